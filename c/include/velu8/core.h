@@ -1,0 +1,56 @@
+/* Statuses, the back end and thread pools. */
+#ifndef VELU8_CORE_H
+#define VELU8_CORE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define VELU8_API extern "C" __attribute__((visibility("default")))
+#else
+#define VELU8_API __attribute__((visibility("default")))
+#endif
+
+/* The numbers are fixed; later releases only add to them. */
+typedef enum {
+    VELU8_OK = 0,
+    VELU8_ERR_ARGUMENT = 1,            /* a null pointer, or a number out of its range */
+    VELU8_ERR_MEMORY = 2,              /* an allocation failed */
+    VELU8_ERR_THREAD = 3,              /* a thread could not be started */
+    VELU8_ERR_RANDOM = 4,              /* the random source failed */
+    VELU8_ERR_BACKEND_UNKNOWN = 5,     /* VELU8_BACKEND names no back end */
+    VELU8_ERR_BACKEND_UNSUPPORTED = 6, /* VELU8_BACKEND names one that this CPU or OS cannot run */
+    VELU8_ERR_NAME = 7,                /* no prime or parameter set has that name */
+    VELU8_ERR_FIELD_DEGREE = 8,        /* a field's degree is neither 1 nor 2 */
+    VELU8_ERR_RANGE = 9,               /* an encoded element is p or more */
+    VELU8_ERR_SINGULAR = 10,           /* A = 2 or A = -2, or the input defines no curve */
+    VELU8_ERR_KERNEL_ORDER = 11,       /* the kernel point's order is not ell^e */
+    VELU8_ERR_ELL_COMPOSITE = 12,      /* ell is not a prime */
+    VELU8_ERR_ELL_UNSUPPORTED = 13,    /* ell is a prime that the library has no formulas for */
+    VELU8_ERR_HASSE = 14,              /* no curve over the field has ell^e points */
+    VELU8_ERR_TWO_OVER_FP = 15         /* ell = 2 needs Fp2 */
+} velu8_status;
+
+/* One static sentence that names the cause, for any value. */
+VELU8_API const char *velu8_strerror(velu8_status status);
+
+/* "major.minor.patch" of the library that is linked. */
+VELU8_API const char *velu8_version(void);
+
+/* "ifma", "fma", "adx" or "base": the best one that this CPU and OS run.  The environment variable
+ * VELU8_BACKEND, read once, lowers it; an empty value counts as unset.  If it names one which is
+ * unknown or cannot run, this returns NULL and every *_find fails with a status that says so. */
+VELU8_API const char *velu8_backend(void);
+
+/* Persistent worker threads, which sleep while idle.  The library starts no others.
+ *
+ * `threads` is 1 to 1024, and the caller counts as one.  Several callers may share a pool: one that
+ * finds it busy works on its own thread, as does a child after fork().  On failure *pool is NULL.
+ */
+typedef struct velu8_pool velu8_pool;
+VELU8_API velu8_status velu8_pool_create(velu8_pool **pool, unsigned threads);
+
+/* No call may be using the pool.  NULL is ignored. */
+VELU8_API void velu8_pool_destroy(velu8_pool *pool);
+
+#endif

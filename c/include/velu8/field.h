@@ -1,0 +1,76 @@
+/* Arithmetic in Fp and Fp2, eight lanes at a time.
+ *
+ * No call here allocates.  Any sequence of calls is valid, and a result may alias any operand.
+ * Bit k of a mask is lane k.  Calls that return no status do not check their pointers. */
+#ifndef VELU8_FIELD_H
+#define VELU8_FIELD_H
+
+#include <velu8/core.h>
+
+#define VELU8_LANES 8
+#define VELU8_ALIGNMENT 64
+
+/* prime: "p377" "p434" "p503" "p546" "p610" "p697" "p751" "csidh512".  degree: 1 for Fp, 2 for Fp2.
+ * A field is static data and is never freed.  On failure *field is NULL. */
+typedef struct velu8_field velu8_field;
+VELU8_API velu8_status velu8_field_find(const velu8_field **field, const char *prime,
+                                        unsigned degree);
+
+/* The bytes of one encoded element. */
+VELU8_API size_t velu8_field_bytes(const velu8_field *field);
+
+/* The most stack that any call on this field takes: at most 64 KiB up to 1,024 bits. */
+VELU8_API size_t velu8_stack_bytes(const velu8_field *field);
+
+/* Eight elements in the back end's own layout: velu8_vec_size() bytes of the caller's memory,
+ * aligned to 64.  The size is a multiple of 64.  memcpy copies a vector, but its bytes mean nothing
+ * to another process, and equal elements may differ in them. */
+typedef struct velu8_vec velu8_vec;
+VELU8_API size_t velu8_vec_size(const velu8_field *field);
+
+/* Decodes `lanes` elements, 0 to 8, and zeroes the other lanes.  An element with a coordinate of p
+ * or more becomes zero and gives VELU8_ERR_RANGE; the other lanes are loaded all the same. */
+VELU8_API velu8_status velu8_load(const velu8_field *field, velu8_vec *r, const uint8_t *bytes,
+                                  size_t lanes);
+
+/* Encodes the first `lanes` elements; more than 8 counts as 8. */
+VELU8_API void velu8_store(const velu8_field *field, uint8_t *bytes, const velu8_vec *a,
+                           size_t lanes);
+
+VELU8_API void velu8_add(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
+                         const velu8_vec *b);
+VELU8_API void velu8_sub(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
+                         const velu8_vec *b);
+VELU8_API void velu8_neg(const velu8_field *field, velu8_vec *r, const velu8_vec *a);
+VELU8_API void velu8_mul(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
+                         const velu8_vec *b);
+VELU8_API void velu8_sqr(const velu8_field *field, velu8_vec *r, const velu8_vec *a);
+
+/* r = 1/a; 0 gives 0. */
+VELU8_API void velu8_inv(const velu8_field *field, velu8_vec *r, const velu8_vec *a);
+
+/* Returns the lanes that are squares, 0 among them.  Their root is the one whose first non-zero
+ * coordinate (re, then im) is even.  The other lanes of r become zero. */
+VELU8_API uint8_t velu8_sqrt(const velu8_field *field, velu8_vec *r, const velu8_vec *a);
+
+/* Each returns the lanes of which it holds. */
+VELU8_API uint8_t velu8_is_square(const velu8_field *field, const velu8_vec *a);
+VELU8_API uint8_t velu8_is_zero(const velu8_field *field, const velu8_vec *a);
+VELU8_API uint8_t velu8_equal(const velu8_field *field, const velu8_vec *a, const velu8_vec *b);
+
+/* r = a in the lanes of the mask, b in the others. */
+VELU8_API void velu8_select(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
+                            const velu8_vec *b, uint8_t mask);
+
+/* Exchanges a and b in the lanes of the mask. */
+VELU8_API void velu8_cswap(const velu8_field *field, velu8_vec *a, velu8_vec *b, uint8_t mask);
+
+/* Lane k of r = lane (from[k] mod 8) of a.  The indices may be secret. */
+VELU8_API void velu8_permute(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
+                             const uint8_t from[VELU8_LANES]);
+
+/* Every lane of r = lane (lane mod 8) of a. */
+VELU8_API void velu8_broadcast(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
+                               unsigned lane);
+
+#endif
