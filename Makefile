@@ -1,0 +1,52 @@
+# The library.  Tests, benchmarks and the Sage scripts keep their rules in their own folders.
+# docs/building.md lists the targets and variables that users may rely on.
+
+BUILD  ?= build
+CFLAGS ?= -O2 -g
+NASM   ?= nasm
+PYTHON ?= python3
+
+ifeq ($(filter -j%,$(MAKEFLAGS)),)
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 1)
+endif
+endif
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+export PYTHONDONTWRITEBYTECODE := 1
+
+# WERROR=1 makes every warning of the compiler and of NASM an error.
+STRICT       := $(if $(filter 1,$(WERROR)),-Werror)
+VELU8_CFLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wpedantic -Wshadow -Wconversion \
+                -Wstrict-prototypes -Wmissing-prototypes $(STRICT) -Ic/include -I$(BUILD)/gen
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+all: $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so
+
+-include asm/asm.mk
+
+GLUE_SOURCES := $(wildcard c/*.c sched/*.c)
+GLUE_OBJECTS := $(GLUE_SOURCES:%.c=$(BUILD)/%.o)
+
+$(GLUE_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(VELU8_CFLAGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+-include $(GLUE_OBJECTS:.o=.d)
+
+$(BUILD)/libvelu8.a $(BUILD)/libvelu8.so: $(GLUE_OBJECTS) $(KERNEL_OBJECTS)
+$(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so: $(GLUE_OBJECTS) $(EMU_OBJECTS)
+
+$(BUILD)/libvelu8.a $(BUILD)/emu/libvelu8.a:
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/libvelu8.so $(BUILD)/emu/libvelu8.so:
+	$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-z,defs,-z,now $^ -pthread -o $@
+
+.PHONY: emu
+emu: $(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so
+
+clean:
+	rm -rf $(BUILD)
+
+-include tests/bochs/bochs.mk tests/tests.mk tests/sched/sched.mk sage/sage.mk bench/bench.mk
