@@ -1,0 +1,89 @@
+"""The ways to run each back end on this machine: natively, emulated, or in Bochs."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = (ROOT / os.environ.get("VELU8_BUILD", "build")).resolve()
+
+# The flags of /proc/cpuinfo that each back end needs, from the slowest back end to the fastest.
+NEEDS = {
+    "base": set(),
+    "adx": {"bmi2", "adx"},
+    "fma": {"bmi2", "adx", "avx512f", "avx512dq"},
+    "ifma": {"bmi2", "adx", "avx512f", "avx512dq", "avx512ifma"},
+}
+CPU_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
+
+# What a test lacks when a tool is missing.  CI must have every tool, so there such a skip fails.
+NOT_INSTALLED = "is not installed"
+
+
+def missing(tool: str) -> str | None:
+    return None if shutil.which(tool) else f"{tool} {NOT_INSTALLED}"
+
+
+def cpu_lacks(backend: str) -> str | None:
+    flags = sorted(NEEDS[backend] - CPU_FLAGS)
+    return f"this CPU lacks {', '.join(flags)}" if flags else None
+
+
+@dataclass(frozen=True)
+class Runner:
+    backend: str
+    how: str  # native, emu or bochs
+    skip_reason: str | None
+    emulated: bool = False  # runs the programs of `make emu`
+
+    @property
+    def id(self) -> str:
+        return f"{self.backend}-{'emu-' if self.slow and self.emulated else ''}{self.how}"
+
+    @property
+    def slow(self) -> bool:
+        return self.how == "bochs"
+
+    def path(self, program: str) -> Path:
+        return BUILD / ("emu/tests" if self.emulated else "tests") / program
+
+    def run(
+        self,
+        program: str,
+        args: Sequence[object] = (),
+        stdin: bytes = b"",
+        files: Sequence[Path | str] = (),
+    ) -> subprocess.CompletedProcess[bytes]:
+        command = [str(self.path(program)), *map(str, args)]
+        if self.slow:
+            cpu = "tigerlake" if self.id == "ifma-bochs" else "corei7_skylake_x"
+            options = ["--cpu", cpu, "--env", f"VELU8_BACKEND={self.backend}"]
+            options += [word for file in files for word in ("--file", str(file))]
+            command = [sys.executable, str(ROOT / "tests/bochs/run.py"), *options, *command]
+        env = os.environ | {"VELU8_BACKEND": self.backend, "VELU8_BUILD": str(BUILD)}
+        return subprocess.run(command, input=stdin, capture_output=True, env=env, check=False)
+
+
+NATIVE = [Runner(backend, "native", cpu_lacks(backend)) for backend in NEEDS]
+EMU = Runner("ifma", "emu", cpu_lacks("fma"), emulated=True)
+BOCHS = [Runner(backend, "bochs", missing("bochs")) for backend in ("fma", "ifma")]
+
+# Bochs stands in for adx where the CPU cannot run it.
+RUNNERS = [*NATIVE, EMU, *BOCHS]
+if cpu_lacks("adx"):
+    RUNNERS.append(Runner("adx", "bochs", missing("bochs")))
+
+# Only for a short run of the kernels, where EMU cannot run.
+EMU_IN_BOCHS = Runner("ifma", "bochs", missing("bochs"), emulated=True)
+
+
+def assert_passes(result: subprocess.CompletedProcess[bytes]) -> None:
+    """For a cmocka program, which must have run some test."""
+    errors = result.stderr.decode(errors="replace")
+    last_lines = result.stdout.decode(errors="replace")[-400:]
+    assert result.returncode == 0, f"exit status {result.returncode}\n{errors[:8000]}\n{last_lines}"
+    assert "[  PASSED  ]" in errors and "[  PASSED  ] 0 " not in errors, errors

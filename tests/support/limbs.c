@@ -1,0 +1,408 @@
+#include "limbs.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "random.h"
+#include "unit.h"
+
+const velu8_table *table;
+static mpz_t r_inverse, least, most, value, term;
+
+void use_table(const velu8_prime *prime, const velu8_table *chosen)
+{
+    if (!table)
+        mpz_inits(r_inverse, least, most, value, term, NULL);
+    table = chosen;
+    use_field(prime, table->degree);
+    mpz_ui_pow_ui(r_inverse, 2, (unsigned long)table->radix * table->limbs);
+    mpz_invert(r_inverse, r_inverse, modulus);
+}
+
+void *nth(const void *elements, unsigned n)
+{
+    return (char *)elements + (size_t)n * table->size;
+}
+
+unsigned find_copies(size_t first[VELU8_LANES], unsigned length, unsigned item, unsigned part)
+{
+    first[0] = (size_t)part * length * table->lanes + item;
+    if (table->width == table->lanes)
+        return 1;
+    unsigned copies = 0;
+    for (unsigned lane = 0; lane < table->lanes; lane++)
+        if (lane / 2 % table->width == item && lane % table->degree == part)
+            first[copies++] = lane;
+    return copies;
+}
+
+/* ---- One lane's limbs, from a pointer to its lowest one ---- */
+
+static uint64_t *lane_of(const void *buffer, unsigned length, unsigned item, unsigned part)
+{
+    size_t first[VELU8_LANES];
+    find_copies(first, length, item, part);
+    return (uint64_t *)buffer + first[0];
+}
+
+static double as_double(const uint64_t *lane, size_t k)
+{
+    double limb;
+    memcpy(&limb, &lane[k * table->lanes], sizeof limb);
+    return limb;
+}
+
+/* Where limbs are doubles, `limb` is signed, and a zero takes either sign. */
+static void set_limb(uint64_t *lane, size_t k, uint64_t limb)
+{
+    if (table->doubles) {
+        double real = limb == 0 && random_below(2) ? -0.0 : (double)(int64_t)limb;
+        memcpy(&limb, &real, sizeof limb);
+    }
+    lane[k * table->lanes] = limb;
+}
+
+/* value = the sum of the first `length` limbs. */
+static void read_lane(const uint64_t *lane, size_t length, bool is_signed)
+{
+    mpz_set_ui(value, 0);
+    for (size_t k = length; k--;) {
+        if (table->doubles)
+            mpz_set_d(term, isfinite(as_double(lane, k)) ? as_double(lane, k) : 0);
+        else if (is_signed)
+            mpz_set_si(term, (int64_t)lane[k * table->lanes]);
+        else
+            mpz_set_ui(term, lane[k * table->lanes]);
+        mpz_mul_2exp(value, value, table->radix);
+        mpz_add(value, value, term);
+    }
+}
+
+static uint64_t greatest_limb(void)
+{
+    return table->doubles ? ((uint64_t)1 << (table->radix - 1)) + VELU8_LIMB_SLACK
+                          : UINT64_MAX >> (64 - table->radix);
+}
+
+static uint64_t least_limb(void)
+{
+    return table->doubles ? -greatest_limb() : 0;
+}
+
+static uint64_t limb_of(const mpz_t integer)
+{
+    return mpz_sgn(integer) < 0 ? -mpz_get_ui(integer) : mpz_get_ui(integer);
+}
+
+/* Splits `value`, which it destroys. */
+static void write_lane(uint64_t *lane)
+{
+    for (size_t k = 0; k + 1 < table->limbs; k++) {
+        bool negative = table->doubles && mpz_tstbit(value, table->radix - 1);
+        (negative ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(term, value, table->radix);
+        (negative ? mpz_cdiv_q_2exp : mpz_fdiv_q_2exp)(value, value, table->radix);
+        set_limb(lane, k, limb_of(term));
+    }
+    set_limb(lane, table->limbs - 1, limb_of(value));
+}
+
+static void copy_lane(void *element, unsigned item, unsigned part)
+{
+    size_t first[VELU8_LANES];
+    uint64_t *words = element;
+    for (unsigned copy = find_copies(first, table->limbs, item, part); copy-- > 1;)
+        for (size_t k = 0; k < table->limbs; k++)
+            words[first[copy] + k * table->lanes] = words[first[0] + k * table->lanes];
+}
+
+/* [least, most] = the values of a weight. */
+static void set_range(unsigned weight)
+{
+    mpz_mul_ui(most, modulus, weight);
+    if (table->doubles) {
+        mpz_neg(least, most);
+        return;
+    }
+    mpz_set_ui(least, 0);
+    mpz_mul_ui(most, most, table->unit);
+    mpz_sub_ui(most, most, 1);
+}
+
+static bool in_range(void)
+{
+    return mpz_cmp(least, value) <= 0 && mpz_cmp(value, most) <= 0;
+}
+
+/* ---- Values ---- */
+
+number get(const void *element, unsigned item)
+{
+    number r = {0};
+    for (unsigned part = 0; part < table->degree; part++) {
+        read_lane(lane_of(element, table->limbs, item, part), table->limbs, false);
+        mpz_mul(value, value, r_inverse);
+        set_part(&r, part, value);
+    }
+    return r;
+}
+
+number get_wide(const void *wide, unsigned item)
+{
+    number r = {0};
+    read_lane(lane_of(wide, 2 * table->limbs, item, 0), 2 * (size_t)table->limbs, table->lanes > 1);
+    mpz_mul(value, value, r_inverse);
+    mpz_mul(value, value, r_inverse);
+    set_part(&r, 0, value);
+    return r;
+}
+
+/* Moves `value` by a multiple of p to a random place in the range, most often to one end. */
+static void move_into_range(void)
+{
+    mpz_sub(value, value, least);
+    mpz_mod(value, value, modulus);
+    mpz_add(value, value, least);
+    mpz_sub(term, most, value);
+    mpz_fdiv_q(term, term, modulus);
+    unsigned room = (unsigned)mpz_get_ui(term);
+    const unsigned steps[] = {0, room, random_below(room + 1)};
+    mpz_addmul_ui(value, modulus, steps[random_below(LENGTH(steps))]);
+}
+
+static void write_montgomery(uint64_t *lane, const mpz_t integer)
+{
+    mpz_mul_2exp(value, integer, (mp_bitcnt_t)table->radix * table->limbs);
+    move_into_range();
+    write_lane(lane);
+}
+
+void put(void *element, unsigned item, number a)
+{
+    set_range(1);
+    for (unsigned part = 0; part < table->degree; part++) {
+        mpz_t view;
+        write_montgomery(lane_of(element, table->limbs, item, part), get_part(view, &a, part));
+        copy_lane(element, item, part);
+    }
+}
+
+static void add_random_bit(void)
+{
+    mpz_set_ui(term, 0);
+    mpz_setbit(term, random_below((unsigned)mpz_sizeinbase(modulus, 2)));
+    mpz_add(value, value, term);
+}
+
+void nudge(void *element, unsigned item)
+{
+    unsigned part = random_below(table->degree);
+    uint64_t *lane = lane_of(element, table->limbs, item, part);
+    set_range(1);
+    read_lane(lane, table->limbs, false);
+    add_random_bit();
+    move_into_range();
+    write_lane(lane);
+    copy_lane(element, item, part);
+}
+
+/* ---- Extremes ---- */
+
+/* Patterns of limbs come in pairs, of which the second is the mirror image of the first.  Equal
+ * signs maximise the sums in columns; alternating signs and halves maximise differences of limbs,
+ * for either way to split a product. */
+enum {
+    ALL_HIGH,
+    ALL_LOW,
+    EVEN_HIGH,
+    EVEN_LOW,
+    HALF_HIGH,
+    HALF_LOW,
+    MIXED_HIGH,
+    MIXED_LOW,
+    ENDS_HIGH,
+    ENDS_LOW,
+    SPARSE_HIGH,
+    SPARSE_LOW,
+    MOST,
+    LEAST,
+    ZERO,
+    RAW_ONE,
+    BELOW_P,
+    EXACTLY_P,
+    BELOW_2P,
+    NEAR_MULTIPLE,
+    ONE_BIT,
+    FIELD_ONE,
+    FIELD_MINUS_ONE,
+    RANDOM
+};
+const unsigned PATTERNS = RANDOM + 1;
+
+static uint64_t pattern_limb(unsigned pattern, size_t k, size_t half)
+{
+    bool high = true;
+    switch (pattern & ~1u) {
+    case EVEN_HIGH:
+        high = k % 2 == 0;
+        break;
+    case HALF_HIGH:
+        high = k < half;
+        break;
+    case MIXED_HIGH:
+        high = random_below(2);
+        break;
+    case ENDS_HIGH:
+        high = k + 1 < table->limbs;
+        break;
+    case SPARSE_HIGH:
+        if (random_below(2))
+            return random_below(2);
+        break;
+    default:
+        break;
+    }
+    return high != (pattern & 1) ? greatest_limb() : least_limb();
+}
+
+/* Moves limb k, above which all are zero, as far up or down as the range allows. */
+static bool fit_limb(uint64_t *lane, size_t k, bool up)
+{
+    read_lane(lane, k, false);
+    mpz_sub(term, up ? most : least, value);
+    (up ? mpz_fdiv_q_2exp : mpz_cdiv_q_2exp)(term, term, k * table->radix);
+    bool unbounded = table->doubles && k + 1 == table->limbs;
+    if (!unbounded && mpz_cmpabs_ui(term, greatest_limb()) > 0)
+        set_limb(lane, k, mpz_sgn(term) > 0 ? greatest_limb() : least_limb());
+    else
+        set_limb(lane, k, table->doubles || mpz_sgn(term) > 0 ? limb_of(term) : 0);
+    read_lane(lane, k + 1, false);
+    return in_range();
+}
+
+static void craft_limbs(uint64_t *lane, unsigned pattern)
+{
+    size_t half = (table->limbs + random_below(2)) / 2;
+    for (size_t k = 0; k < table->limbs; k++)
+        set_limb(lane, k, pattern_limb(pattern, k, half));
+    bool up = pattern_limb(pattern, table->limbs - 1, half) == greatest_limb();
+    for (size_t k = table->limbs - 1; !fit_limb(lane, k, up); k--)
+        set_limb(lane, k, 0);
+}
+
+static void craft_value(unsigned pattern)
+{
+    mpz_set_ui(value, 0);
+    switch (pattern) {
+    case MOST:
+    case LEAST:
+        mpz_set(value, pattern == MOST ? most : least);
+        break;
+    case ZERO:
+    case RAW_ONE:
+        mpz_set_ui(value, pattern == RAW_ONE);
+        break;
+    case BELOW_P:
+    case EXACTLY_P:
+    case BELOW_2P:
+        mpz_mul_ui(value, modulus, 1 + (pattern == BELOW_2P));
+        mpz_sub_ui(value, value, pattern != EXACTLY_P);
+        break;
+    case NEAR_MULTIPLE:
+        mpz_set_si(value, (long)random_below(3) - 1);
+        move_into_range();
+        break;
+    case ONE_BIT:
+        add_random_bit();
+        move_into_range();
+        break;
+    case FIELD_ONE:
+    case FIELD_MINUS_ONE:
+        mpz_set_si(value, pattern == FIELD_ONE ? 1 : -1);
+        mpz_mul_2exp(value, value, (mp_bitcnt_t)table->radix * table->limbs);
+        move_into_range();
+        break;
+    default:
+        random_integer(value, modulus);
+        move_into_range();
+    }
+    if (!in_range())
+        move_into_range();
+}
+
+/* im follows re, or mirrors it, or is zero, or goes its own way. */
+static unsigned pattern_of_im(unsigned pattern)
+{
+    const unsigned choices[] = {pattern, pattern, pattern ^ 1, ZERO, random_below(PATTERNS)};
+    return pattern < PATTERNS ? choices[random_below(LENGTH(choices))] : pattern;
+}
+
+void craft(void *element, unsigned item, unsigned weight, unsigned pattern)
+{
+    set_range(weight);
+    for (unsigned part = 0; part < table->degree; part++) {
+        uint64_t *lane = lane_of(element, table->limbs, item, part);
+        if (pattern < MOST) {
+            craft_limbs(lane, pattern);
+        } else {
+            craft_value(pattern);
+            write_lane(lane);
+        }
+        copy_lane(element, item, part);
+        pattern = pattern_of_im(pattern);
+    }
+}
+
+/* ---- The representation ---- */
+
+static const char *limb_flaw(const uint64_t *lane, const uint64_t *original, size_t k)
+{
+    bool same = lane[k * table->lanes] == original[k * table->lanes];
+    if (table->doubles) {
+        double limb = as_double(lane, k);
+        if (!isfinite(limb) || limb != floor(limb))
+            return "a limb is not an integer";
+        if (k + 1 < table->limbs && fabs(limb) > (double)greatest_limb())
+            return "a limb is out of bounds";
+        same = limb == as_double(original, k);
+    } else if (lane[k * table->lanes] > greatest_limb()) {
+        return "a limb is out of bounds";
+    }
+    return same ? NULL : "the copies of an item differ";
+}
+
+const char *flaw(const void *element, unsigned item)
+{
+    const uint64_t *words = element;
+    set_range(1);
+    for (unsigned part = 0; part < table->degree; part++) {
+        size_t first[VELU8_LANES];
+        for (unsigned copy = find_copies(first, table->limbs, item, part); copy--;)
+            for (size_t k = 0; k < table->limbs; k++) {
+                const char *found = limb_flaw(words + first[copy], words + first[0], k);
+                if (found)
+                    return found;
+            }
+        read_lane(words + first[0], table->limbs, false);
+        if (!in_range())
+            return "the weight is above 1";
+    }
+    return NULL;
+}
+
+void print_limbs(const void *buffer, unsigned length, unsigned item, bool doubles)
+{
+    for (unsigned part = 0; part < table->degree; part++) {
+        size_t first[VELU8_LANES];
+        unsigned copies = find_copies(first, length, item, part);
+        for (unsigned copy = 0; copy < copies; copy++) {
+            const uint64_t *lane = (const uint64_t *)buffer + first[copy];
+            fprintf(stderr, "    %s, lane %zu:", part ? "im" : "re", first[copy] % table->lanes);
+            for (size_t k = 0; k < length; k++)
+                if (doubles)
+                    fprintf(stderr, " %.17g", as_double(lane, k));
+                else
+                    fprintf(stderr, " %" PRIx64, lane[k * table->lanes]);
+            fputc('\n', stderr);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+/* Elements as c/table.h lays them out: reading, writing and crafting their raw limbs. */
+#ifndef VELU8_TESTS_LIMBS_H
+#define VELU8_TESTS_LIMBS_H
+
+#include "number.h"
+
+/* The table of all that follows.  It sets the reference's field too. */
+extern const velu8_table *table;
+void use_table(const velu8_prime *prime, const velu8_table *chosen);
+
+/* The element after the first n of a buffer. */
+void *nth(const void *elements, unsigned n);
+
+/* One integer for each coordinate of each item, in `length` words that stand `lanes` apart.  Gives
+ * the index of the first word of each copy, and returns the number of copies. */
+unsigned find_copies(size_t first[VELU8_LANES], unsigned length, unsigned item, unsigned part);
+
+number get(const void *element, unsigned item);
+/* The value of wide / R. */
+number get_wide(const void *wide, unsigned item);
+
+/* Writes any one of the representatives of weight 1. */
+void put(void *element, unsigned item, number value);
+
+/* Patterns 0 to PATTERNS - 1 are the extremes of a weight, the harshest first.  Any other number
+ * gives a random value. */
+extern const unsigned PATTERNS;
+void craft(void *element, unsigned item, unsigned weight, unsigned pattern);
+
+/* Adds a power of two to one coordinate's limbs, mod p. */
+void nudge(void *element, unsigned item);
+
+/* NULL, or the rule for an element of weight 1 that the item breaks. */
+const char *flaw(const void *element, unsigned item);
+
+void print_limbs(const void *buffer, unsigned length, unsigned item, bool doubles);
+
+#endif

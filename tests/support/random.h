@@ -1,0 +1,13 @@
+/* A seeded generator, so that every run of a test sees the same values. */
+#ifndef VELU8_TESTS_RANDOM_H
+#define VELU8_TESTS_RANDOM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+void random_seed(uint64_t seed);
+uint64_t random_word(void);
+unsigned random_below(unsigned bound);
+void random_bytes(void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,30 @@
+# Each tests/*.c but kernels.c is a program, built against the library and against its emulation.
+
+PYTEST ?= $(PYTHON) -m pytest
+
+TEST_SUPPORT  := $(patsubst %.c,$(BUILD)/%.o,tests/kernels.c $(wildcard tests/support/*.c))
+TEST_NAMES    := $(basename $(filter-out tests/kernels.c,$(wildcard tests/*.c)))
+TEST_OBJECTS  := $(TEST_NAMES:%=$(BUILD)/%.o) $(TEST_SUPPORT)
+TEST_PROGRAMS := $(TEST_NAMES:%=$(BUILD)/%)
+EMU_PROGRAMS  := $(TEST_NAMES:%=$(BUILD)/emu/%)
+
+$(TEST_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+-include $(TEST_OBJECTS:.o=.d)
+
+$(BUILD)/tests/support.a: $(TEST_SUPPORT)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/%.o $(BUILD)/tests/support.a $(BUILD)/libvelu8.a
+$(EMU_PROGRAMS): $(BUILD)/emu/%: $(BUILD)/%.o $(BUILD)/tests/support.a $(BUILD)/emu/libvelu8.a
+$(TEST_PROGRAMS) $(EMU_PROGRAMS):
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) $^ -Wl,--as-needed -lcmocka -lgmp -lm -pthread -o $@
+
+.PHONY: check check-programs
+check-programs: $(TEST_PROGRAMS) $(EMU_PROGRAMS) $(BUILD)/libvelu8.so
+
+check: check-programs
+	VELU8_BUILD=$(BUILD) $(PYTEST) -p no:cacheprovider tests
