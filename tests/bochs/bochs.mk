@@ -1,0 +1,24 @@
+# The firmware under which run.py runs Linux programs in Bochs, and the program that tests it.
+
+BOCHS_KERNEL := $(addprefix $(BUILD)/bochs/,kernel.o disk.o memory.o)
+
+.PHONY: bochs check-programs
+bochs: $(BUILD)/bochs/rom.bin
+check-programs: bochs $(BUILD)/bochs/probe $(BUILD)/bochs/probe-static
+
+# CFLAGS is left out here and below: a sanitizer or -march=native would not run in the guest.
+$(BOCHS_KERNEL): $(BUILD)/bochs/%.o: tests/bochs/%.c tests/bochs/kernel.h
+	@mkdir -p $(@D)
+	$(CC) $(VELU8_CFLAGS) -O2 -ffreestanding -fno-pic -fno-stack-protector -fcf-protection=none \
+	    -fno-asynchronous-unwind-tables -mgeneral-regs-only -U_FORTIFY_SOURCE -c $< -o $@
+
+$(BUILD)/bochs/boot.o: tests/bochs/boot.asm
+	@mkdir -p $(@D)
+	$(NASM) $(STRICT) -f elf64 $< -o $@
+
+$(BUILD)/bochs/rom.bin: tests/bochs/rom.ld $(BUILD)/bochs/boot.o $(BOCHS_KERNEL)
+	$(LD) --oformat binary -T $^ -o $@
+
+$(BUILD)/bochs/probe $(BUILD)/bochs/probe-static: tests/bochs/probe.c
+	@mkdir -p $(@D)
+	$(CC) $(VELU8_CFLAGS) -O2 $< $(if $(filter %-static,$@),-static) -pthread -o $@
