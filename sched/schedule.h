@@ -16,6 +16,9 @@
 
 #define VELU8_MAX_WAYS 8     /* points in one evaluation */
 #define VELU8_MAX_WORKERS 16 /* threads on one chain */
+#define VELU8_MAX_CHAIN_STEPS 60000
+#define VELU8_MAX_CHAIN_POINTS 128
+#define VELU8_STORAGE_PER_WORKER 88 /* bounds slots plus stages, beyond the pushed points */
 
 /* In cycles. */
 typedef struct velu8_costs {
@@ -41,7 +44,8 @@ typedef struct velu8_shape {
     bool head;
     uint32_t points;
     velu8_kernel_source source;
-    uint32_t workers; /* 1 to VELU8_MAX_WORKERS */
+    uint32_t workers;         /* 1 to VELU8_MAX_WORKERS */
+    bool discard_head_pivots; /* the older method: descend for the head, and then again */
 } velu8_shape;
 
 typedef enum {
@@ -86,7 +90,8 @@ typedef enum {
     VELU8_METHOD_PCS_CG        /* the same, with Coffman and Graham's */
 } velu8_method;
 
-/* Deterministic.  Returns false, with nothing to free, if memory runs out. */
+/* Deterministic.  Returns false, with nothing to free, if memory runs out or if the shape or
+ * `ways` is out of range. */
 bool velu8_schedule_make(velu8_schedule *schedule, const velu8_shape *shape,
                          const velu8_costs *costs, velu8_method method);
 

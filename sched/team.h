@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+#include <velu8/core.h>
+
 /* One thread's view of the threads that run a task together.  The caller has index 0. */
 typedef struct velu8_team {
     unsigned index, size;
@@ -23,5 +25,8 @@ struct velu8_pool {
      * The team is the caller alone if the pool is busy, or was inherited through fork(). */
     void (*run)(struct velu8_pool *pool, unsigned wanted, velu8_task *task, void *context);
 };
+
+/* velu8_pool_create without its checks and without the cap on `threads`, for tests. */
+velu8_status velu8_pool_start(struct velu8_pool **pool, unsigned threads);
 
 #endif

@@ -1,0 +1,55 @@
+/* A draft is a schedule that still names lines and curves, not slots and stages.  It is one list in
+ * an order that a single thread could follow.  A round is the stretch between two barriers. */
+#ifndef VELU8_DRAFT_H
+#define VELU8_DRAFT_H
+
+#include "chain.h"
+
+typedef struct velu8_job {
+    uint8_t kind; /* a velu8_op_kind */
+    uint8_t worker;
+    uint8_t count;   /* of lines */
+    uint16_t curve;  /* that the lines are on before the job */
+    uint16_t times;  /* of a LADDER or MULTIPLY */
+    uint16_t parent; /* that a MULTIPLY reads; the line itself if it continues an earlier one */
+    uint16_t line[VELU8_MAX_WAYS];
+} velu8_job;
+
+typedef struct velu8_draft {
+    const velu8_chain *chain; /* only what velu8_chain_init sets is used */
+    velu8_job *jobs;
+    size_t count, capacity;
+    bool failed; /* memory ran out; later jobs were dropped */
+} velu8_draft;
+
+/* Each appends one job and returns its cost without transfers. */
+uint64_t velu8_draft_ladder(velu8_draft *draft, uint32_t worker, uint32_t line, uint32_t times);
+uint64_t velu8_draft_multiply(velu8_draft *draft, uint32_t worker, const velu8_birth *birth);
+uint64_t velu8_draft_generate(velu8_draft *draft, uint32_t worker, uint32_t isogeny);
+uint64_t velu8_draft_evaluate(velu8_draft *draft, uint32_t worker, uint32_t isogeny,
+                              const uint16_t *lines, uint32_t count);
+
+/* Ends the round, unless it is empty. */
+void velu8_draft_barrier(velu8_draft *draft);
+
+/* The time on `threads` threads.  Like the next one, it sets `failed` if memory runs out. */
+uint64_t velu8_draft_cost(velu8_draft *draft, uint32_t threads);
+
+/* Drops each barrier that no dependency between two workers needs, and joins the multiplications
+ * that then meet. */
+void velu8_draft_merge(velu8_draft *draft);
+
+/* Gives out slots and stages, and sorts the jobs by worker. */
+bool velu8_draft_lower(velu8_draft *draft, velu8_schedule *schedule);
+
+static inline bool velu8_job_generates(const velu8_job *job)
+{
+    return job->kind == VELU8_OP_HEAD || job->kind == VELU8_OP_GENERATE;
+}
+
+/* The schedulers.  Each appends the whole of the draft's chain. */
+
+/* Worker 0 descends and generates; then all share the evaluations. */
+void velu8_draft_per_curve(velu8_draft *draft, const velu8_grouping *grouping, uint32_t workers);
+
+#endif
