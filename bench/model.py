@@ -1,0 +1,224 @@
+"""Model the cycles of the straight-line vector kernels with llvm-mca, beside their floor.
+
+A kernel is its body with every call flattened, repeated back to back.  llvm-mca takes every load
+for a cache hit that depends on no store, and has no front end.  The floor is the time that the
+busiest execution ports need, in any order of the instructions.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+# For ifma, llvm-mca's Sapphire Rapids is much nearer to Ice Lake hardware than its Ice Lake.
+CPUS = {"ifma": "sapphirerapids", "fma": "skylake-avx512"}
+OLDEST_LLVM = 19
+BODY = re.compile(r"velu8_([^_]+)_([^_]+)_([^_]+)_(\w+)\.body")
+WARM_UP = 2000  # instructions, several times the reorder buffer
+LONG = 20000  # instructions; filling the pipeline once adds under 1% to such a kernel
+
+
+class ModelError(Exception):
+    """A tool is missing or fails, or a filter is wrong."""
+
+
+@dataclass(frozen=True)
+class Kernel:
+    prime: str
+    backend: str
+    field: str
+    kernel: str
+
+
+@dataclass(frozen=True)
+class Estimate:
+    instructions: int
+    cycles: float
+    floor: float
+
+
+def run(command: list[str], text: str = "") -> str:
+    result = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+    if result.returncode or "error:" in result.stderr:  # llvm-mca may drop a line and go on
+        raise ModelError(f"{command[0]} failed:\n{result.stderr[:2000]}")
+    return result.stdout
+
+
+def find_mca() -> str:
+    """The oldest llvm-mca that will do, since the models change from release to release."""
+    for name in [*(f"llvm-mca-{n}" for n in range(OLDEST_LLVM, OLDEST_LLVM + 30)), "llvm-mca"]:
+        path = shutil.which(name)
+        version = re.search(r"version (\d+)", run([path, "--version"])) if path else None
+        if path and version and int(version[1]) >= OLDEST_LLVM:
+            return path
+    raise ModelError(f"no llvm-mca {OLDEST_LLVM} or later: install llvm-{OLDEST_LLVM}")
+
+
+class Disassembly:
+    """The instructions of an object's .text section."""
+
+    def __init__(self, path: Path) -> None:
+        self.lines: list[str] = []
+        self.index_of: dict[int, int] = {}
+        listing = run(["objdump", "-dr", "-j", ".text", "--no-show-raw-insn", str(path)])
+        self.relocated: set[int] = set()
+        for address, text in re.findall(r"^\s*([0-9a-f]+):\s+([^#\n]*)", listing, re.M):
+            if text.startswith("R_X86_64"):
+                self.relocated.add(len(self.lines) - 1)
+            else:
+                self.index_of[int(address, 16)] = len(self.lines)
+                self.lines.append(text.strip())
+        # The listing shows only one of several names for an address; nm shows them all.
+        symbols = re.findall(r"^([0-9a-f]+) [tT] (\S+)$", run(["nm", "-n", str(path)]), re.M)
+        self.bodies = {
+            Kernel(*match.groups()): int(address, 16)
+            for address, name in symbols
+            if (match := BODY.fullmatch(name))
+        }
+
+    def flatten(self, address: int) -> list[str] | None:
+        """What runs from the address to its return, or None if that depends on a branch."""
+        flat: list[str] = []
+        for index in range(self.index_of[address], len(self.lines)):
+            line = self.lines[index]
+            mnemonic, *operands = line.split()
+            if mnemonic in ("ret", "retq"):
+                return flat
+            if mnemonic in ("call", "callq", "jmp", "jmpq"):
+                if index in self.relocated or operands[0].startswith("*"):
+                    raise ModelError(f"cannot follow `{line}` out of the object's .text")
+                callee = self.flatten(int(operands[0], 16))
+                if callee is None:
+                    return None
+                flat += callee
+                if mnemonic.startswith("jmp"):
+                    return flat
+            elif mnemonic.startswith(("j", "loop", "rep")):
+                return None
+            elif "nop" not in line:
+                flat.append(line)
+        raise ModelError(f"the code at {address:#x} never returns")
+
+
+def analyse(mca: str, cpu: str, lines: list[str], *options: str) -> Any:  # noqa: ANN401
+    command = [mca, "-mtriple=x86_64", f"-mcpu={cpu}", "-json", "-instruction-info=0", *options]
+    return json.loads(run(command, "\n".join(lines) + "\n"))
+
+
+def vector_port_floor(mca: str, cpu: str, lines: list[str]) -> float:
+    """Ports 0 and 5 share all 512-bit arithmetic.  llvm-mca's own bound misses that, as it counts
+    work for port 0, for port 5 and for either of them apart."""
+    counts = Counter(lines)
+    tables = analyse(mca, cpu, list(counts), "-instruction-tables")
+    ports = [re.search(r"Port(\d+)", name) for name in tables["TargetInfo"]["Resources"]]
+    usage = [Counter[int]() for _ in range(len(counts) + 1)]  # the last row is the total
+    for cell in tables["CodeRegions"][0]["ResourcePressureView"]["ResourcePressureInfo"]:
+        if port := ports[cell["ResourceIndex"]]:
+            usage[cell["InstructionIndex"]][int(port[1])] += cell["ResourceUsage"]
+    return sum(
+        count * (used[0] + used[5]) / 2
+        for count, used in zip(counts.values(), usage, strict=False)
+        if not used[1] and not used[6]  # scalar work can go elsewhere
+    )
+
+
+def estimate(mca: str, cpu: str, lines: list[str]) -> Estimate:
+    def simulate(iterations: int) -> dict[str, float]:
+        report = analyse(mca, cpu, lines, f"-iterations={iterations}", "-resource-pressure=0")
+        return dict(report["CodeRegions"][0]["SummaryView"])
+
+    if not lines:
+        return Estimate(0, 0, 0)
+    iterations = -(-WARM_UP // len(lines))
+    first = simulate(iterations)
+    cycles = first["TotalCycles"]
+    if len(lines) < LONG:
+        cycles = (simulate(2 * iterations)["TotalCycles"] - cycles) / iterations
+    floor = max(first["BlockRThroughput"], vector_port_floor(mca, cpu, lines))
+    return Estimate(len(lines), round(cycles, 1), round(floor, 1))
+
+
+def choose(variable: str, text: str, known: list[str]) -> set[str]:
+    """The names in a comma list; all of them if it is empty."""
+    names = text.split(",") if text else known
+    for name in names:
+        if name not in known:
+            choices = ", ".join(dict.fromkeys(known))
+            raise ModelError(f"{variable}: {name!r} is not one of {choices}")
+    return set(names)
+
+
+def select(options: argparse.Namespace) -> Iterator[tuple[Kernel, list[str] | None]]:
+    objects = {tuple(path.stem.rsplit("_", 1)): path for path in options.objects}
+    primes = choose("PRIME", options.prime, [name[0] for name in objects])
+    backends = choose("BACKEND", options.backend, list(CPUS))
+    codes = [
+        Disassembly(path)
+        for name, path in objects.items()
+        if name[0] in primes and name[-1] in backends
+    ]
+    found = [(kernel, code) for code in codes for kernel in code.bodies]
+    fields = choose("FIELD", options.field, [kernel.field for kernel, _ in found])
+    names = choose("KERNEL", options.kernel, [kernel.kernel for kernel, _ in found])
+    for kernel, code in found:
+        if kernel.field in fields and kernel.kernel in names:
+            yield kernel, code.flatten(code.bodies[kernel])
+
+
+def report(options: argparse.Namespace) -> None:
+    mca = find_mca()
+    selected = dict(select(options))
+    straight = {kernel: lines for kernel, lines in selected.items() if lines is not None}
+    looping = list(dict.fromkeys(k.kernel for k in selected if k not in straight))
+    if not straight:
+        raise ModelError("the filters leave no kernel without loops")
+    pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+    try:
+        estimates = pool.map(lambda k: estimate(mca, CPUS[k.backend], straight[k]), straight)
+        rows = (asdict(k) | asdict(e) for k, e in zip(straight, estimates, strict=True))
+        tool = Path(mca).name
+        if options.json:
+            whole = {"method": "modelled", "tool": tool, "cpus": CPUS, "not_modelled": looping}
+            print(json.dumps(whole | {"rows": list(rows)}, indent=1))
+            return
+        models = ", ".join(f"{backend} on {cpu}" for backend, cpu in CPUS.items())
+        print(f"Cycles per call, modelled by {tool} and not measured: {models}.\n")
+        print("prime     backend field  kernel        instructions   modelled      floor  ratio")
+        for row in rows:
+            ratio = row["cycles"] / row["floor"] if row["floor"] else 1
+            print(
+                "{prime:9} {backend:7} {field:6} {kernel:14} {instructions:11} {cycles:10.0f}"
+                " {floor:10.0f} {ratio:6.2f}".format(**row, ratio=ratio),
+                flush=True,
+            )
+        if looping:
+            print(f"\nNot modelled where they loop: {', '.join(looping)}.")
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("prime", "backend", "field", "kernel"):
+        parser.add_argument(f"--{name}", default="", help="a comma list; by default, all")
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("objects", type=Path, nargs="+", metavar="PRIME_BACKEND.o")
+    try:
+        report(parser.parse_args())
+    except (ModelError, OSError) as error:
+        print(f"model: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

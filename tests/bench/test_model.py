@@ -1,0 +1,86 @@
+"""model.py finds the known costs of small kernels."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+MODEL = Path(__file__).parents[2] / "bench" / "model.py"
+SOURCE = """
+default rel
+%macro BODY 1
+velu8_toy_ifma_fp_%1:
+    ud2
+.body:
+%endmacro
+section .rodata
+constant: dq 1
+section .text
+BODY spread                 ; 16 products on port 0 and 32 sums on ports 0 and 5, with no chain
+%assign k 0
+%rep 16
+    vpmadd52luq zmm %+ k, zmm30, [constant]{1to8}
+.label %+ k:
+    vpaddq zmm28, zmm30, zmm31
+    vpaddq zmm29, zmm30, zmm31
+%assign k k + 1
+%endrep
+    ret
+BODY chain                  ; each sum waits one cycle for the last
+    times 100 vpaddq zmm0, zmm0, zmm1
+    ret
+BODY thrice
+    call velu8_toy_ifma_fp_chain.body
+    call velu8_toy_ifma_fp_chain.body
+    jmp velu8_toy_ifma_fp_chain.body
+BODY loops
+    dec ecx
+    jnz .body
+    ret
+BODY calls_loops
+    call velu8_toy_ifma_fp_loops.body
+    ret
+"""
+
+
+@pytest.fixture
+def model(tmp_path):
+    if not shutil.which("nasm"):
+        pytest.skip("NASM is not installed")
+    (tmp_path / "toy_ifma.asm").write_text(SOURCE)
+    subprocess.run(["nasm", "-f", "elf64", tmp_path / "toy_ifma.asm"], check=True)
+
+    def run(*options):
+        command = [sys.executable, MODEL, *options, tmp_path / "toy_ifma.o"]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        if "no llvm-mca" in result.stderr:
+            pytest.skip(result.stderr.strip())
+        return result
+
+    return run
+
+
+def test_cycles_follow_latency_and_the_floor_follows_ports(model):
+    report = json.loads(model("--json").stdout)
+    rows = {row["kernel"]: row for row in report["rows"]}
+    assert report["not_modelled"] == ["loops", "calls_loops"]
+    assert [row["instructions"] for row in rows.values()] == [48, 100, 300]
+    assert [row["floor"] for row in rows.values()] == [24, 50, 150]
+    assert 24 <= rows["spread"]["cycles"] < 33
+    assert (rows["chain"]["cycles"], rows["thrice"]["cycles"]) == (100, 300)
+
+
+def test_a_filter_keeps_only_its_kernels(model):
+    table = model("--kernel=chain,spread", "--prime=toy").stdout
+    assert "modelled" in table
+    assert [line.split()[3] for line in table.splitlines()[3:]] == ["spread", "chain"]
+
+
+@pytest.mark.parametrize("name", ["prime", "backend", "field", "kernel"])
+def test_an_unknown_name_is_refused(model, name):
+    result = model(f"--{name}=absent")
+    assert result.returncode == 1
+    assert f"{name.upper()}: 'absent' is not one of" in result.stderr
