@@ -1,0 +1,315 @@
+"""Turns vectors into requests for tests/driver.c, and compares its replies.  Needs no Sage."""
+
+import itertools
+import subprocess
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from vector_file import INFINITY, STATUSES, Case, VectorFile
+
+LANES = 8
+
+# An emulated CPU affords every operation on these fields, and on the others the cheap ones.
+QUICK_FIELDS = ("p434-fp", "p434-fp2", "csidh512-fp")
+QUICK_EVERYWHERE = ("load", "add", "sub", "neg", "mul", "sqr")
+QUICK_BITS = 13
+QUICK_E = 3
+
+# Each operation: the kind of case that feeds it, and the members that are its operands and results.
+LANEWISE = {
+    "add": ("field", "a b", "sum"),
+    "sub": ("field", "a b", "difference"),
+    "neg": ("field", "a", "negative"),
+    "mul": ("field", "a b", "product"),
+    "sqr": ("field", "a", "square"),
+    "inv": ("field", "a", "inverse"),
+    "xdbl": ("point", "p curve", "twice"),
+    "xtpl": ("point", "p curve", "thrice"),
+    "ladder": ("point", "p scalar bits curve", "multiple"),
+    "xadd": ("pair", "p q difference", "sum"),
+    "xdbladd": ("pair", "p q difference curve", "twice sum"),
+    "ladder3": ("pair", "p q difference scalar bits curve", "combination"),
+    "j_invariant": ("pair", "curve", "j"),
+    "curve_from_x": ("pair", "p q difference", "curve"),
+}
+# The operands that the first result may overwrite, where that is not all of them.
+ALIASES = {"xdbl": 1, "xtpl": 1, "ladder": 1, "xdbladd": 3, "ladder3": 3}
+ALIASES |= {"j_invariant": 0, "curve_from_x": 0}
+
+# Items, threads, whether points are pushed, and whether the outputs overwrite the inputs.
+BATCHES = [
+    (0, 1, True, False),
+    (1, 1, False, False),
+    (1, 2, True, True),
+    (2, 1, True, True),
+    (2, 3, True, False),
+    (3, 1, True, False),
+    (4, 1, True, False),
+    (7, 1, False, False),
+    (9, 1, True, True),
+    (19, 2, True, False),
+]
+
+
+@dataclass(frozen=True)
+class Request:
+    operation: str
+    field: str  # PRIME DEGREE
+    operands: tuple[str, ...]
+    reply: tuple[str, ...]
+    notes: tuple[str, ...] = ()  # of the case in each lane or item
+    quick: bool = False
+
+    @property
+    def line(self) -> str:
+        return " ".join((self.operation, self.field, *self.operands))
+
+
+class Runner(Protocol):
+    """As in tests/runners.py."""
+
+    @property
+    def backend(self) -> str: ...
+    @property
+    def slow(self) -> bool: ...
+    def run(self, program: str, *, stdin: bytes) -> subprocess.CompletedProcess[bytes]: ...
+
+
+def number(value: int) -> str:
+    return value.to_bytes(4, "little").hex()
+
+
+def mask(truths: Iterable[bool]) -> int:
+    return sum(truth << lane for lane, truth in enumerate(truths))
+
+
+def first_error(statuses: Iterable[str]) -> int:
+    return next((STATUSES[status] for status in statuses if status != "ok"), 0)
+
+
+def cycle(items: list[Any], count: int, start: int = 0) -> list[Any]:
+    return [items[(start + i) % len(items)] for i in range(count)]
+
+
+def fill_lanes(cases: list[Case]) -> list[list[Case]]:
+    """Every case, eight at a time."""
+    return [cycle(cases, LANES, start) for start in range(0, len(cases), LANES)]
+
+
+def grouped(cases: list[Case], key: Callable[[Case], Any]) -> list[list[Case]]:
+    return [list(group) for _, group in itertools.groupby(sorted(cases, key=key), key)]
+
+
+class Script:
+    """The requests for one file."""
+
+    def __init__(self, file: VectorFile) -> None:
+        self.file = file
+        self.zero = (0,) * file.degree
+
+    def cases(self, kind: str) -> list[Case]:
+        return [case for case in self.file.cases if case["kind"] == kind]
+
+    def encode(self, values: Iterable[Any]) -> str:
+        """Infinity and the output of a failed item, None, are both all ones."""
+        size = self.file.coordinate_bytes
+        parts = (
+            "ff" * size * self.file.degree
+            if value in (INFINITY, None)
+            else "".join(part.to_bytes(size, "little").hex() for part in value)
+            for value in values
+        )
+        return "".join(parts) or "-"
+
+    def column(self, cases: list[Case], member: str) -> str:
+        if member == "bits":
+            return number(cases[0]["bits"])
+        if member == "scalar":
+            size = (cases[0]["bits"] + 7) // 8
+            return "".join(case["scalar"].to_bytes(size, "little").hex() for case in cases) or "-"
+        return self.encode(case[member] for case in cases)
+
+    def request(
+        self,
+        operation: str,
+        cases: list[Case],
+        operands: list[str],
+        results: list[str],
+        returns: int = 0,
+        quick: bool = True,
+    ) -> Request:
+        quick = quick and (self.file.name in QUICK_FIELDS or operation in QUICK_EVERYWHERE)
+        field, notes = f"{self.file.prime} {self.file.degree}", tuple(c["note"] for c in cases)
+        return Request(operation, field, tuple(operands), (str(returns), *results), notes, quick)
+
+    @staticmethod
+    def with_aliases(request: Request, count: int) -> Iterator[Request]:
+        yield request
+        for k in range(count):
+            yield replace(request, operation=f"{request.operation}@{k}", quick=False)
+
+    def decodings(self) -> Iterator[Request]:
+        cases = self.cases("decode")
+        loaders = (
+            ("load", "as_element", self.zero),
+            ("point_load", "as_point", INFINITY),
+            ("curve_load", "as_curve", self.zero),
+        )
+        for group in (*fill_lanes(cases), *([case] for case in cases), []):
+            for operation, member, default in loaders:
+                loaded = [case["value"] if case[member] == "ok" else default for case in group]
+                results = [self.encode(loaded + [default] * (LANES - len(group)))]
+                status = first_error(case[member] for case in group)
+                operands = [self.column(group, "value")]
+                yield self.request(operation, group, operands, results, status, len(group) == LANES)
+
+    def lanewise(self) -> Iterator[Request]:
+        for operation, (kind, inputs, outputs) in LANEWISE.items():
+            cases, ladder = self.cases(kind), "bits" in inputs
+            for same_bits in grouped(cases, lambda case: case["bits"]) if ladder else [cases]:
+                groups = fill_lanes(same_bits)
+                for group in groups if ladder or not cases else (*groups, cycle(cases, 3, 1)):
+                    operands = [self.column(group, member) for member in inputs.split()]
+                    results = [self.column(group, member) for member in outputs.split()]
+                    quick = group is groups[0] and (not ladder or group[0]["bits"] == QUICK_BITS)
+                    request = self.request(operation, group, operands, results, quick=quick)
+                    yield from self.with_aliases(request, ALIASES.get(operation, len(operands)))
+
+    def masked(self) -> Iterator[Request]:
+        """The operations that return a mask or move lanes."""
+        for group in fill_lanes(self.cases("field")):
+            a, b = ([case[member] for case in group] for member in "ab")
+            both = [self.encode(a), self.encode(b)]
+            squares = mask(case["root"] is not None for case in group)
+            roots = self.encode(case["root"] or self.zero for case in group)
+            yield from self.with_aliases(self.request("sqrt", group, both[:1], [roots], squares), 1)
+            yield self.request("is_square", group, both[:1], [], squares)
+            yield self.request("is_zero", group, both[:1], [], mask(x == self.zero for x in a))
+            yield self.request("equal", group, both, [], mask(a[k] == b[k] for k in range(LANES)))
+            for lanes in (0x35, 0xCA):
+                chosen = self.encode((b, a)[lanes >> k & 1][k] for k in range(LANES))
+                others = self.encode((a, b)[lanes >> k & 1][k] for k in range(LANES))
+                operands = [*both, number(lanes)]
+                yield from self.with_aliases(self.request("select", group, operands, [chosen]), 2)
+                yield self.request("cswap", group, operands, [others, chosen])
+            sources = bytes((7, 0, 14, 255, 2, 129, 4, 3))
+            for operation, argument, lanes_from in (
+                ("permute", sources.hex(), sources),
+                ("broadcast", number(13), bytes([13] * LANES)),
+            ):
+                moved = self.encode(a[k % LANES] for k in lanes_from)
+                request = self.request(operation, group, [both[0], argument], [moved])
+                yield from self.with_aliases(request, 1)
+
+    def steps(self) -> Iterator[Request]:
+        for cases in grouped(self.cases("step"), lambda case: case["degree"]):
+            pushes = [
+                case | {"x": x, "image": image}
+                for case in cases
+                for x, image in zip(case["xs"], case["images"], strict=True)
+            ]
+            for group in fill_lanes(pushes):
+                operands = [self.column(group, "kernel"), self.column(group, "x")]
+                results = [self.column(group, "image"), self.column(group, "codomain")]
+                request = self.request(f"step{cases[0]['degree']}", group, operands, results)
+                yield from self.with_aliases(request, 2)
+
+    def batch(self, first: Case, items: list[Case], points: int, threads: int = 1) -> Request:
+        """Items with fewer points than the batch are padded with infinity."""
+
+        def padded(member: str) -> str:
+            rows = ([*(item.get(member) or []), *[INFINITY] * points][:points] for item in items)
+            return self.encode(itertools.chain.from_iterable(rows))
+
+        operands = [number(n) for n in (first["ell"], first["e"], points, threads)]
+        operands += [self.column(items, "curve"), self.column(items, "kernel"), padded("xs")]
+        statuses = [item["status"] for item in items]
+        each = bytes(STATUSES[status] for status in statuses).hex() or "-"
+        results = [each, self.column(items, "codomain"), padded("images")]
+        return self.request("isogeny", items, operands, results, first_error(statuses), False)
+
+    def chains(self) -> Iterator[Request]:
+        for cases in grouped(self.cases("chain"), lambda case: (case["ell"], case["e"])):
+            first, points = cases[0], max(len(case["xs"]) for case in cases)
+            for case in cases:
+                yield self.batch(first, [case], len(case["xs"]))
+            for group in fill_lanes(cases):
+                yield self.batch(first, group, points)
+            # Without its points, an item that fails on their range would not fail.
+            in_range = [case for case in cases if case["status"] != "range"]
+            for start, (count, threads, push, in_place) in enumerate(BATCHES):
+                if pool := cases if push else in_range:
+                    request = self.batch(first, cycle(pool, count, start), points * push, threads)
+                    yield replace(request, operation="isogeny@4") if in_place else request
+            if self.file.name in QUICK_FIELDS and first["e"] <= QUICK_E and in_range:
+                yield from self.quick_chains(in_range)
+
+    def quick_chains(self, cases: list[Case]) -> Iterator[Request]:
+        """One batch of eight, with a case of each note while they last, and one small batch."""
+        first = cases[0]
+        valid = [case for case in cases if case["status"] == "ok"]
+        failing = [case for case in cases if case["status"] != "ok"]
+        valid.sort(key=lambda case: "(0,0)" not in case["note"])
+        wide = cycle(valid[: LANES - 1] + failing, LANES)
+        for items in (wide, wide[: 1 << (first["e"] + first["ell"]) % 3]):
+            yield replace(self.batch(first, items, 1), quick=True)
+
+    def plans(self) -> Iterator[Request]:
+        for case in self.cases("plan"):
+            request = replace(self.batch(case, [], 1), notes=(case["note"],))
+            refusal = (str(STATUSES[case["status"]]),)
+            yield request if case["status"] == "ok" else replace(request, reply=refusal)
+
+    def __iter__(self) -> Iterator[Request]:
+        parts = self.decodings, self.lanewise, self.masked, self.steps, self.chains, self.plans
+        return itertools.chain.from_iterable(part() for part in parts)
+
+
+def requests_for(files: Iterable[VectorFile], quick: bool) -> list[Request]:
+    return [request for file in files for request in Script(file) if request.quick or not quick]
+
+
+def _difference(request: Request, reply: tuple[str, ...]) -> str:
+    for position, (got, wanted) in enumerate(zip(reply, request.reply, strict=False)):
+        if position and got != wanted and len(got) == len(wanted) and request.notes:
+            size = len(got) // len(request.notes) or 1
+            item = next(i for i in range(len(got)) if got[i] != wanted[i]) // size
+            part, note = slice(item * size, (item + 1) * size), cycle([*request.notes], 1, item)[0]
+            return f"result {position}, item {item} ({note}): {got[part]}, not {wanted[part]}"
+    return f"{' '.join(reply)[:60]}, not {' '.join(request.reply)[:60]} {request.notes}"
+
+
+def check(runner: Runner, requests: list[Request]) -> dict[Request, str]:
+    """What is wrong with each wrong reply.  Raises unless the runner's back end answers all."""
+    if not requests:
+        raise RuntimeError("there is nothing to check")
+    lines = [f"backend {requests[0].field}", *(request.line for request in requests)]
+    done = runner.run("driver", stdin="".join(f"{line}\n" for line in lines).encode())
+    replies = [tuple(line.split()) for line in done.stdout.decode().splitlines()]
+    if done.returncode or len(replies) != len(lines):
+        raise RuntimeError(
+            f"the driver ended with status {done.returncode} after {len(replies)} of "
+            f"{len(lines)} replies: {done.stderr.decode(errors='replace')[-500:]}"
+        )
+    if replies[0] != ("0", runner.backend.encode().hex()):
+        raise RuntimeError(f"the driver is not on {runner.backend}: it replies {replies[0]}")
+    wrong = {}
+    for request, reply in zip(requests, replies[1:], strict=True):
+        if reply != request.reply:
+            title = f"{request.operation} {request.field}"
+            if request.operation.startswith("isogeny"):
+                shape = (int.from_bytes(bytes.fromhex(n), "little") for n in request.operands[:4])
+                title += ", {}^{}, {} points, {} threads".format(*shape)
+                title += f", {len(request.notes)} items"
+            wrong[request] = f"{title}: {_difference(request, reply)}"
+    return wrong
+
+
+def planted(file: VectorFile) -> Request:
+    """A request from the file's shortest chain, after one bit of an image is flipped."""
+    valid = (c for c in file.cases if c["kind"] == "chain" and c["status"] == "ok" and c["e"])
+    case = min(valid, key=lambda case: case["e"])
+    re, *im = case["images"][0]
+    case = case | {"images": [(re ^ 1, *im), *case["images"][1:]]}
+    return next(Script(replace(file, cases=[case])).chains())

@@ -1,0 +1,99 @@
+"""Seeded random curves, and points of a wanted order on them."""
+
+import functools
+import random
+
+import oracle
+from sagemath import GF, QQ, ZZ, EllipticCurve, PolynomialRing, Sage
+from vector_file import INFINITY
+
+
+@functools.cache
+def _torsion_conditions(ell: int, e: int) -> list[Sage]:
+    """The irreducible polynomials in A and x that vanish where x has order exactly ell^e."""
+    ring = PolynomialRing(QQ, ["A", "x"])
+    a, x = ring.gens()
+    curve = EllipticCurve(ring.fraction_field(), [0, a, 0, 1, 0])
+    exact = curve.division_polynomial(ell**e, x=x) / curve.division_polynomial(ell ** (e - 1), x=x)
+    monic = (factor / factor.lc() for factor, _ in ring(exact).factor())
+    factors = [(f * f.denominator()).change_ring(ZZ) for f in monic]
+    return sorted((f for f in factors if f.degrees()[0]), key=lambda f: sorted(f.dict().items()))
+
+
+def bottom(a: Sage, x: Sage, e: int, level: int) -> Sage:
+    """The multiple of order 2^level of a point of order 2^e."""
+    return oracle.multiple(a, x, 2 ** (e - level))
+
+
+class Sampler:
+    """Draws from Fp or Fp2.  All randomness is Python's, so Sage's version does not change it."""
+
+    def __init__(self, p: int, degree: int, seed: str) -> None:
+        self.p, self.degree = p, degree
+        self.field = GF(p) if degree == 1 else GF(p**2, "i", modulus=[1, 0, 1])
+        self.random = random.Random(seed)
+        self._curve = self.field(0)  # supersingular, since p = 3 mod 4
+        for ell in (2, 3) if degree == 2 else (3,):
+            self._walk(ell, min(self.full(ell), 6))
+
+    def _walk(self, ell: int, e: int) -> None:
+        a, kernel = self.supersingular(ell, e)
+        self._curve = oracle.isogeny(a, kernel, ell, e, [])[0]
+
+    def full(self, ell: int) -> int:
+        """The greatest e for which a supersingular curve has points of order ell^e."""
+        return int(ZZ(self.p + 1).valuation(ell))
+
+    def element(self) -> Sage:
+        parts = [self.random.randrange(self.p) for _ in range(self.degree)]
+        return self.field(parts if self.degree == 2 else parts[0])
+
+    def x_on(self, a: Sage, twist: bool = False) -> Sage:
+        while True:
+            x = self.element()
+            if oracle.cubic(a, x).is_square() != twist:
+                return x
+
+    def supersingular(self, ell: int, e: int, twist: bool = False) -> tuple[Sage, Sage]:
+        """A curve and a point of order ell^e, with no multiple (0, 0).  Over Fp2 the twist has
+        (p - 1)^2 points and so no such point."""
+        if e > self.full(ell) or (twist and self.degree == 2):
+            raise ValueError(f"no supersingular curve has a point of order {ell}^{e} there")
+        if e and self._curve:  # a step onwards, so that neighbouring lanes get different curves
+            a, x = self._torsion(self._curve, ell, 1, twist)
+            self._curve = oracle.isogeny(a, x, ell, 1, [])[0]
+        return self._torsion(self._curve, ell, e, twist)
+
+    def _torsion(self, a: Sage, ell: int, e: int, twist: bool) -> tuple[Sage, Sage]:
+        while e:
+            x = oracle.multiple(a, self.x_on(a, twist), (self.p + 1) // ell**e)
+            if oracle.multiple(a, x, ell ** (e - 1)) not in (INFINITY, 0):
+                return a, x
+        return a, INFINITY
+
+    def ordinary(self, ell: int, e: int, twist: bool = False) -> tuple[Sage, Sage]:
+        """The same for a small ell^e, by solving for A at a random x.  The curve is then as good as
+        random, and so all but surely ordinary."""
+        conditions = _torsion_conditions(ell, e)
+        a_ring = PolynomialRing(self.field, "A")
+        while True:
+            x = self.element()
+            polynomial = self.random.choice(conditions)(a_ring.gen(), x)
+            for a in sorted(polynomial.roots(multiplicities=False), key=oracle.coordinates):
+                wanted = ell**e == 2 or oracle.cubic(a, x).is_square() != twist
+                if wanted and oracle.multiple(a, x, ell ** (e - 1)) != 0:
+                    return a, x
+
+    def torsion(self, ell: int, e: int) -> tuple[Sage, Sage]:
+        """Supersingular where p allows it."""
+        if e <= self.full(ell) and (ell, self.degree) != (2, 1):
+            return self.supersingular(ell, e)
+        return self.ordinary(ell, e)
+
+    def above_origin(self, e: int, sign: int) -> tuple[Sage, Sage]:
+        """A curve and a point of order 2^e, e > 1, whose multiples of order 4 have x = sign."""
+        a, x = self.torsion(2, e)
+        zero, four = bottom(a, x, e, 1), bottom(a, x, e, 2)
+        curve = oracle.Twist(a, self.field(1)).curve
+        model = oracle.Model(curve, zero, zero + sign * (four - zero))
+        return model.a, model.x(x)

@@ -1,0 +1,345 @@
+/* The public API behind a text protocol, so that one checker serves every way to run a back end.
+ *
+ *   request:  OPERATION[@K] PRIME DEGREE OPERAND...
+ *   reply:    NUMBER RESULT...
+ *
+ * Each takes one line.  Operands and results are the API's bytes in hex, or "-" for none; numbers
+ * among them are little-endian.  NUMBER is the call's status or mask in decimal, else 0.  With @K
+ * the first result overwrites operand K.  A malformed request ends the program with status 2. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <velu8.h>
+
+enum { MAX_OPERANDS = 7, MAX_RESULTS = 2, MAX_BLOCKS = 32, NO_ALIAS = MAX_OPERANDS };
+
+typedef struct {
+    uint8_t *data;
+    size_t size;
+} bytes;
+
+typedef struct {
+    const velu8_field *field;
+    size_t alias;
+    size_t count;
+    bytes operands[MAX_OPERANDS];
+} request;
+
+static size_t line_number;
+static void *blocks[MAX_BLOCKS]; /* the memory of the current request */
+static size_t block_count;
+
+static void require(int condition, const char *complaint)
+{
+    if (!condition) {
+        fprintf(stderr, "driver: line %zu: %s\n", line_number, complaint);
+        exit(2);
+    }
+}
+
+/* Exactly `size` bytes, so that a memory checker sees an overrun, of a value that no call expects.
+ */
+static void *allocate(size_t size)
+{
+    void *block = NULL;
+    require(block_count < MAX_BLOCKS && !posix_memalign(&block, VELU8_ALIGNMENT, size ? size : 1),
+            "out of memory");
+    blocks[block_count++] = block;
+    return memset(block, 0xa5, size);
+}
+
+static unsigned nibble(char digit)
+{
+    static const char digits[] = "0123456789abcdef";
+    const char *found = memchr(digits, digit, 16);
+    require(found != NULL, "an operand is not whole bytes of lower-case hex");
+    return (unsigned)(found - digits);
+}
+
+static bytes parse_hex(const char *text)
+{
+    size_t size = strcmp(text, "-") == 0 ? 0 : (strlen(text) + 1) / 2;
+    uint8_t *data = allocate(size);
+    for (size_t i = 0; i < size; i++)
+        data[i] = (uint8_t)(nibble(text[2 * i]) << 4 | nibble(text[2 * i + 1]));
+    return (bytes){data, size};
+}
+
+static void print_hex(const uint8_t *data, size_t size)
+{
+    fputs(size ? " " : " -", stdout);
+    for (size_t i = 0; i < size; i++) {
+        putchar("0123456789abcdef"[data[i] >> 4]);
+        putchar("0123456789abcdef"[data[i] & 15]);
+    }
+}
+
+static uint32_t number(bytes operand)
+{
+    uint32_t value = 0;
+    require(operand.size <= sizeof value, "a number has more than four bytes");
+    memcpy(&value, operand.data, operand.size);
+    return value;
+}
+
+static size_t elements(const velu8_field *field, bytes operand)
+{
+    require(operand.size % velu8_field_bytes(field) == 0, "an operand is not whole elements");
+    return operand.size / velu8_field_bytes(field);
+}
+
+/* The bytes of an operand that holds `each` of them for all eight lanes. */
+static const uint8_t *per_lane(bytes operand, size_t each)
+{
+    require(operand.size == VELU8_LANES * each, "an operand does not cover the eight lanes");
+    return operand.data;
+}
+
+/* The types of operands and results: v a vector, p a point, c a curve, b bytes as they are. */
+static void *allocate_typed(const velu8_field *field, char type)
+{
+    if (type == 'v')
+        return allocate(velu8_vec_size(field));
+    return allocate(type == 'p' ? velu8_point_size(field) : velu8_curve_size(field));
+}
+
+/* Loading gives Z = 1, which would hide a formula that mishandles Z.  So scale both coordinates. */
+static void rescale(const velu8_field *field, velu8_vec *first, velu8_vec *second)
+{
+    size_t size = velu8_field_bytes(field);
+    uint8_t *encoded = memset(allocate(size), 0, size);
+    velu8_vec *factor = allocate_typed(field, 'v');
+    encoded[0] = (uint8_t)(2 * block_count + 1);
+    encoded[size - 2] = 0x9d;
+    require(velu8_load(field, factor, encoded, 1) == VELU8_OK, "the scale is out of range");
+    velu8_broadcast(field, factor, factor, 0);
+    velu8_mul(field, first, first, factor);
+    velu8_mul(field, second, second, factor);
+}
+
+static void *load_typed(const velu8_field *field, char type, bytes operand)
+{
+    void *value = allocate_typed(field, type);
+    size_t lanes = elements(field, operand);
+    velu8_status status;
+    if (type == 'v') {
+        status = velu8_load(field, value, operand.data, lanes);
+    } else if (type == 'p') {
+        status = velu8_point_load(field, value, operand.data, lanes);
+        rescale(field, velu8_point_x(field, value), velu8_point_z(field, value));
+    } else {
+        status = velu8_curve_load(field, value, operand.data, lanes);
+        rescale(field, velu8_curve_a24(field, value), velu8_curve_c24(field, value));
+    }
+    require(status == VELU8_OK, velu8_strerror(status));
+    return value;
+}
+
+static void print_typed(const velu8_field *field, char type, const void *value, size_t lanes)
+{
+    size_t size = lanes * velu8_field_bytes(field);
+    uint8_t *encoded = allocate(size);
+    if (type == 'v')
+        velu8_store(field, encoded, value, lanes);
+    else if (type == 'p')
+        velu8_point_store(field, encoded, value, lanes);
+    else
+        velu8_curve_store(field, encoded, value, lanes);
+    print_hex(encoded, size);
+}
+
+/* Name, result types, operand types, and the call: results r, loaded operands a, their bytes b. */
+#define LOAD(function) (reply = function(f, r[0], b[0].data, elements(f, b[0])))
+#define SCALARS(k) per_lane(b[k], ((size_t)number(b[(k) + 1]) + 7) / 8), number(b[(k) + 1])
+#define STEP(degree)                                                                               \
+    velu8_map *map = allocate(velu8_map_size(f));                                                  \
+    velu8_isog##degree(f, r[1], map, a[0]);                                                        \
+    velu8_eval##degree(f, r[0], a[1], map)
+#define KERNELS(X)                                                                                 \
+    X(load, "v", "b", LOAD(velu8_load))                                                            \
+    X(add, "v", "vv", velu8_add(f, r[0], a[0], a[1]))                                              \
+    X(sub, "v", "vv", velu8_sub(f, r[0], a[0], a[1]))                                              \
+    X(neg, "v", "v", velu8_neg(f, r[0], a[0]))                                                     \
+    X(mul, "v", "vv", velu8_mul(f, r[0], a[0], a[1]))                                              \
+    X(sqr, "v", "v", velu8_sqr(f, r[0], a[0]))                                                     \
+    X(inv, "v", "v", velu8_inv(f, r[0], a[0]))                                                     \
+    X(sqrt, "v", "v", reply = velu8_sqrt(f, r[0], a[0]))                                           \
+    X(is_square, "", "v", reply = velu8_is_square(f, a[0]))                                        \
+    X(is_zero, "", "v", reply = velu8_is_zero(f, a[0]))                                            \
+    X(equal, "", "vv", reply = velu8_equal(f, a[0], a[1]))                                         \
+    X(select, "v", "vvb", velu8_select(f, r[0], a[0], a[1], (uint8_t)number(b[2])))                \
+    X(cswap, "vv", "vvb", velu8_cswap(f, r[0] = a[0], r[1] = a[1], (uint8_t)number(b[2])))         \
+    X(permute, "v", "vb", velu8_permute(f, r[0], a[0], per_lane(b[1], 1)))                         \
+    X(broadcast, "v", "vb", velu8_broadcast(f, r[0], a[0], number(b[1])))                          \
+    X(point_load, "p", "b", LOAD(velu8_point_load))                                                \
+    X(curve_load, "c", "b", LOAD(velu8_curve_load))                                                \
+    X(xdbl, "p", "pc", velu8_xdbl(f, r[0], a[0], a[1]))                                            \
+    X(xtpl, "p", "pc", velu8_xtpl(f, r[0], a[0], a[1]))                                            \
+    X(xadd, "p", "ppp", velu8_xadd(f, r[0], a[0], a[1], a[2]))                                     \
+    X(xdbladd, "pp", "pppc", velu8_xdbladd(f, r[0], r[1], a[0], a[1], a[2], a[3]))                 \
+    X(ladder, "p", "pbbc", velu8_ladder(f, r[0], a[0], SCALARS(1), a[3]))                          \
+    X(ladder3, "p", "pppbbc", velu8_ladder3(f, r[0], a[0], a[1], a[2], SCALARS(3), a[5]))          \
+    X(j_invariant, "v", "c", velu8_j_invariant(f, r[0], a[0]))                                     \
+    X(curve_from_x, "c", "vvv", velu8_curve_from_x(f, r[0], a[0], a[1], a[2]))                     \
+    X(step2, "pc", "pp", STEP(2))                                                                  \
+    X(step3, "pc", "pp", STEP(3))                                                                  \
+    X(step4, "pc", "pp", STEP(4))
+
+#define DEFINE(name, results, operands, call)                                                      \
+    static unsigned call_##name(const velu8_field *f, void **r, void **a, const bytes *b)          \
+    {                                                                                              \
+        unsigned reply = 0;                                                                        \
+        (void)r, (void)a, (void)b;                                                                 \
+        call;                                                                                      \
+        return reply;                                                                              \
+    }
+KERNELS(DEFINE)
+
+typedef struct {
+    const char *name, *results, *operands;
+    unsigned (*call)(const velu8_field *f, void **r, void **a, const bytes *b);
+} kernel;
+
+#define ROW(name, results, operands, call) {#name, results, operands, call_##name},
+static const kernel kernels[] = {KERNELS(ROW)};
+
+/* Results have as many lanes as the loaded operands, and all eight if there are none. */
+static void run_kernel(const kernel *k, const request *q)
+{
+    void *operands[MAX_OPERANDS] = {0}, *results[MAX_RESULTS] = {0};
+    size_t lanes = VELU8_LANES, result_count = strnlen(k->results, MAX_RESULTS);
+    require(q->count == strlen(k->operands), "wrong number of operands");
+    for (size_t i = 0; i < q->count; i++) {
+        if (k->operands[i] != 'b') {
+            operands[i] = load_typed(q->field, k->operands[i], q->operands[i]);
+            lanes = elements(q->field, q->operands[i]);
+        }
+    }
+    for (size_t i = 0; i < result_count; i++)
+        results[i] = allocate_typed(q->field, k->results[i]);
+    if (q->alias != NO_ALIAS) {
+        require(q->alias < q->count && k->operands[q->alias] == k->results[0],
+                "the result cannot overwrite that operand");
+        results[0] = operands[q->alias];
+    }
+    printf("%u", k->call(q->field, results, operands, q->operands));
+    for (size_t i = 0; i < result_count; i++)
+        print_typed(q->field, k->results[i], results[i], lanes);
+}
+
+/* Results: the bytes of an element, vector, point, curve, map and the stack, as 32-bit numbers. */
+static void run_sizes(const velu8_field *field)
+{
+    size_t (*const sizes[])(const velu8_field *) = {velu8_field_bytes, velu8_vec_size,
+                                                    velu8_point_size,  velu8_curve_size,
+                                                    velu8_map_size,    velu8_stack_bytes};
+    printf("0");
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        uint32_t size = (uint32_t)sizes[i](field);
+        print_hex((const uint8_t *)&size, sizeof size);
+    }
+}
+
+/* Operands: ell, e, points, threads, curves, kernels, xs.  Results: a status byte per item, the
+ * codomains and the images; none if the plan is refused.  With any @K both outputs are in place. */
+static void run_isogeny(const request *q)
+{
+    require(q->count == 7, "wrong number of operands");
+    const bytes *b = q->operands, curves = b[4], kernel_xs = b[5], xs = b[6];
+    size_t points = number(b[2]), count = elements(q->field, curves);
+    unsigned threads = number(b[3]);
+    require(kernel_xs.size == curves.size && xs.size == points * curves.size,
+            "the operands differ in their number of items");
+
+    velu8_plan *plan;
+    velu8_status status =
+        velu8_plan_create(&plan, q->field, number(b[0]), number(b[1]), points, threads);
+    if (status != VELU8_OK) {
+        printf("%d", status);
+        return;
+    }
+    velu8_pool *pool = NULL;
+    require(threads == 1 || velu8_pool_create(&pool, threads) == VELU8_OK, "no thread pool");
+
+    uint8_t *codomains = q->alias == NO_ALIAS ? allocate(curves.size) : curves.data;
+    uint8_t *images = q->alias == NO_ALIAS ? allocate(xs.size) : xs.data;
+    velu8_status *each = allocate(count * sizeof *each);
+    printf("%d", velu8_isogeny(plan, count, codomains, points ? images : NULL, curves.data,
+                               kernel_xs.data, points ? xs.data : NULL, each, pool));
+    velu8_pool_destroy(pool);
+    velu8_plan_destroy(plan);
+
+    uint8_t *statuses = allocate(count);
+    for (size_t i = 0; i < count; i++)
+        statuses[i] = (uint8_t)each[i];
+    print_hex(statuses, count);
+    print_hex(codomains, curves.size);
+    print_hex(images, xs.size);
+}
+
+static void run(const char *operation, const request *q)
+{
+    for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++) {
+        if (strcmp(operation, kernels[i].name) == 0) {
+            run_kernel(&kernels[i], q);
+            return;
+        }
+    }
+    if (strcmp(operation, "sizes") == 0) {
+        run_sizes(q->field);
+    } else if (strcmp(operation, "backend") == 0) {
+        printf("0");
+        print_hex((const uint8_t *)velu8_backend(), strlen(velu8_backend()));
+    } else {
+        require(strcmp(operation, "isogeny") == 0, "unknown operation");
+        run_isogeny(q);
+    }
+}
+
+static size_t digit(const char *text)
+{
+    require(text[0] >= '0' && text[0] <= '9' && text[1] == '\0', "DEGREE and K are one digit");
+    return (size_t)(text[0] - '0');
+}
+
+/* A field that is not found gets its status as the whole reply. */
+static void serve(char *line)
+{
+    const char *blank = " \t\r\n";
+    char *operation = strtok(line, blank);
+    const char *prime = strtok(NULL, blank), *degree = strtok(NULL, blank);
+    require(operation && prime && degree, "a request is OPERATION PRIME DEGREE OPERAND...");
+
+    request q = {.alias = NO_ALIAS};
+    char *at = strchr(operation, '@');
+    if (at) {
+        *at = '\0';
+        q.alias = digit(at + 1);
+        require(q.alias < MAX_OPERANDS, "the result cannot overwrite that operand");
+    }
+    for (const char *word = strtok(NULL, blank); word; word = strtok(NULL, blank)) {
+        require(q.count < MAX_OPERANDS, "wrong number of operands");
+        q.operands[q.count++] = parse_hex(word);
+    }
+    velu8_status status = velu8_field_find(&q.field, prime, (unsigned)digit(degree));
+    if (status == VELU8_OK)
+        run(operation, &q);
+    else
+        printf("%d", status);
+    putchar('\n');
+    while (block_count)
+        free(blocks[--block_count]);
+}
+
+int main(void)
+{
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, stdin) > 0) {
+        line_number++;
+        serve(line);
+    }
+    free(line);
+    require(!ferror(stdin) && fflush(stdout) == 0, "input or output failed");
+    return 0;
+}

@@ -1,0 +1,240 @@
+"""Every back end reproduces Sage's committed vectors, and the reader refuses all else."""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from re import findall
+
+import pytest
+from runners import NATIVE, ROOT, RUNNERS
+
+sys.path.append(str(ROOT / "sage"))
+import make_vectors
+import replay
+import vector_file
+from vector_file import VectorError
+
+FILES = {file.name: file for file in vector_file.read_folder(vector_file.COMMITTED)}
+BASE = NATIVE[0]
+
+# Version 1 as first released, with every kind of case.  It must stay readable: never edit it.
+VERSION_1 = """{"format": "velu8-vectors", "version": 1, "seed": "", "prime": "p431", "p": "1af",
+"degree": 1, "cases": [
+{"kind":"decode","note":"","value":["1af"],"as_element":"range","as_point":"range",
+ "as_curve":"range"},
+{"kind":"field","note":"","a":["1ae"],"b":["2"],"sum":["1"],"difference":["1ac"],"product":["1ad"],
+ "negative":["1"],"square":["1"],"inverse":["1ae"],"root":null},
+{"kind":"point","note":"","curve":["0"],"p":["0"],"scalar":"fe","bits":3,"twice":"infinity",
+ "thrice":["0"],"multiple":"infinity"},
+{"kind":"pair","note":"","curve":["f4"],"p":["3b"],"q":["c2"],"difference":["96"],"scalar":"b",
+ "bits":3,"twice":["c0"],"sum":["13a"],"combination":["9d"],"j":["14a"]},
+{"kind":"step","note":"","degree":3,"curve":["136"],"kernel":["95"],"xs":[["11"]],
+ "codomain":["1a5"],"images":[["14f"]]},
+{"kind":"chain","note":"","ell":3,"e":0,"curve":["6"],"kernel":"infinity","xs":[["ab"]],
+ "status":"ok","codomain":["6"],"images":[["ab"]]},
+{"kind":"plan","note":"","ell":4,"e":1,"status":"ell_composite"}
+]}
+"""
+
+
+def assert_agrees(runner, files):
+    """The planted fault rides in the same run, so the run that passes is one that can fail."""
+    fault = replay.planted(min(files, key=lambda file: file.p))
+    wrong = replay.check(runner, [*replay.requests_for(files, quick=runner.slow), fault])
+    assert wrong.pop(fault, None), "the planted fault was not caught"
+    assert not wrong, "\n".join([f"{len(wrong)} wrong replies", *list(wrong.values())[:20]])
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("runner", [runner for runner in RUNNERS if not runner.slow])
+def test_back_end_agrees_with_sage(runner, name):
+    assert_agrees(runner, [FILES[name]])
+
+
+@pytest.mark.parametrize("runner", [runner for runner in RUNNERS if runner.slow])
+def test_back_end_in_bochs_agrees_with_sage_on_a_subset(runner):
+    assert_agrees(runner, FILES.values())
+
+
+def spoiled(value):
+    if isinstance(value, list):
+        return [spoiled(value[0]), *value[1:]]
+    return (value[0] ^ 1, *value[1:]) if isinstance(value, tuple) else (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("kind", "member"),
+    [
+        *((kind, m) for kind, _, outputs in replay.LANEWISE.values() for m in outputs.split()),
+        ("field", "root"),
+        *((kind, m) for kind in ("step", "chain") for m in ("codomain", "images")),
+    ],
+)
+def test_a_wrong_result_in_a_file_is_caught(tmp_path, kind, member):
+    file = FILES["p434-fp2"]
+    case = next(c for c in file.cases if c["kind"] == kind and c[member] and c.get("e") != 0)
+    for value, caught in ((case[member], False), (spoiled(case[member]), True)):
+        vector_file.write(tmp_path, replace(file, cases=[case | {member: value}]))
+        requests = replay.requests_for(vector_file.read_folder(tmp_path), quick=False)
+        assert bool(replay.check(BASE, requests)) == caught
+
+
+@pytest.mark.parametrize(
+    ("kind", "member"), [("chain", "status"), ("plan", "status"), ("decode", "as_curve")]
+)
+def test_a_wrong_status_is_caught(kind, member):
+    file = FILES["p434-fp2"]
+    case = next(c for c in file.cases if c["kind"] == kind and c[member] not in ("ok", "range"))
+    requests = replay.requests_for([replace(file, cases=[case | {member: "range"}])], quick=False)
+    assert replay.check(BASE, requests)
+
+
+@pytest.mark.parametrize(
+    ("operation", "operands", "complaint"),
+    [
+        ("cube", (), "unknown operation"),
+        ("add", ("-",), "wrong number of operands"),
+        ("neg", ("0",), "not whole bytes"),
+        ("neg", ("00",), "not whole elements"),
+        ("neg@1", ("-",), "cannot overwrite"),
+    ],
+)
+def test_a_malformed_request_is_an_error(operation, operands, complaint):
+    with pytest.raises(RuntimeError, match=complaint):
+        replay.check(BASE, [replay.Request(operation, "p434 1", operands, ("0",))])
+
+
+@pytest.mark.parametrize("runner", NATIVE)
+def test_sizes_are_as_the_headers_state(runner):
+    requests = "".join(f"sizes {file.prime} {file.degree}\n" for file in FILES.values())
+    replies = runner.run("driver", stdin=requests.encode()).stdout.decode().splitlines()
+    for file, reply in zip(FILES.values(), replies, strict=True):
+        numbers = (int.from_bytes(bytes.fromhex(word), "little") for word in reply.split()[1:])
+        element, vector, point, curve, isogeny_map, stack = numbers
+        assert element == file.coordinate_bytes * file.degree
+        assert vector % 64 == isogeny_map % 64 == 0 and vector >= 8 * element
+        assert point == curve == 2 * vector
+        assert 0 < stack <= 64 * 1024
+
+
+def test_the_driver_calls_every_function_of_the_three_headers():
+    headers = (ROOT / f"c/include/velu8/{name}.h" for name in ("field", "curve", "isogeny"))
+    text = "".join(header.read_text() for header in headers)
+    declared = set(findall(r"VELU8_API [^(;]*(velu8_\w+)\(", text))
+    linked = findall(rb"velu8_\w+", Path(f"{BASE.path('driver')}.o").read_bytes())
+    assert len(declared) > 40 and not declared - {name.decode() for name in linked}
+
+
+@pytest.mark.parametrize("quick", [False, True])
+def test_the_vectors_reach_every_operation_of_the_driver(quick):
+    offered = set(findall(r'X\((\w+), "', (ROOT / "tests/driver.c").read_text())) | {"isogeny"}
+    for name in replay.QUICK_FIELDS[:2] if quick else FILES:
+        requests = replay.requests_for([FILES[name]], quick)
+        assert {request.operation.partition("@")[0] for request in requests} == offered
+
+
+def test_every_prime_has_vectors_over_both_fields_with_its_longest_chains():
+    primes = make_vectors.built_in_primes()
+    fields = {(prime, p, degree) for prime, p in primes.items() for degree in (1, 2)}
+    assert {(file.prime, file.p, file.degree) for file in FILES.values()} == fields
+    for file in FILES.values():
+        valid = [c for c in file.cases if c["kind"] == "chain" and c["status"] == "ok"]
+        for ell in (2, 3) if file.degree == 2 else (3,):
+            longest = max(case["e"] for case in valid if case["ell"] == ell)
+            assert (file.p + 1) % ell ** (longest + 1)
+
+
+def read(tmp_path, content):
+    path = tmp_path / "vectors.json"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return vector_file.read(path)
+
+
+def test_version_1_stays_readable(tmp_path):
+    file = read(tmp_path, VERSION_1)
+    assert (file.p, file.degree) == (431, 1)
+    assert (
+        " ".join(case["kind"] for case in file.cases) == "decode field point pair step chain plan"
+    )
+    assert file.cases[1]["a"] == (430,) and file.cases[1]["root"] is None
+    assert file.cases[2]["scalar"] == 254 and file.cases[2]["twice"] == vector_file.INFINITY
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        "\ufeff" + VERSION_1,
+        VERSION_1.replace("\n", "\r\n"),
+        VERSION_1.replace('"1af"', '"1AF"').replace('"ab"', '"aB"').replace('"fe"', '"FE"'),
+        VERSION_1.replace('"ab"', '"000ab"'),
+        json.dumps(json.loads(VERSION_1), indent=4, sort_keys=True),
+    ],
+    ids=["BOM", "CRLF", "upper case", "leading zeros", "reformatted"],
+)
+def test_spelling_does_not_change_what_is_read(tmp_path, variant):
+    assert variant != VERSION_1
+    assert read(tmp_path, variant) == read(tmp_path, VERSION_1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ('"version": 1', '"version": 2, "novelty": 0', "unknown version 2"),
+        ('"version": 1', '"version": "1"', "unknown version"),
+        ('"version": 1', '"version": true', "not a valid count"),
+        ('"version": 1,', "", "unknown version null"),
+        ("velu8-vectors", "other", "not a vector file"),
+        ('"degree": 1', '"degree": 3', "neither 1 nor 2"),
+        ('"degree": 1', '"degree": 2', "case 1: value: .* not a valid element"),
+        ("p431", "p431 1", "not one ASCII word"),
+        ('"kind":"plan"', '"kind":"csidh"', 'case 7: unknown kind "csidh"'),
+        ('"kind":"plan"', '"kind":[]', "unknown kind"),
+        (',"root":null', "", 'missing member "root"'),
+        ('"root":null', '"root":null,"cube":["1"]', 'unknown member "cube"'),
+        ('"root":null', '"root":null,"root":null', "repeats a member"),
+        ('"sum":["1"]', '"sum":null', "not a valid element"),
+        ('"sum":["1"]', '"sum":"infinity"', "not a valid element"),
+        *(('"fe"', bad, "not a valid integer") for bad in ('"0xfe"', '"-1"', '"f_e"', '""', "254")),
+        ('"fe"', '"1fe"', "the scalar is too long"),
+        ('["1af"]', '["10000"]', "a coordinate is too long"),
+        ('"e":0', '"e":-1', "not a valid count"),
+        ('"status":"ok"', '"status":"fine"', "not a valid status"),
+        ('"status":"ok"', '"status":"range"', "null exactly when"),
+        ('"images":[["ab"]]', '"images":[]', "differ in length"),
+        ('"cases": [', '"cases": [1,', "case 1: not an object"),
+    ],
+)
+def test_a_malformed_file_is_refused_with_its_name_and_the_cause(tmp_path, old, new, complaint):
+    with pytest.raises(VectorError, match=f"vectors.json: .*{complaint}"):
+        read(tmp_path, VERSION_1.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ("", "empty"),
+        ("\ufeff\r\n", "empty"),
+        ("[]", "not a vector file"),
+        ("[" * 100_000, "not JSON"),
+        (VERSION_1.encode("utf-16"), "UTF-8"),
+        (json.dumps(json.loads(VERSION_1) | {"cases": []}), "no cases"),
+    ],
+    ids=["empty", "blank", "a list", "deep", "UTF-16", "no cases"],
+)
+def test_a_file_without_vectors_is_refused(tmp_path, content, complaint):
+    with pytest.raises(VectorError, match=complaint):
+        read(tmp_path, content)
+
+
+def test_a_file_truncated_anywhere_is_refused(tmp_path):
+    for length in range(1, len(VERSION_1.rstrip())):
+        with pytest.raises(VectorError, match="truncated"):
+            read(tmp_path, VERSION_1[:length])
+
+
+def test_a_missing_file_or_an_empty_folder_is_refused(tmp_path):
+    with pytest.raises(VectorError, match="No such file"):
+        vector_file.read(tmp_path / "absent.json")
+    with pytest.raises(VectorError, match="no vector files"):
+        vector_file.read_folder(tmp_path)
