@@ -39,6 +39,7 @@ static uint64_t append(velu8_draft *draft, const velu8_job *job)
 {
     if (draft->count < draft->capacity || grow(draft))
         draft->jobs[draft->count++] = *job;
+    draft->work += 1u + job->count / 2u;
     return job_cost(draft->chain, job);
 }
 
@@ -100,7 +101,7 @@ static uint32_t fetch(uint16_t *holders, uint16_t thread)
 
 static uint32_t transfers(const velu8_job *job, uint16_t thread, uint16_t *lines, uint16_t *curves)
 {
-    uint32_t count = fetch(&curves[job->curve + (job->kind == VELU8_OP_EVALUATE)], thread);
+    uint32_t count = fetch(&curves[velu8_job_reads_curve(job)], thread);
     if (velu8_job_generates(job)) {
         curves[job->curve + 1] = thread;
         return count + fetch(&lines[job->line[0]], thread);

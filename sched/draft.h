@@ -16,9 +16,10 @@ typedef struct velu8_job {
 } velu8_job;
 
 typedef struct velu8_draft {
-    const velu8_chain *chain; /* only what velu8_chain_init sets is used */
+    const velu8_chain *chain; /* cost, merge and lower use only what velu8_chain_init sets */
     velu8_job *jobs;
     size_t count, capacity;
+    size_t work; /* a measure of the time that drafting took, which needs no clock */
     bool failed; /* memory ran out; later jobs were dropped */
 } velu8_draft;
 
@@ -47,9 +48,26 @@ static inline bool velu8_job_generates(const velu8_job *job)
     return job->kind == VELU8_OP_HEAD || job->kind == VELU8_OP_GENERATE;
 }
 
+static inline uint32_t velu8_job_reads_curve(const velu8_job *job)
+{
+    return job->curve + (job->kind == VELU8_OP_EVALUATE ? 1u : 0u);
+}
+
 /* The schedulers.  Each appends the whole of the draft's chain. */
 
 /* Worker 0 descends and generates; then all share the evaluations. */
 void velu8_draft_per_curve(velu8_draft *draft, const velu8_grouping *grouping, uint32_t workers);
+
+/* Precedence-constrained scheduling, with Coffman and Graham's labels or else with Hu's. */
+void velu8_draft_pcs(velu8_draft *draft, bool coffman_graham);
+
+typedef struct velu8_pace {
+    uint64_t round;     /* worker 0 takes several steps between barriers if they fit in this time */
+    uint32_t together;  /* the most lines that worker 0 evaluates at once */
+    uint32_t overshoot; /* the quarters of an evaluation by which others may outlast worker 0 */
+} velu8_pace;
+
+/* Worker 0 runs ahead along the critical path; the others follow with the remaining lines. */
+void velu8_draft_pipeline(velu8_draft *draft, const velu8_pace *pace);
 
 #endif

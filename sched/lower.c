@@ -51,11 +51,6 @@ static void place(const lowering *state, store *from, uint32_t name)
     from->values[name].place = (uint16_t)from->places++;
 }
 
-static uint32_t curve_read(const velu8_job *job)
-{
-    return job->curve + (job->kind == VELU8_OP_EVALUATE ? 1u : 0u);
-}
-
 static velu8_op lower_job(lowering *state, const velu8_job *job)
 {
     const velu8_chain *chain = state->chain;
@@ -68,7 +63,7 @@ static velu8_op lower_job(lowering *state, const velu8_job *job)
         place(state, &state->stages, job->curve + 1u);
         op.next = use(state, &state->stages, job->curve + 1u);
     }
-    op.stage = use(state, &state->stages, curve_read(job));
+    op.stage = use(state, &state->stages, velu8_job_reads_curve(job));
     for (uint32_t k = 0; k < job->count; k++)
         op.from[k] = op.to[k] = use(state, &state->slots, job->line[k]);
     if (job->kind == VELU8_OP_MULTIPLY)
@@ -94,7 +89,7 @@ static size_t survey(lowering *state, const velu8_draft *draft, velu8_schedule *
             continue;
         }
         schedule->first[job->worker + 1]++;
-        curves[curve_read(job)].last_job = i;
+        curves[velu8_job_reads_curve(job)].last_job = i;
         if (velu8_job_generates(job))
             lines[job->line[0]].last_job = i;
     }
