@@ -9,6 +9,13 @@ static void out(uint16_t port, uint64_t value)
     __asm__ volatile("outb %0, %1" : : "a"((uint8_t)value), "d"(port));
 }
 
+static uint8_t in(uint16_t port)
+{
+    uint8_t value;
+    __asm__ volatile("inb %1, %0" : "=a"(value) : "d"(port));
+    return value;
+}
+
 static _Noreturn void power_off(void)
 {
     for (const char *word = "Shutdown"; *word; word++)
@@ -19,10 +26,9 @@ static _Noreturn void power_off(void)
 
 static void await(uint8_t wanted)
 {
-    uint8_t status;
-    do
-        __asm__ volatile("inb %1, %0" : "=a"(status) : "d"((uint16_t)COMMAND));
-    while (status & BUSY);
+    uint8_t status = in(COMMAND);
+    while (status & BUSY)
+        status = in(COMMAND);
     if ((status & (FAILED | WANTS_DATA)) != wanted)
         power_off(); /* run.py reports the log that has no end */
 }
