@@ -28,13 +28,20 @@ all: $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so
 GLUE_SOURCES := $(wildcard c/*.c sched/*.c)
 GLUE_OBJECTS := $(GLUE_SOURCES:%.c=$(BUILD)/%.o)
 
+EMU_GLUE     := $(filter-out %/backend.o,$(GLUE_OBJECTS)) $(BUILD)/emu/c/backend.o
+compile_glue  = $(CC) $(VELU8_CFLAGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
 $(GLUE_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
 	@mkdir -p $(@D)
-	$(CC) $(VELU8_CFLAGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
--include $(GLUE_OBJECTS:.o=.d)
+	$(compile_glue)
+
+$(BUILD)/emu/c/backend.o: c/backend.c
+	@mkdir -p $(@D)
+	$(compile_glue) -DVELU8_EMULATE_IFMA
+-include $(GLUE_OBJECTS:.o=.d) $(BUILD)/emu/c/backend.d
 
 $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so: $(GLUE_OBJECTS) $(KERNEL_OBJECTS)
-$(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so: $(GLUE_OBJECTS) $(EMU_OBJECTS)
+$(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so: $(EMU_GLUE) $(EMU_OBJECTS)
 
 $(BUILD)/libvelu8.a $(BUILD)/emu/libvelu8.a:
 	@rm -f $@

@@ -32,7 +32,7 @@ typedef struct velu8_table {
     uint32_t operand_limit; /* the greatest weight of an operand of a multiplication */
     uint32_t product_limit; /* the greatest product of weights; for muladd, plus that of `wide` */
     uint32_t stack;         /* the most that a kernel takes, in bytes */
-    uint32_t padding;
+    uint32_t modulus_limbs; /* the non-zero ones, which a reduction multiplies by */
 #define ROW(name, result, parameters) result(*name) parameters; /* NOLINT(bugprone-macro-*) */
 #include "../asm/kernels.def"
 #undef ROW

@@ -1,0 +1,155 @@
+; The platform: System V x86-64 on ELF.  Symbols, frames, unwind tables and the C entry.
+;
+; A body is what other kernels call.  It takes its arguments as C would, returns a mask in eax, and
+; may clobber every register but rbp and rsp.  A C entry around it does what C expects.
+
+bits 64
+default rel
+
+%define SYMBOL(field, name) OBJECT %+ _ %+ field %+ _ %+ name
+%define BODY(field, name)   OBJECT %+ _ %+ field %+ _ %+ name %+ .body
+
+%define MIN(a, b) ((a) + ((b) - (a)) * ((b) < (a)))
+%define MAX(a, b) ((a) + ((b) - (a)) * ((b) > (a)))
+%define COUNT(first, last) MAX((last) - (first) + 1, 0)
+
+%assign RED_ZONE 128
+
+section .note.GNU-stack noalloc noexec nowrite progbits
+
+; Marks the object as fit for indirect-branch tracking and shadow stacks.
+section .note.gnu.property alloc noexec nowrite note align=8
+    dd 4, 16, 5                         ; name and descriptor sizes, NT_GNU_PROPERTY_TYPE_0
+    db "GNU", 0
+    dd 0xc0000002, 4, 3, 0              ; GNU_PROPERTY_X86_FEATURE_1_AND: IBT and SHSTK
+
+section .rodata progbits alloc noexec nowrite align=64
+section .data.rel.ro progbits alloc noexec write align=8
+section .text progbits alloc exec nowrite align=64
+
+; ---- Unwind tables, in DWARF's numbering
+
+%assign DWARF_RBP 6
+%assign DWARF_RSP 7
+%assign DWARF_RETURN 16
+%define CFA_ADVANCE(bytes)      0x40 + (bytes)
+%define CFA_SAVED(reg, slot)    0x80 + (reg), (slot)    ; at CFA - 8 * slot
+%define CFA_IS(reg, offset)     0x0c, (reg), (offset)
+%assign CFA_ADVANCE_32 0x04
+
+section .eh_frame progbits alloc noexec nowrite align=8
+common_frame:
+    dd 20, 0                            ; length, CIE
+    db 1, "zR", 0, 1, 0x78, DWARF_RETURN ; version, augmentation, code unit 1, data unit -8
+    db 1, 0x1b                          ; addresses are 32-bit and relative
+    db CFA_IS(DWARF_RSP, 8), CFA_SAVED(DWARF_RETURN, 1), 0, 0
+section .text
+
+; BEGIN_FUNCTION symbol.  A function is a leaf that leaves rsp alone, unless it starts with FRAME.
+%macro BEGIN_FUNCTION 1
+    %xdefine FUNCTION %1
+    %assign frame_pushed_at 0
+    %assign frame_saves 0
+    %assign frame_bytes 0
+    %assign deepest_callee RED_ZONE
+    section .text
+    align 32, int3
+    global %1:function hidden %1.size
+    %1:
+%endmacro
+
+; FRAME bytes.  The one shape of frame: rbp, then that much room from an aligned rsp.
+%macro FRAME 1
+    push    rbp
+    %assign frame_pushed_at $ - FUNCTION
+    mov     rbp, rsp
+    lea     rsp, [dword rsp - (%1)]
+    %if VECTOR
+    and     rsp, -64
+    %endif
+    %ifnum %1
+        %assign frame_bytes %1
+    %endif
+%endmacro
+
+%macro END_FUNCTION 0
+    %if frame_pushed_at
+    leave
+    %endif
+    ret
+    FUNCTION %+ .size equ $ - FUNCTION
+    %assign stack_of_%[FUNCTION] 16 + frame_bytes + 64 * VECTOR + deepest_callee
+
+    section .eh_frame
+    dd 44                               ; length
+    dd $ - common_frame
+    dd FUNCTION - $
+    dd FUNCTION %+ .size
+    %assign unwind_start $ - $$
+    db 0
+    %if frame_pushed_at
+        db CFA_ADVANCE(frame_pushed_at), CFA_IS(DWARF_RSP, 16), CFA_SAVED(DWARF_RBP, 2)
+        db CFA_ADVANCE(3), CFA_IS(DWARF_RBP, 16)
+        %assign unwound_to frame_pushed_at + 3
+        %if frame_saves                 ; rbx and r12 to r15
+            db CFA_ADVANCE(frame_saves - unwound_to), CFA_SAVED(3, 3)
+            db CFA_SAVED(12, 4), CFA_SAVED(13, 5), CFA_SAVED(14, 6), CFA_SAVED(15, 7)
+            %assign unwound_to frame_saves
+        %endif
+        db CFA_ADVANCE_32
+        dd FUNCTION %+ .size - 1 - unwound_to
+        db CFA_IS(DWARF_RSP, 8)
+    %endif
+    times 32 - ($ - $$ - unwind_start) db 0
+    section .text
+%endmacro
+
+; ROUTINE name ... ENDROUTINE.  A body of the table that FIELD names.
+%macro ROUTINE 1
+    BEGIN_FUNCTION BODY(FIELD, %1)
+%endmacro
+%define ENDROUTINE END_FUNCTION
+
+; INVOKE body.  A call that the stack's account knows of.
+%macro INVOKE 1
+    call    %1
+    %assign deepest_callee MAX(deepest_callee, stack_of_%1)
+%endmacro
+
+%assign MXCSR_DEFAULT 0x1f80            ; round to nearest, every exception masked
+
+; C_ENTRY name.  The function that C calls for a body.
+%macro C_ENTRY 1
+    BEGIN_FUNCTION SYMBOL(FIELD, %1)
+    endbr64
+    FRAME 48
+    %if !VECTOR                         ; vector bodies leave these alone
+        mov     [rbp - 8], rbx
+        mov     [rbp - 16], r12
+        mov     [rbp - 24], r13
+        mov     [rbp - 32], r14
+        mov     [rbp - 40], r15
+        %assign frame_saves $ - FUNCTION
+    %endif
+    %if DOUBLES
+        stmxcsr [rbp - 8]
+        mov     dword [rbp - 16], MXCSR_DEFAULT
+        ldmxcsr [rbp - 16]
+    %endif
+
+    INVOKE  BODY(FIELD, %1)
+
+    %if DOUBLES
+        ldmxcsr [rbp - 8]
+    %endif
+    %if VECTOR
+        vzeroupper
+    %else
+        mov     rbx, [rbp - 8]
+        mov     r12, [rbp - 16]
+        mov     r13, [rbp - 24]
+        mov     r14, [rbp - 32]
+        mov     r15, [rbp - 40]
+    %endif
+    END_FUNCTION
+%endmacro

@@ -1,0 +1,105 @@
+"""The layout of the fma back end, and its bounds.
+
+Limbs are integers held in doubles.  A column has a high accumulator, which must stay in the binade
+of C = 1.5 * 2^(52 + radix), where doubles are 2^radix apart, and a low one, which must stay an
+exact integer.  The proof follows the kernels' worst case, column by column.
+"""
+
+from layout import Layout, UnprovedError, require
+
+SLACK = 64  # VELU8_LIMB_SLACK in c/table.h
+MIN_PRODUCT = 16  # lets a formula multiply sums over Fp2
+MAX_WINDOW = 12  # columns of a reduction, at two registers each
+EXACT = 1 << 53
+
+
+class Column:
+    """Bounds on the two accumulators of a column."""
+
+    def __init__(self, radix: int, products: list[int]) -> None:
+        self.radix = radix
+        self.low = sum(min(xy, 1 << (radix - 1)) for xy in products)
+        self.high = sum(products) + self.low  # each step rounds by what goes to the low one
+        require(self.high < 1 << (51 + radix), "a high accumulator stays in its binade")
+
+    def carry(self) -> int:
+        return (self.high >> self.radix) + 1
+
+
+def limb_bounds(layout: Layout) -> list[int]:
+    below_top = (1 << (layout.radix - 1)) + SLACK
+    top = (layout.max_weight * layout.p >> (layout.radix * (layout.limbs - 1))) + 2
+    return [below_top] * (layout.limbs - 1) + [top]
+
+
+def product_bounds(layout: Layout) -> list[int]:
+    """The squaring has the same sum of |xy| in each column, in fewer terms: this bounds it too."""
+    limb = limb_bounds(layout)
+    wide = []
+    carry = 0
+    for k in range(2 * layout.limbs):
+        column = Column(layout.radix, [limb[i] * limb[j] for i, j in layout.column(k)])
+        wide.append(column.low + carry)
+        carry = column.carry()
+    return wide
+
+
+def reduction_bounds(layout: Layout, wide: list[int]) -> list[int]:
+    """The greatest value that each low accumulator reaches."""
+    digit = 1 << (layout.radix - 1)
+    first = max(layout.zero_limbs, 1)
+    terms = list(enumerate(layout.modulus))[first:]
+    lows = []
+    carry = 0
+    for k, start in enumerate(wide):
+        products = [digit * abs(limb) for j, limb in terms if 0 <= k - j < layout.limbs]
+        column = Column(layout.radix, products)
+        lows.append(start + column.low + carry)
+        carry = column.carry()
+        if k < layout.limbs:
+            lowest = 0 if layout.zero_limbs else digit * abs(layout.modulus[0])
+            carry += ((lows[k] + lowest) >> layout.radix) + 1
+    return lows
+
+
+def prove(layout: Layout) -> None:
+    require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
+    window = len(layout.modulus) - max(layout.zero_limbs, 1)
+    require(window <= MAX_WINDOW, "the reduction's columns fit the registers")
+
+    # Trimming subtracts kp, where the top two limbs give k to within 2^-20.
+    leading = layout.p >> (layout.radix * (layout.limbs - 2))
+    require(leading >= 1 << 30, "the top two limbs of p estimate a quotient")
+    trimmed = (layout.max_weight + 1) * max(limb_bounds(layout))
+    require(trimmed <= min(EXACT, (SLACK - 1) << layout.radix), "x - kp carries in one pass")
+
+    # Two products go into one reduction.  The bounds only grow on the way, so the last suffice.
+    lows = reduction_bounds(layout, [2 * column for column in product_bounds(layout)])
+    lower, upper = max(lows[: layout.limbs]), max(lows[layout.limbs :])
+    require(max(lower, upper) <= EXACT, "the low accumulators are exact")
+    require(upper <= (SLACK - 1) << layout.radix, "the result carries in one pass")
+    if not layout.zero_limbs:
+        Column(layout.radix, [lower * abs(layout.inverse)])  # its low half is the quotient digit
+
+
+def cost(layout: Layout) -> int:
+    """Limb products of a multiplication over Fp2."""
+    window = len(layout.modulus) - layout.zero_limbs
+    return 3 * layout.limbs**2 + 2 * layout.limbs * window
+
+
+def choose(p: int) -> Layout:
+    proved = []
+    failure = UnprovedError()
+    for radix in range(50, 43, -1):
+        fewest = -(-p.bit_length() // radix)
+        for limbs in (fewest, fewest + 1):
+            layout = Layout(p, radix, limbs, unit=1, signed=True)
+            try:
+                prove(layout)
+                proved.append(layout)
+            except UnprovedError as error:
+                failure = error
+    if not proved:
+        raise failure
+    return min(proved, key=lambda layout: (cost(layout), -layout.max_product))

@@ -1,0 +1,86 @@
+"""What every back end's representation of a field has in common."""
+
+from dataclasses import dataclass
+
+# No formula builds a heavier value, and the table of multiples of p ends here.
+WEIGHT_CAP = 12
+
+
+class UnprovedError(Exception):
+    """A bound that fails for a candidate layout."""
+
+
+def require(holds: bool, claim: str) -> None:
+    if not holds:
+        raise UnprovedError(claim)
+
+
+def unsigned_limbs(x: int, radix: int, count: int) -> list[int]:
+    """The top limb takes whatever is left."""
+    mask = (1 << radix) - 1
+    return [x >> (radix * i) & mask for i in range(count - 1)] + [x >> (radix * (count - 1))]
+
+
+def balanced_limbs(x: int, radix: int, count: int) -> list[int]:
+    """Limbs in [-2^(radix-1), 2^(radix-1)), but for the top one."""
+    half = 1 << (radix - 1)
+    bias = sum(half << (radix * i) for i in range(count - 1))
+    limbs = unsigned_limbs(x + bias, radix, count)
+    return [limb - half for limb in limbs[:-1]] + limbs[-1:]
+
+
+@dataclass
+class Layout:
+    """Montgomery form with R = 2^(radix * limbs).  c/table.h defines weights.
+
+    Once a back end has proved a layout, its kernels are exact on every value of weight max_weight
+    or less, and a sum of one or two products, of weight max_product in all, reduces to weight 1.
+    asm/formula.inc holds every formula to those two numbers.
+    """
+
+    p: int
+    radix: int
+    limbs: int
+    unit: int = 2
+    signed: bool = False
+
+    @property
+    def montgomery(self) -> int:
+        return 1 << (self.radix * self.limbs)
+
+    @property
+    def max_weight(self) -> int:
+        room = self.montgomery // 2 if self.signed else self.montgomery
+        return min(WEIGHT_CAP, room // (self.unit * self.p))
+
+    @property
+    def max_product(self) -> int:
+        """T reduces to (T + qp)/R.  Unsigned, q < R, so T < pR gives less than 2p.  Signed, the
+        digits of q are balanced, |q| < 0.51 R, so |T| <= 0.49 pR gives p at most."""
+        room = self.montgomery * 49 // 100 if self.signed else self.montgomery
+        return min(WEIGHT_CAP**2, room // (self.unit**2 * self.p))
+
+    def split(self, x: int) -> list[int]:
+        return (balanced_limbs if self.signed else unsigned_limbs)(x, self.radix, self.limbs)
+
+    @property
+    def zero_limbs(self) -> int:
+        """The low limbs of p + 1 that are zero.  With one or more, the quotient digit is free."""
+        return next(i for i, limb in enumerate(self.split(self.p + 1)) if limb)
+
+    @property
+    def modulus(self) -> list[int]:
+        """The limbs that a quotient digit multiplies: those of p + 1 where it has zero limbs."""
+        limbs = self.split(self.p + 1 if self.zero_limbs else self.p)
+        while limbs[-1] == 0:
+            limbs.pop()
+        return limbs
+
+    @property
+    def inverse(self) -> int:
+        """-1/p mod 2^radix."""
+        return self.split(pow(-self.p, -1, 1 << self.radix))[0]
+
+    def column(self, k: int) -> list[tuple[int, int]]:
+        """The pairs of limb indices whose product falls in column k."""
+        return [(i, k - i) for i in range(self.limbs) if 0 <= k - i < self.limbs]

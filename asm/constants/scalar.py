@@ -1,0 +1,25 @@
+"""The layout of the adx and base back ends, and its bounds.
+
+Limbs are whole words and every carry is propagated, so only values can overflow.  A row adds a word
+times m words, and one more word, to m words: (B - 1)(B^m - 1) + (B - 1) + (B^m - 1) < B^(m+1).
+Reduction holds T + qp < 2pR, which fits 2n words since 2p < R.
+"""
+
+from layout import Layout, require
+
+MAX_LIMBS = 12  # the squaring's window, with its top word, fills the registers
+MAX_REDUCTION_WINDOW = 9
+
+
+def choose(p: int) -> Layout:
+    layout = Layout(p, 64, p.bit_length() // 64 + 1)
+    if layout.max_product < 4:
+        layout.unit = 1  # too few spare bits for [0, 2p): reduction ends by subtracting p
+    require(layout.max_weight >= 2, "a sum of two values fits the limbs")
+    require(layout.max_product >= 2, "a sum of two products reduces")
+    require(layout.limbs <= MAX_LIMBS, f"it has {MAX_LIMBS} words at most")
+    require(
+        len(layout.modulus) - layout.zero_limbs <= MAX_REDUCTION_WINDOW,
+        f"p + 1 has {MAX_REDUCTION_WINDOW} words at most above its zero words",
+    )
+    return layout

@@ -1,0 +1,76 @@
+; Routines that treat the vectors of an element alike, each a core's macro over all of them.
+; They take any weight.  Results may alias operands.
+
+%macro EACH_VECTOR 2-*                  ; macro, then the registers that point at elements
+    %assign %%at 0
+    %rep VECTORS
+        %if %0 == 2
+            %1 %2 + %%at
+        %elif %0 == 3
+            %1 %2 + %%at, %3 + %%at
+        %else
+            %1 %2 + %%at, %3 + %%at, %4 + %%at
+        %endif
+        %assign %%at %%at + FP_BYTES
+    %endrep
+%endmacro
+
+; r = a + b, with the limbs carried.  The weights add.
+ROUTINE lazy_add
+    PREPARE_CARRIES
+    EACH_VECTOR CORE_ADD, rdi, rsi, rdx
+ENDROUTINE
+
+; r = a - b.  rcx points at a multiple of p, no less than b, that keeps unsigned limbs so.
+ROUTINE lazy_sub
+    PREPARE_CARRIES
+    EACH_VECTOR CORE_SUB, rdi, rsi, rdx
+ENDROUTINE
+
+; Takes r from weight w to TRIMMED(w).  Unsigned, it subtracts the multiple of p at rsi if it can.
+ROUTINE trim
+    PREPARE_CARRIES
+    EACH_VECTOR CORE_TRIM, rdi
+ENDROUTINE
+
+ROUTINE copy
+    EACH_VECTOR CORE_COPY, rdi, rsi
+ENDROUTINE
+
+; r = the element of Fp whose limbs are at rsi.
+ROUTINE constant
+    CORE_CONSTANT rdi
+    %if VECTORS == 2
+        lea     rsi, [constant_zero]
+        CORE_CONSTANT rdi + FP_BYTES
+    %endif
+ENDROUTINE
+
+; r = a for the items of the mask, else b.
+ROUTINE select
+    PREPARE_MASK ecx
+    EACH_VECTOR CORE_SELECT, rdi, rsi, rdx
+ENDROUTINE
+
+; Exchanges a and b for the items of the mask.
+ROUTINE cswap
+    PREPARE_MASK edx
+    EACH_VECTOR CORE_CSWAP, rdi, rsi
+ENDROUTINE
+
+; The items whose limbs are all zero.
+ROUTINE is_blank
+    BEGIN_BLANK_TEST
+    EACH_VECTOR CORE_GATHER_BITS, rdi
+    END_BLANK_TEST
+ENDROUTINE
+
+%if VECTOR
+; In each of `vectors` vectors, lane l of r = lane (byte l of `from`) of a, if bit l of the mask is
+; set.  The indices and the mask count lanes, not items.
+ROUTINE shuffle
+    CORE_SHUFFLE
+ENDROUTINE
+%endif
+
+%unmacro EACH_VECTOR 2-*

@@ -1,0 +1,26 @@
+; The kernels that a narrow table cannot share with the wide ones.  Results have weight 1.
+
+KERNEL mul, r, a, b
+    MUL     r, a, b
+ENDKERNEL
+
+KERNEL sqr, r, a
+    SQR     r, a
+ENDKERNEL
+
+; Every copy of an item has the same words.  Returns the items below p; the others become zero.
+KERNEL load, r, words
+    LOCALS  zero
+    VARIABLES in_range
+    PASS    r, words
+    INVOKE  BODY(fp, load)
+    ITEMS_OF_LANES
+    mov     VARIABLE(in_range), rax
+    CONSTANT zero, zero
+    CALL    select, r, r, zero, in_range
+    mov     rax, VARIABLE(in_range)
+ENDKERNEL
+
+KERNEL store
+    INVOKE  BODY(fp, store)
+ENDKERNEL

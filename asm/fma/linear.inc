@@ -1,0 +1,70 @@
+; Sums in signed limbs, held in doubles.  Every result is carried once, in parallel, which brings its
+; limbs back to 2^(RADIX-1) and a little.  All values are integers, so no subnormal arises.
+
+%define TRIMMED(weight) 1
+%define LIMB_ADD vaddpd
+%define LIMB_SUB vsubpd
+
+%define POWER_OF_TWO(k) ((1023 + (k)) << 52)
+%define ROUNDER(k)      (POWER_OF_TWO(52 + (k)) + (1 << 51))    ; adding it rounds to 2^k
+
+section .rodata
+align 8, db 0
+limb_rounder:    dq ROUNDER(RADIX)
+integer_rounder: dq ROUNDER(0)
+limb_down:       dq POWER_OF_TWO(-RADIX)
+limb_up:         dq POWER_OF_TWO(RADIX)
+sign_bit:        dq 1 << 63
+reciprocal:      dq DATA_RECIPROCAL     ; of the top two limbs of p
+section .text
+
+%define rounder zmm31
+%define down    zmm30
+
+%macro PREPARE_CARRIES 0
+    vbroadcastsd rounder, [limb_rounder]
+    vbroadcastsd down, [limb_down]
+%endmacro
+
+; SPLIT excess, limb.  Moves the nearest multiple of 2^RADIX out of the limb.
+%macro SPLIT 2
+    vaddpd  %1, %2, rounder
+    vsubpd  %1, %1, rounder
+    vsubpd  %2, %2, %1
+%endmacro
+
+; CARRY limb, stream, index.  Takes the carry of the limb before, and leaves its own, which does not
+; depend on that one.  So each of the two streams has two registers.
+%macro CARRY 3
+    %if %3 < LIMBS - 1
+        SPLIT   vector(28 - 2 * (%2) + (%3) % 2), %1
+    %endif
+    %if %3
+        vfmadd231pd %1, vector(28 - 2 * (%2) + (%3 - 1) % 2), down
+    %endif
+%endmacro
+
+%macro KEEP_POSITIVE 3                  ; signed values need no multiple of p
+%endmacro
+
+%macro NEGATE_LANES 4                   ; limb, mask register
+    vxorpd  %1{%2}, %1, [sign_bit]{1to8}
+%endmacro
+
+; Subtracts the nearest multiple of p, as the top two limbs estimate it.
+%macro CORE_TRIM 1
+    vmovapd zmm1, [%1 + LIMB * (LIMBS - 2)]
+    vmovapd zmm0, [%1 + LIMB * (LIMBS - 1)]
+    vfmadd231pd zmm1, zmm0, [limb_up]{1to8}
+    vbroadcastsd zmm0, [integer_rounder]
+    vfmadd132pd zmm1, zmm0, [reciprocal]{1to8}
+    vsubpd  zmm1, zmm1, zmm0
+    %assign %%i 0
+    %rep LIMBS
+        vmovapd zmm0, [%1 + LIMB * %%i]
+        vfnmadd231pd zmm0, zmm1, [p_limbs + 8 * %%i]{1to8}
+        CARRY   zmm0, 0, %%i
+        vmovapd [%1 + LIMB * %%i], zmm0
+        %assign %%i %%i + 1
+    %endrep
+%endmacro

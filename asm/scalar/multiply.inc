@@ -1,0 +1,220 @@
+; Products and Montgomery reduction in 64-bit words.  A wide value is 2 * LIMBS words.
+
+; The red zone.  Its first word is row.inc's.
+%define SAVED_CARRY   qword [rsp - 16]
+%define SAVED_FACTOR  qword [rsp - 24]
+%define SAVED_POINTER qword [rsp - 32]
+%define SAVED_OPERAND rsp - 32 - 8 * LIMBS
+
+%assign MAX_STRIP 10
+%assign STRIPS (LIMBS + MAX_STRIP - 1) / MAX_STRIP
+%assign STRIP (LIMBS + STRIPS - 1) / STRIPS
+
+; REACH pointer, saved, scratch.  `at` = the pointer, or where the window has taken its register,
+; the scratch register loaded from the red zone.
+%macro REACH 3
+    %ifidn %1, rcx
+        %assign %%taken widest > 8
+    %else
+        %assign %%taken widest > 9
+    %endif
+    %if %%taken
+        mov     %3, %2
+        %xdefine at %3
+    %else
+        %xdefine at %1
+    %endif
+%endmacro
+
+%macro STORE_WORD 2                     ; column, register: into the wide value at rdi or `place`
+    %ifidn place, rdi
+        REACH   rdi, SAVED_POINTER, rax
+        mov     [at + 8 * (%1)], %2
+    %else
+        mov     [place + 8 * (%1)], %2
+    %endif
+%endmacro
+
+; WIDE_PRODUCT place, adds:  place = [rsi] * [rcx], plus the wide value at rdi if it adds.
+; Each strip of [rsi] meets every word of [rcx], on top of what the strips before it left.
+%macro WIDE_PRODUCT 2
+    %xdefine place %1
+    %assign widest STRIP
+    %if widest > 8
+        mov     SAVED_FACTOR, rcx
+        mov     SAVED_POINTER, rdi
+    %endif
+    %assign first 0
+    %rep STRIPS
+        WINDOW MIN(STRIP, LIMBS - first)
+        %assign i 0
+        %rep LIMBS
+            REACH   rcx, SAVED_FACTOR, rdx
+            mov     rdx, [at + 8 * i]
+            %if first
+                %xdefine addend , [place + 8 * (first + i)]
+            %elif %2
+                REACH   rdi, SAVED_POINTER, acc(width)
+                %xdefine addend , [at + 8 * i]
+            %else
+                %xdefine addend
+            %endif
+            %if i == 0
+                FIRST_ROW rsi + 8 * first addend
+            %else
+                ROW_OF  rsi + 8 * first addend
+            %endif
+            STORE_WORD first + i, acc(0)
+            SLIDE
+            %assign i i + 1
+        %endrep
+
+        %if %2
+            %if first
+                neg     SAVED_CARRY
+            %endif
+            REACH   rdi, SAVED_POINTER, rdx
+            ADD_TO_WINDOW at + 8 * (first + LIMBS), first
+            %if first + width < LIMBS
+                sbb     rax, rax
+                mov     SAVED_CARRY, rax
+            %endif
+        %endif
+        STORE_WINDOW first + LIMBS
+        %assign first first + width
+    %endrep
+%endmacro
+
+%macro ADD_TO_WINDOW 2                  ; address, with a carry in
+    %assign %%j 0
+    %rep width
+        CHAIN   %%j || %2, add, adc, acc(%%j), [%1 + 8 * %%j]
+        %assign %%j %%j + 1
+    %endrep
+%endmacro
+
+%macro STORE_WINDOW 1                   ; first column
+    %assign %%j 0
+    %rep width
+        STORE_WORD %1 + %%j, acc(%%j)
+        %assign %%j %%j + 1
+    %endrep
+%endmacro
+
+; [rdi] = [rsi]^2: the products above the diagonal, in a window that narrows; then twice those plus
+; the diagonal.
+%macro WIDE_SQUARE 0
+    %xdefine place rdi
+    %xdefine operand rsi
+    %assign widest LIMBS - 1
+    %if widest > 9
+        mov     SAVED_POINTER, rdi
+    %endif
+    %if widest > 10
+        CORE_COPY SAVED_OPERAND, rsi
+        %xdefine operand SAVED_OPERAND
+    %endif
+    WINDOW  widest
+    %assign i 0
+    %rep LIMBS - 1
+        mov     rdx, [operand + 8 * i]
+        %if i == 0
+            FIRST_ROW operand + 8
+        %else
+            ROW_OF  operand + 8 * (i + 1)
+        %endif
+        STORE_WORD 2 * i + 1, acc(0)
+        SLIDE
+        STORE_WORD 2 * i + 2, acc(0)
+        SLIDE
+        %assign width width - 1
+        %assign i i + 1
+    %endrep
+
+    REACH   rdi, SAVED_POINTER, rdi
+    BEGIN_DIAGONAL
+    %assign i 0
+    %rep LIMBS
+        %if i == 0
+            mov     r8d, 0
+        %else
+            mov     r8, [rdi + 16 * i]
+        %endif
+        %if i == LIMBS - 1
+            mov     r9d, 0
+        %else
+            mov     r9, [rdi + 16 * i + 8]
+        %endif
+        DIAGONAL r8, r9, [operand + 8 * i]
+        mov     [rdi + 16 * i], r8
+        mov     [rdi + 16 * i + 8], r9
+        %assign i i + 1
+    %endrep
+%endmacro
+
+; [rdi] = [rsi]/R.  Row i adds a quotient digit times the modulus, from its first non-zero word.
+; With the modulus p + 1, the digit is column i itself, which an earlier row has finished.
+%macro REDUCTION 0
+    %xdefine place rdi
+    %assign widest LIMBS - ZERO_LIMBS
+    WINDOW  widest
+    %assign i 0
+    %rep LIMBS
+        %assign column i + ZERO_LIMBS
+        mov     rdx, [rsi + 8 * i]
+        %if !ZERO_LIMBS
+            %if i
+            add     rdx, acc(0)
+            %endif
+            imul    rdx, [modulus_inverse]
+        %endif
+        %if i == 0
+            FIRST_ROW modulus + 8 * ZERO_LIMBS, [rsi + 8 * column]
+        %else
+            ROW_OF  modulus + 8 * ZERO_LIMBS, [rsi + 8 * column]
+        %endif
+        %if column >= LIMBS
+            STORE_WORD column - LIMBS, acc(0)
+        %elif ZERO_LIMBS
+            mov     [rsi + 8 * column], acc(0)
+        %endif
+        SLIDE
+        %assign i i + 1
+    %endrep
+    ADD_TO_WINDOW rsi + 8 * (LIMBS + ZERO_LIMBS), 0
+    STORE_WINDOW ZERO_LIMBS
+    %if UNIT == 1
+        lea     rsi, [p_limbs]
+        CORE_TRIM rdi
+    %endif
+%endmacro
+
+%macro CORE_ROUTINES 0
+; wide = ab.
+ROUTINE product
+    mov     rcx, rdx
+    WIDE_PRODUCT rdi, 0
+ENDROUTINE
+
+; wide = a^2.
+ROUTINE square
+    WIDE_SQUARE
+ENDROUTINE
+
+; r = wide/R, of weight 1, for a wide value of weight MAX_PRODUCT at most, which it destroys.
+ROUTINE reduce
+    REDUCTION
+ENDROUTINE
+
+; r = (wide + ab)/R.  r may be a or b.
+KERNEL muladd, r
+    WIDES   sum
+    mov     rdi, rcx
+    mov     rcx, rdx
+    WIDE_PRODUCT rsp + distance_of_sum, 1
+    CALL    reduce, r, sum
+ENDKERNEL
+
+%include "field/montgomery.inc"
+CONVERSION_ROUTINES
+%endmacro

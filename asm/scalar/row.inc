@@ -1,0 +1,139 @@
+; One row of a schoolbook product: the only place where adx and base differ.
+;
+; A window is `width` running words acc(0), acc(1) ... and a free register acc(width).  rax and rdx
+; are scratch.  The registers are renamed as the window slides, so nothing moves.
+
+%define acc(=k) acc_ %+ k
+
+; WINDOW width.  Widths of 9, 10 and 11 also take rcx, rdi and rsi, in that order.
+%macro WINDOW 1
+    NAME_WINDOW %1, r8, r9, r10, r11, r12, r13, r14, r15, rbx, rcx, rdi, rsi
+%endmacro
+
+%macro NAME_WINDOW 13
+    %assign width %1
+    %assign %%k 0
+    %rep width + 1
+        %rotate 1
+        %xdefine acc_%[%%k] %1
+        %assign %%k %%k + 1
+    %endrep
+%endmacro
+
+; acc(0) is done with, and becomes the free register.
+%macro SLIDE 0
+    %xdefine %%spent acc(0)
+    %assign %%k 0
+    %rep width
+        %xdefine acc_%[%%k] acc(%%k + 1)
+        %assign %%k %%k + 1
+    %endrep
+    %xdefine acc_%[width] %%spent
+%endmacro
+
+; ROW_OF source, addend:  acc(0 ... width) = acc(0 ... width - 1) + rdx * source + addend.
+; FIRST_ROW takes the old window as zero.  The addend is one word in memory, or absent; its address
+; may be in acc(width).
+%if ADX
+
+%macro FIRST_ROW 1-2
+    %if %0 == 2
+        mov     rax, %2
+    %endif
+    mulx    acc(1), acc(0), [%1]
+    %if %0 == 2
+        add     acc(0), rax
+    %else
+        xor     eax, eax
+    %endif
+    %assign %%j 1
+    %rep width - 1
+        mulx    acc(%%j + 1), rax, [%1 + 8 * %%j]
+        adc     acc(%%j), rax
+        %assign %%j %%j + 1
+    %endrep
+    adc     acc(width), 0
+%endmacro
+
+; Low halves go in on the carry flag's chain, high halves on the overflow flag's.
+%macro ROW_OF 1-2
+    xor     eax, eax
+    %if %0 == 2
+        adox    acc(0), %2
+    %endif
+    %assign %%j 0
+    %rep width
+        %if %%j
+        adox    acc(%%j), acc(width)
+        %endif
+        mulx    acc(width), rax, [%1 + 8 * %%j]
+        adcx    acc(%%j), rax
+        %assign %%j %%j + 1
+    %endrep
+    mov     eax, 0
+    adox    acc(width), rax
+    adcx    acc(width), rax
+%endmacro
+
+; (low, high) = 2 * (low, high) + word^2, with carries from the pair before and to the next.
+%macro BEGIN_DIAGONAL 0
+    xor     eax, eax
+%endmacro
+
+%macro DIAGONAL 3                       ; low, high, word
+    mov     rdx, %3
+    mulx    rdx, rax, rdx
+    adcx    %1, %1
+    adox    %1, rax
+    adcx    %2, %2
+    adox    %2, rdx
+%endmacro
+
+%else
+
+%define FACTOR qword [rsp - 8]
+
+%macro MUL_ROW 2-3                      ; has a window, source, addend
+    mov     FACTOR, rdx
+    %if %0 == 3
+        mov     acc(width), %3
+    %endif
+    %assign %%j 0
+    %rep width
+        mov     rax, [%2 + 8 * %%j]
+        mul     FACTOR
+        %if %1
+            add     rax, acc(%%j)
+            adc     rdx, 0
+        %endif
+        %if %%j || %0 == 3
+            add     rax, acc(width)
+            adc     rdx, 0
+        %endif
+        mov     acc(%%j), rax
+        mov     acc(width), rdx
+        %assign %%j %%j + 1
+    %endrep
+%endmacro
+%define FIRST_ROW MUL_ROW 0,
+%define ROW_OF    MUL_ROW 1,
+
+%macro BEGIN_DIAGONAL 0
+    xor     ebx, ebx
+%endmacro
+
+%macro DIAGONAL 3                       ; rbx carries 0, 1 or 2, which a square has room for
+    mov     rax, %3
+    mul     rax
+    add     rax, rbx
+    adc     rdx, 0
+    xor     ebx, ebx
+    add     %1, %1
+    adc     %2, %2
+    adc     ebx, 0
+    add     %1, rax
+    adc     %2, rdx
+    adc     ebx, 0
+%endmacro
+
+%endif

@@ -1,0 +1,46 @@
+/* The library's messages. */
+#include <velu8/core.h>
+
+const char *velu8_version(void)
+{
+    return "0.1.0";
+}
+
+const char *velu8_strerror(velu8_status status)
+{
+    switch (status) {
+    case VELU8_OK:
+        return "no error";
+    case VELU8_ERR_ARGUMENT:
+        return "an argument is a null pointer, or a count or size is out of range";
+    case VELU8_ERR_MEMORY:
+        return "out of memory";
+    case VELU8_ERR_THREAD:
+        return "a thread could not be started: ask for fewer";
+    case VELU8_ERR_RANDOM:
+        return "the random source failed";
+    case VELU8_ERR_BACKEND_UNKNOWN:
+        return "VELU8_BACKEND is unknown: set it to ifma, fma, adx or base, or unset it";
+    case VELU8_ERR_BACKEND_UNSUPPORTED:
+        return "this CPU or OS cannot run the back end in VELU8_BACKEND: lower it, or unset it";
+    case VELU8_ERR_NAME:
+        return "no prime or parameter set has that name";
+    case VELU8_ERR_FIELD_DEGREE:
+        return "a field's degree must be 1 (Fp) or 2 (Fp2)";
+    case VELU8_ERR_RANGE:
+        return "an encoded element is not below p";
+    case VELU8_ERR_SINGULAR:
+        return "the curve is singular, or the input defines none";
+    case VELU8_ERR_KERNEL_ORDER:
+        return "the kernel point does not have order exactly ell^e";
+    case VELU8_ERR_ELL_COMPOSITE:
+        return "ell is not a prime: use one plan for each prime factor";
+    case VELU8_ERR_ELL_UNSUPPORTED:
+        return "there are no formulas for this ell: it must be 2 or 3";
+    case VELU8_ERR_HASSE:
+        return "ell^e is past the Hasse bound: no curve over this field has such a point";
+    case VELU8_ERR_TWO_OVER_FP:
+        return "ell = 2 needs Fp2: over Fp the quotient often has no Montgomery model";
+    }
+    return "unknown status";
+}
