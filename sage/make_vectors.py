@@ -1,5 +1,6 @@
 """Makes vector files, in one Sage process per prime.  As a script, it rewrites tests/vectors."""
 
+import importlib
 import json
 import os
 import subprocess
@@ -7,6 +8,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import vector_file
 
@@ -22,7 +24,7 @@ START = (
 
 def built_in_primes() -> dict[str, int]:
     sys.path.append(str(HERE.parent / "asm" / "constants"))
-    primes: dict[str, int] = __import__("primes").built_in()
+    primes: dict[str, int] = importlib.import_module("primes").built_in()
     return primes
 
 
@@ -40,26 +42,36 @@ def _interpreter(sage: str) -> list[str]:
     return [sage] if probe.returncode else [sage, "-python"]
 
 
-def generate(sage: str, seed: str, folder: Path, share: Callable[[str], float]) -> None:
-    """Checks the formulas of isogeny.h, and writes two files per prime."""
+def generate(sage: str, seed: str, share: Callable[[str], float]) -> list[vector_file.VectorFile]:
+    """Checks the formulas of isogeny.h, and makes two files per prime."""
     command = [*_interpreter(sage), "-c", START]
     environment = os.environ | {"VELU8_SAGE_SCRIPTS": str(HERE)}
+    primes = built_in_primes()
 
     def run(job: dict[str, object]) -> None:
-        stdin = json.dumps(job).encode()
+        stdin = json.dumps(job | {"seed": seed}).encode()
         if subprocess.run(command, input=stdin, env=environment, check=False).returncode:
             raise SystemExit(f"{sage} failed on {job.get('prime', 'the formulas')}, seed {seed}")
 
+    with TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        jobs: list[dict[str, object]] = [
+            {"prime": prime, "p": primes[prime], "share": share(prime), "folder": folder}
+            for prime in sorted(primes, key=primes.__getitem__, reverse=True)
+        ]
+        list(pool.map(run, [{}, *jobs]))
+        if len(os.listdir(folder)) != 2 * len(primes):
+            raise SystemExit(f"SAGE: {sage} made no vectors; name Sage, or a Python with Sage")
+        return vector_file.read_folder(Path(folder))
+
+
+def replace_folder(folder: Path, files: list[vector_file.VectorFile]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    jobs: list[dict[str, object]] = [{"seed": seed}]
-    for prime, p in sorted(built_in_primes().items(), key=lambda entry: -entry[1]):
-        jobs.append(
-            {"seed": seed, "prime": prime, "p": p, "share": share(prime), "folder": str(folder)}
-        )
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(run, jobs))
+    for stale in folder.glob("*.json"):
+        stale.unlink()
+    for file in files:
+        vector_file.write(folder, file)
 
 
 if __name__ == "__main__":
-    generate(sys.argv[1], COMMITTED_SEED, vector_file.COMMITTED, committed_share)
+    replace_folder(vector_file.COMMITTED, generate(sys.argv[1], COMMITTED_SEED, committed_share))
     print(f"Wrote {vector_file.COMMITTED}, from seed {COMMITTED_SEED}.")

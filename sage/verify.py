@@ -3,7 +3,6 @@
 import argparse
 import importlib
 import secrets
-import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -42,10 +41,9 @@ def main() -> int:
     runners = importlib.import_module("runners")
 
     folder: Path = runners.BUILD / "fresh-vectors"
-    shutil.rmtree(folder, ignore_errors=True)
     print(f"Sage is making vectors with SEED={seed} in {folder}", flush=True)
-    make_vectors.generate(arguments.sage, seed, folder, lambda _: SHARE)
-    files = vector_file.read_folder(folder)
+    files = make_vectors.generate(arguments.sage, seed, lambda _: SHARE)
+    make_vectors.replace_folder(folder, files)
     print("The maps in <velu8/isogeny.h> agree with Sage.")
     print(f"{sum(len(file.cases) for file in files)} cases over {len(files)} fields:", flush=True)
 

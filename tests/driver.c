@@ -25,6 +25,7 @@ typedef struct {
     bytes operands[MAX_OPERANDS];
 } request;
 
+static const char hex_digits[] = "0123456789abcdef";
 static size_t line_number;
 static void *blocks[MAX_BLOCKS]; /* the memory of the current request */
 static size_t block_count;
@@ -50,9 +51,8 @@ static void *allocate(size_t size)
 
 static unsigned nibble(char digit)
 {
-    static const char digits[] = "0123456789abcdef";
-    const char *found = memchr(digits, digit, 16);
-    require(found != NULL, "an operand is not whole bytes of lower-case hex");
+    const char *found = strchr(hex_digits, digit);
+    require(found && digit, "an operand is not whole bytes of lower-case hex");
     return (unsigned)(found - digits);
 }
 
@@ -69,8 +69,8 @@ static void print_hex(const uint8_t *data, size_t size)
 {
     fputs(size ? " " : " -", stdout);
     for (size_t i = 0; i < size; i++) {
-        putchar("0123456789abcdef"[data[i] >> 4]);
-        putchar("0123456789abcdef"[data[i] & 15]);
+        putchar(hex_digits[data[i] >> 4]);
+        putchar(hex_digits[data[i] & 15]);
     }
 }
 
