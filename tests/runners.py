@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = (ROOT / os.environ.get("VELU8_BUILD", "build")).resolve()
+os.environ["VELU8_BUILD"] = str(BUILD)  # for bochs/run.py, from any folder
 
 # The flags of /proc/cpuinfo that each back end needs, from the slowest back end to the fastest.
 NEEDS = {
@@ -31,6 +32,11 @@ def missing(tool: str) -> str | None:
 def cpu_lacks(backend: str) -> str | None:
     flags = sorted(NEEDS[backend] - CPU_FLAGS)
     return f"this CPU lacks {', '.join(flags)}" if flags else None
+
+
+def bochs_command(cpu: str, backend: str) -> list[str]:
+    script = str(ROOT / "tests/bochs/run.py")
+    return [sys.executable, script, "--cpu", cpu, "--env", f"VELU8_BACKEND={backend}"]
 
 
 @dataclass(frozen=True)
@@ -61,10 +67,9 @@ class Runner:
         command = [str(self.path(program)), *map(str, args)]
         if self.slow:
             cpu = "tigerlake" if self.id == "ifma-bochs" else "corei7_skylake_x"
-            options = ["--cpu", cpu, "--env", f"VELU8_BACKEND={self.backend}"]
-            options += [word for file in files for word in ("--file", str(file))]
-            command = [sys.executable, str(ROOT / "tests/bochs/run.py"), *options, *command]
-        env = os.environ | {"VELU8_BACKEND": self.backend, "VELU8_BUILD": str(BUILD)}
+            options = [word for file in files for word in ("--file", str(file))]
+            command = [*bochs_command(cpu, self.backend), *options, *command]
+        env = os.environ | {"VELU8_BACKEND": self.backend}
         return subprocess.run(command, input=stdin, capture_output=True, env=env, check=False)
 
 
@@ -76,6 +81,10 @@ BOCHS = [Runner(backend, "bochs", missing("bochs")) for backend in ("fma", "ifma
 RUNNERS = [*NATIVE, EMU, *BOCHS]
 if cpu_lacks("adx"):
     RUNNERS.append(Runner("adx", "bochs", missing("bochs")))
+
+FAST = [runner for runner in RUNNERS if not runner.slow]
+SLOW = [runner for runner in RUNNERS if runner.slow]
+BASE = NATIVE[0]
 
 # Only for a short run of the kernels, where EMU cannot run.
 EMU_IN_BOCHS = Runner("ifma", "bochs", missing("bochs"), emulated=True)

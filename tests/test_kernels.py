@@ -1,10 +1,9 @@
 """Every kernel against GMP, through test_kernels.c."""
 
 import pytest
-from runners import EMU, EMU_IN_BOCHS, NATIVE, assert_passes
+from runners import BASE, EMU, EMU_IN_BOCHS, assert_passes
 
 PRIMES = ["p377", "p434", "p503", "p546", "p610", "p697", "p751", "csidh512"]
-BASE = NATIVE[0]
 
 
 @pytest.mark.parametrize("prime", PRIMES)

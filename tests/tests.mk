@@ -23,8 +23,18 @@ $(TEST_PROGRAMS) $(EMU_PROGRAMS):
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) $^ -Wl,--as-needed -lcmocka -lgmp -lm -pthread -o $@
 
-.PHONY: check check-programs
+$(BUILD)/tests/test_resources $(BUILD)/emu/tests/test_resources: private TEST_LDFLAGS := \
+    $(foreach name,malloc calloc aligned_alloc realloc free getrandom,-Wl,--wrap=$(name))
+
+# Where pytest-xdist is installed, tests run on every core.
+PYTEST_CORES = $(shell $(PYTEST) --help 2>/dev/null | grep -q numprocesses && printf '%s' '-n auto')
+RUN_PYTEST   = VELU8_BUILD=$(BUILD) $(PYTEST) -p no:cacheprovider -rsfE
+
+.PHONY: check check-programs test-long
 check-programs: $(TEST_PROGRAMS) $(EMU_PROGRAMS) $(BUILD)/libvelu8.so
 
 check: check-programs
-	VELU8_BUILD=$(BUILD) $(PYTEST) -p no:cacheprovider tests
+	$(RUN_PYTEST) $(PYTEST_CORES) tests
+
+test-long: check-programs
+	$(RUN_PYTEST) -v -s tests/long_runs.py

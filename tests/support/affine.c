@@ -7,9 +7,14 @@ ratio whole(number a)
     return (ratio){a, small(1)};
 }
 
+ratio x_infinity(void)
+{
+    return (ratio){small(1), small(0)};
+}
+
 ratio x_of(point p)
 {
-    return p.infinite ? (ratio){small(1), small(0)} : whole(p.x);
+    return p.infinite ? x_infinity() : whole(p.x);
 }
 
 number value_of(ratio r)

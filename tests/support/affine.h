@@ -21,6 +21,7 @@ typedef struct {
 } ratio;
 
 ratio whole(number a);
+ratio x_infinity(void);
 ratio x_of(point p);
 number value_of(ratio r);
 /* False if either is (0 : 0). */

@@ -95,8 +95,13 @@ void check_is_singular(void)
 {
     unsigned singular = 0;
     begin("is_singular");
-    for (unsigned item = 0; item < table->width; item++)
+    for (unsigned item = 0; item < table->width; item++) {
         singular |= (unsigned)is_singular(draw_any_curve(in(0), item)) << item;
+        if (random_below(8) == 0) { /* C = 0 counts as singular */
+            put(nth(in(0), 1), item, small(0));
+            singular |= 1u << item;
+        }
+    }
     unsigned mask = run();
     for (unsigned item = 0; item < table->width; item++)
         expect_bit(mask, item, singular >> item & 1);

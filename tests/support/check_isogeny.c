@@ -63,7 +63,7 @@ static isogeny draw_origin4(unsigned item)
 /* Any point; now and then infinity, (0, 0) or the kernel's generator. */
 static ratio draw_argument(const isogeny *phi, unsigned item)
 {
-    const ratio special[] = {{small(1), small(0)}, whole(small(0)), whole(phi->k)};
+    const ratio special[] = {x_infinity(), whole(small(0)), whole(phi->k)};
     unsigned choice = random_below(4 * LENGTH(special));
     if (choice >= LENGTH(special))
         return draw_ratio(in(1), item, 0);

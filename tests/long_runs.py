@@ -1,0 +1,18 @@
+"""For `make test-long`: what takes Bochs too long for `make check`."""
+
+import pytest
+from kem import DIGESTS, ENTRIES, SETS, answer, is_official
+from runners import BASE, SLOW
+
+BATCH = 8
+
+
+@pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.parametrize("name", DIGESTS)
+def test_all_official_answers(runner, name):
+    expected = answer(BASE, SETS[name], range(ENTRIES))
+    assert is_official(SETS[name], expected)
+    for first in range(0, ENTRIES, BATCH):
+        numbers = range(first, min(first + BATCH, ENTRIES))
+        assert answer(runner, SETS[name], numbers) == expected[first : numbers.stop]
+        print(f"\n{runner.id} {name}: {numbers.stop} of {ENTRIES}", end=" ", flush=True)

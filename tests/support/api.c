@@ -1,0 +1,147 @@
+#include "api.h"
+
+#include <sys/mman.h>
+
+#define PAGE 4096
+
+bool short_run;
+const velu8_field *field;
+size_t element_bytes;
+
+void choose_field(const char *prime, unsigned degree)
+{
+    assert_int_equal(velu8_field_find(&field, prime, degree), VELU8_OK);
+    use_field(field->prime, degree);
+    element_bytes = degree * mpz_sizeinbase(modulus, 256);
+}
+
+void read_arguments(int argc, char **argv)
+{
+    for (int k = 1; k < argc; k++)
+        if (strcmp(argv[k], "--short") == 0)
+            short_run = true;
+        else
+            cmocka_set_test_filter(argv[k]);
+}
+
+int run_once(const struct CMUnitTest *tests, size_t count)
+{
+    return _cmocka_run_group_tests("api", tests, count, NULL, NULL);
+}
+
+int run_on_each_field(const struct CMUnitTest *tests, size_t count)
+{
+    int failures = 0;
+    for (size_t prime = 0; prime < velu8_prime_count; prime++) {
+        const char *name = velu8_fields[prime][VELU8_BASE][0].prime->name;
+        if (short_run && strcmp(name, "p434") != 0)
+            continue;
+        for (unsigned degree = 1; degree <= 2; degree++) {
+            fprintf(stderr, "%s, degree %u\n", name, degree);
+            choose_field(name, degree);
+            failures += run_once(tests, count);
+        }
+    }
+    return failures;
+}
+
+/* ---- Buffers ---- */
+
+typedef struct mapping {
+    struct mapping *older;
+    size_t size;
+} mapping;
+
+static mapping *newest;
+
+void *buffer(size_t size)
+{
+    size_t open = (sizeof(mapping) + size + PAGE - 1) / PAGE * PAGE;
+    uint8_t *start =
+        mmap(NULL, open + PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_true(start != MAP_FAILED);
+    assert_int_equal(mprotect(start + open, PAGE, PROT_NONE), 0);
+    *(mapping *)start = (mapping){newest, open + PAGE};
+    newest = (mapping *)start;
+    return memset(start + open - size, UNTOUCHED, size);
+}
+
+void *copy_of(const void *bytes, size_t size)
+{
+    return memcpy(buffer(size), bytes, size);
+}
+
+int release_buffers(void **state)
+{
+    (void)state;
+    while (newest) {
+        mapping *last = newest;
+        newest = last->older;
+        munmap(last, last->size);
+    }
+    random_seed(0);
+    return 0;
+}
+
+bool is_filled(const void *bytes, size_t size, uint8_t byte)
+{
+    const uint8_t *first = bytes;
+    return size == 0 || (*first == byte && memcmp(first, first + 1, size - 1) == 0);
+}
+
+/* ---- Encoding ---- */
+
+uint8_t *element(const uint8_t *array, size_t k)
+{
+    return (uint8_t *)array + k * element_bytes;
+}
+
+void encode(uint8_t *bytes, number a)
+{
+    size_t size = element_bytes / field_degree;
+    for (unsigned part = 0; part < field_degree; part++)
+        memcpy(bytes + part * size, a.part[part], size);
+}
+
+void encode_x(uint8_t *bytes, ratio x)
+{
+    if (is_zero(x.bottom))
+        memset(bytes, 0xff, element_bytes);
+    else
+        encode(bytes, value_of(x));
+}
+
+number decode(const uint8_t *bytes)
+{
+    number a = {0};
+    size_t size = element_bytes / field_degree;
+    for (unsigned part = 0; part < field_degree; part++)
+        memcpy(a.part[part], bytes + part * size, size);
+    return a;
+}
+
+ratio decode_x(const uint8_t *bytes)
+{
+    return is_filled(bytes, element_bytes, 0xff) ? x_infinity() : whole(decode(bytes));
+}
+
+void spoil(uint8_t *bytes, unsigned way)
+{
+    size_t size = element_bytes / field_degree;
+    uint8_t *last = bytes + element_bytes - size;
+    switch (way % SPOILS) {
+    case 0:
+        memcpy(bytes, mpz_limbs_read(modulus), size);
+        break;
+    case 1:
+        memcpy(last, mpz_limbs_read(modulus), size);
+        break;
+    case 2:
+        memset(last, 0, size);
+        last[size - 1] = 0xff;
+        break;
+    default:
+        memset(bytes, 0xff, element_bytes);
+        bytes[random_below((unsigned)element_bytes)] = 0xfe;
+    }
+}

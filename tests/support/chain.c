@@ -1,0 +1,213 @@
+#include "chain.h"
+
+#include "limbs.h"
+
+#define DISTINCT 11
+
+uint32_t longest_chain(uint32_t ell)
+{
+    mpz_t order, factor;
+    mpz_init(order);
+    mpz_init_set_ui(factor, ell);
+    mpz_add_ui(order, modulus, 1);
+    uint32_t e = (uint32_t)mpz_remove(order, order, factor);
+    mpz_clears(order, factor, NULL);
+    return e;
+}
+
+/* ---- The reference ---- */
+
+/* [ell^n]x */
+static ratio scale(number a, ratio x, uint32_t ell, uint32_t n)
+{
+    curve e;
+    point p = lift(&e, a, x);
+    for (uint8_t k = (uint8_t)ell; n--;)
+        p = multiple(e, p, &k, 2);
+    return x_of(p);
+}
+
+/* The first step of what remains, for a kernel of order ell^*e. */
+static isogeny next_step(number a, ratio kernel, uint32_t ell, uint32_t *e)
+{
+    bool by_four = ell == 2 && *e % 2 == 0;
+    *e -= 1 + by_four;
+    isogeny phi = {.kind = ISOGENY_3, .a = a, .k = value_of(scale(a, kernel, ell, *e))};
+    if (by_four)
+        phi.kind = equal(sqr(phi.k), small(1)) ? ORIGIN_4 : ISOGENY_4;
+    else if (ell == 2)
+        phi.kind = ISOGENY_2;
+    if (!is_zero(phi.k))
+        return phi;
+    if (*e == 0)
+        return origin_alone(a);
+    return origin_in_chain(a, value_of(scale(a, kernel, 2, *e - 2)),
+                           value_of(scale(a, kernel, 2, *e - 1)));
+}
+
+static void predict(const batch *b, size_t item)
+{
+    number a = decode(element(b->curves, item));
+    ratio kernel = decode_x(element(b->kernels, item));
+    uint8_t *images = element(b->images, item * b->points);
+    memcpy(images, element(b->xs, item * b->points), b->points * element_bytes);
+    for (uint32_t e = b->e; e > 0;) {
+        isogeny phi = next_step(a, kernel, b->ell, &e);
+        a = codomain(&phi);
+        kernel = image(&phi, kernel);
+        for (size_t k = 0; k < b->points; k++)
+            encode_x(element(images, k), image(&phi, decode_x(element(images, k))));
+    }
+    encode(element(b->codomains, item), a);
+}
+
+/* ---- Inputs ---- */
+
+/* [(p + 1) / ell^e]x, by the ladder of `base`, for speed.  The reference then checks its order. */
+static ratio clear_cofactor(number a, number x, uint32_t ell, uint32_t e)
+{
+    mpz_t cofactor;
+    mpz_init(cofactor);
+    mpz_add_ui(cofactor, modulus, 1);
+    while (e--)
+        mpz_divexact_ui(cofactor, cofactor, ell);
+
+    size_t prime = 0;
+    while (velu8_fields[prime][VELU8_BASE][0].prime != field->prime)
+        prime++;
+    use_table(field->prime, velu8_fields[prime][VELU8_BASE][field_degree - 1].table);
+    _Alignas(VELU8_ALIGNMENT) uint64_t storage[4 * 2 * NUMBER_WORDS];
+    const number values[] = {x, small(1), plus(a, 2), small(4)};
+    for (unsigned k = 0; k < LENGTH(values); k++)
+        put(nth(storage, k), 0, values[k]);
+    table->ladder(storage, storage, (const uint8_t *)mpz_limbs_read(cofactor),
+                  mpz_sizeinbase(cofactor, 2), nth(storage, 2));
+    mpz_clear(cofactor);
+    return (ratio){get(storage, 0), get(nth(storage, 1), 0)};
+}
+
+static ratio find_kernel(number a, uint32_t ell, uint32_t e, size_t item)
+{
+    if (e == 0)
+        return x_infinity();
+    for (int tries = 0; tries < 1000; tries++) {
+        curve twist;
+        point p = lift(&twist, a, whole(random_number()));
+        if (field_degree == 2 && !is_square(twist.b))
+            continue;
+        ratio kernel = clear_cofactor(a, p.x, ell, e), last = scale(a, kernel, ell, e - 1);
+        assert_true(is_zero(scale(a, last, ell, 1).bottom));
+        bool wanted = ell != 2 || item > 1 || is_zero(last.top) == (item == 1);
+        if (!is_zero(last.bottom) && wanted)
+            return kernel;
+    }
+    fail_msg("found no point of order %u^%u", ell, e);
+    abort();
+}
+
+static batch allocate(uint32_t ell, uint32_t e, size_t count, size_t points)
+{
+    size_t size = count * element_bytes;
+    return (batch){ell,
+                   e,
+                   count,
+                   points,
+                   .curves = buffer(size),
+                   .kernels = buffer(size),
+                   .xs = buffer(size * points),
+                   .codomains = buffer(size),
+                   .images = buffer(size * points),
+                   .each = buffer(count * sizeof(velu8_status))};
+}
+
+static void copy_item(const batch *to, size_t k, const batch *from, size_t j)
+{
+    size_t n = to->points;
+    memcpy(element(to->curves, k), element(from->curves, j), element_bytes);
+    memcpy(element(to->kernels, k), element(from->kernels, j), element_bytes);
+    memcpy(element(to->codomains, k), element(from->codomains, j), element_bytes);
+    memcpy(element(to->xs, k * n), element(from->xs, j * n), n * element_bytes);
+    memcpy(element(to->images, k * n), element(from->images, j * n), n * element_bytes);
+    to->each[k] = from->each[j];
+}
+
+/* A neighbour in the graph of 3-isogenies. */
+static number wander(number a)
+{
+    uint32_t e = 1;
+    isogeny phi = next_step(a, find_kernel(a, 3, 1, 0), 3, &e);
+    return codomain(&phi);
+}
+
+batch make_batch(uint32_t ell, uint32_t e, size_t count, size_t points)
+{
+    batch b = allocate(ell, e, count, points);
+    number a = wander(small(6));
+    for (size_t item = 0; item < count && item < DISTINCT; item++) {
+        ratio kernel = find_kernel(a, ell, e, item);
+        encode(element(b.curves, item), a);
+        encode_x(element(b.kernels, item), kernel);
+        const ratio special[] = {x_infinity(), whole(small(0)), kernel};
+        for (size_t k = 0; k < points; k++) {
+            unsigned choice = random_below(4 * LENGTH(special));
+            encode_x(element(b.xs, item * points + k),
+                     choice < LENGTH(special) ? special[choice] : whole(random_number()));
+        }
+        predict(&b, item);
+        b.each[item] = VELU8_OK;
+        a = e > 1 ? decode(element(b.codomains, item)) : wander(a);
+    }
+    for (size_t item = DISTINCT; item < count; item++)
+        copy_item(&b, item, &b, item - DISTINCT);
+    return b;
+}
+
+batch slice(const batch *b, size_t first, size_t count)
+{
+    batch part = allocate(b->ell, b->e, count, b->points);
+    for (size_t item = 0; item < count; item++)
+        copy_item(&part, item, b, (first + item) % b->count);
+    return part;
+}
+
+void doom(batch *b, size_t item, velu8_status status)
+{
+    b->each[item] = status;
+    memset(element(b->codomains, item), 0xff, element_bytes);
+    memset(element(b->images, item * b->points), 0xff, b->points * element_bytes);
+}
+
+/* ---- Running ---- */
+
+velu8_plan *make_plan(const batch *b, unsigned threads)
+{
+    velu8_plan *plan = NULL;
+    assert_int_equal(velu8_plan_create(&plan, field, b->ell, b->e, b->points, threads), VELU8_OK);
+    assert_non_null(plan);
+    return plan;
+}
+
+void check_batch(const batch *b, const velu8_plan *plan, velu8_pool *pool)
+{
+    size_t n = b->points;
+    uint8_t *codomains = buffer(b->count * element_bytes);
+    uint8_t *images = n ? buffer(b->count * n * element_bytes) : NULL;
+    velu8_status *each = buffer(b->count * sizeof *each), first = VELU8_OK;
+    velu8_status status = velu8_isogeny(plan, b->count, codomains, images, b->curves, b->kernels,
+                                        n ? b->xs : NULL, each, pool);
+    for (size_t k = b->count; k--;) {
+        const char *wrong = NULL;
+        if (n && memcmp(element(images, k * n), element(b->images, k * n), n * element_bytes) != 0)
+            wrong = "images";
+        if (memcmp(element(codomains, k), element(b->codomains, k), element_bytes) != 0)
+            wrong = "codomain";
+        if (each[k] != b->each[k])
+            wrong = "status";
+        if (wrong)
+            fail_msg("%u^%u, %zu points, item %zu of %zu: wrong %s (status %d, expected %d)",
+                     b->ell, b->e, n, k, b->count, wrong, each[k], b->each[k]);
+        if (each[k] != VELU8_OK)
+            first = each[k];
+    }
+    assert_int_equal(status, first);
+}

@@ -1,0 +1,34 @@
+/* Batches for velu8_isogeny on the field under test, with the results that the reference gives. */
+#ifndef VELU8_TESTS_CHAIN_H
+#define VELU8_TESTS_CHAIN_H
+
+#include "api.h"
+
+typedef struct {
+    uint32_t ell, e;
+    size_t count, points;
+    uint8_t *curves, *kernels, *xs;
+    uint8_t *codomains, *images; /* expected */
+    velu8_status *each;          /* expected */
+} batch;
+
+/* The greatest e for which ell^e divides p + 1. */
+uint32_t longest_chain(uint32_t ell);
+
+/* Supersingular curves with kernels of order ell^e.  Neighbours differ, and items repeat only after
+ * more than a vector's worth.  For ell = 2, item 1 has its kernel above (0, 0) and item 0 has not.
+ * Among the points are infinity, (0, 0) and the kernel. */
+batch make_batch(uint32_t ell, uint32_t e, size_t count, size_t points);
+
+/* A copy of `count` items of it. */
+batch slice(const batch *b, size_t first, size_t count);
+
+/* Expects an item to fail. */
+void doom(batch *b, size_t item, velu8_status status);
+
+velu8_plan *make_plan(const batch *b, unsigned threads);
+
+/* Runs the batch and compares every output. */
+void check_batch(const batch *b, const velu8_plan *plan, velu8_pool *pool);
+
+#endif

@@ -1,0 +1,36 @@
+/* The buffers of a batch of SIKE exchanges. */
+#ifndef VELU8_TESTS_KEM_H
+#define VELU8_TESTS_KEM_H
+
+#include <velu8/sike.h>
+
+#include "api.h"
+
+typedef struct {
+    uint8_t *bytes;
+    size_t each, size; /* of one item, and of all */
+} array;
+
+typedef struct {
+    const velu8_sike *set;
+    size_t count;
+    array keygen_coins, encaps_coins, pk, sk, ct, sent, received;
+} exchange;
+
+/* With random coins, and outputs that are UNTOUCHED.  Chooses the set's Fp2 as the field. */
+exchange make_exchange(const char *set, size_t count);
+
+/* The same coins for the first `count` items, and new outputs. */
+exchange same_coins(const exchange *x, size_t count);
+
+velu8_status run_keygen(const exchange *x, velu8_pool *pool);
+velu8_status run_encaps(const exchange *x, velu8_pool *pool);
+velu8_status run_decaps(const exchange *x, velu8_pool *pool);
+
+/* All three, which must succeed and agree on the secrets. */
+void run_exchange(const exchange *x, velu8_pool *pool);
+
+/* x's outputs equal the first of the other's. */
+void check_prefix(const exchange *x, const exchange *longer);
+
+#endif

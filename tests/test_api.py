@@ -1,0 +1,135 @@
+"""The public API: its cmocka programs, the choice of a back end, and what the libraries link."""
+
+import os
+import re
+import subprocess
+
+import pytest
+from runners import BASE, BUILD, NATIVE, ROOT, assert_passes, bochs_command, missing
+
+PROGRAMS = ["test_field", "test_curve", "test_isogeny", "test_sike", "test_resources"]
+UNKNOWN, UNSUPPORTED = "NULL 5 5", "NULL 6 6"
+
+
+def require(tool):
+    if reason := missing(tool):
+        pytest.skip(reason)
+
+
+def run(*command, backend=None):
+    env = {name: value for name, value in os.environ.items() if name != "VELU8_BACKEND"}
+    env |= {} if backend is None else {"VELU8_BACKEND": backend}
+    return subprocess.run(command, capture_output=True, env=env, check=False)
+
+
+def output(*command, backend=None):
+    result = run(*command, backend=backend)
+    assert result.returncode == 0, result.stderr.decode()
+    return result.stdout.decode().strip()
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_the_rules_of_the_headers_hold(runner, program):
+    assert_passes(runner.run(program, ["--short"] if runner.slow else []))
+
+
+@pytest.mark.parametrize("program", ["test_field", "test_curve", "test_isogeny", "test_sike"])
+def test_memcheck_finds_nothing(program):
+    require("valgrind")
+    options = ["-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]
+    options += ["--show-leak-kinds=definite", "--max-stackframe=131072"]
+    assert_passes(run("valgrind", *options, BASE.path(program), "--short", backend="base"))
+
+
+# ---- The choice of a back end ----
+
+
+def test_each_runner_runs_its_own_back_end(runner):
+    result = runner.run("which_backend")
+    assert (result.returncode, result.stdout.decode()) == (0, f"{runner.backend} 0 0\n")
+
+
+@pytest.mark.parametrize("value", [None, ""])
+def test_the_default_is_the_best_that_the_cpu_runs(value):
+    best = [runner.backend for runner in NATIVE if not runner.skip_reason][-1]
+    assert output(BASE.path("which_backend"), backend=value) == f"{best} 0 0"
+
+
+@pytest.mark.parametrize("value", ["avx2", "BASE", "base ", "bas", "basex", "x" * 5000], ids=len)
+def test_an_unknown_name_fails_every_find(value):
+    assert output(BASE.path("which_backend"), backend=value) == UNKNOWN
+
+
+@pytest.mark.parametrize(
+    ("cpu", "value", "expected"),
+    [
+        ("Nehalem", None, "base 0 0"),
+        ("Haswell", None, "base 0 0"),
+        ("Broadwell", None, "adx 0 0"),
+        ("Broadwell,-bmi2", None, "base 0 0"),
+        ("Broadwell,-xsave", None, "adx 0 0"),
+        ("Broadwell", "base", "base 0 0"),
+        ("Haswell", "adx", UNSUPPORTED),
+        ("Broadwell", "fma", UNSUPPORTED),
+        ("Broadwell", "ifma", UNSUPPORTED),
+    ],
+)
+def test_dispatch_on_older_cpus(cpu, value, expected):
+    require("qemu-x86_64")
+    assert output("qemu-x86_64", "-cpu", cpu, BASE.path("which_backend"), backend=value) == expected
+
+
+@pytest.mark.parametrize(
+    ("cpu", "value", "expected"),
+    [
+        ("tigerlake", "", "ifma 0 0"),
+        ("corei7_skylake_x", "", "fma 0 0"),
+        ("corei7_skylake_x", "ifma", UNSUPPORTED),
+    ],
+)
+def test_dispatch_on_cpus_with_avx512(cpu, value, expected):
+    require("bochs")
+    assert output(*bochs_command(cpu, value), BASE.path("which_backend")) == expected
+
+
+def test_base_needs_no_more_than_the_first_x86_64():
+    require("qemu-x86_64")
+    emulator = ["qemu-x86_64", "-cpu", "Opteron_G1"]
+    assert_passes(run(*emulator, BASE.path("test_kernels"), "--rounds", "1"))
+    assert_passes(run(*emulator, BASE.path("test_sike"), "--short"))
+
+
+# ---- Linking ----
+
+
+def symbols(*arguments):
+    lines = output("nm", "--format=posix", *arguments).splitlines()
+    return {line.split()[0].split("@")[0] for line in lines if not line.endswith(":") and line}
+
+
+def test_the_shared_library_exports_exactly_the_public_api():
+    include = ROOT / "c/include"
+    headers = [word for header in include.rglob("*.h") for word in ("-include", header)]
+    source = output("cc", "-E", "-P", f"-I{include}", *headers, "-xc", os.devnull)
+    declared = set(re.findall(r'visibility\("default"\)\)\)[^;(]*?(\w+)\s*\(', source))
+    assert {"velu8_isogeny", "velu8_crypto_kem_dec_SIKEp751"} <= declared
+    assert symbols("--dynamic", "--defined-only", BUILD / "libvelu8.so") == declared
+
+
+def test_every_global_symbol_of_the_archive_has_the_prefix():
+    names = symbols("--extern-only", "--defined-only", BUILD / "libvelu8.a")
+    assert "velu8_isogeny" in names
+    assert not {name for name in names if not name.startswith("velu8_")}
+
+
+def test_only_a_program_with_a_pool_links_threads():
+    assert "pthread_create" not in symbols(BASE.path("which_backend"))
+    assert "pthread_create" not in symbols(BASE.path("kem_filter"))
+    assert "pthread_create" in symbols(BASE.path("test_sike"))
+
+
+def test_the_shared_library_needs_only_libc_and_no_executable_stack():
+    text = output("readelf", "--wide", "--dynamic", "--segments", BUILD / "libvelu8.so")
+    assert set(re.findall(r"Shared library: \[(\w+)", text)) - {"libpthread"} == {"libc"}
+    assert re.search(r"GNU_STACK.* RW ", text)
+    assert "TEXTREL" not in text
