@@ -18,7 +18,7 @@ enum {
     STACK_BYTES = 1 << 20,
     CACHE_LINE = 64,
     SPIN_BURST = 64,          /* pauses between two looks at the clock */
-    SPIN_NANOSECONDS = 100000 /* about twice what it takes to wake a sleeping CPU */
+    SPIN_NANOSECONDS = 100000 /* longer than it takes to wake a sleeping CPU */
 };
 
 /* Opens once each time that enough threads have arrived. */
@@ -47,9 +47,11 @@ typedef struct pool {
     member members[]; /* the first stands for the caller */
 } pool;
 
+/* The gate is zeroed.  With default attributes, neither call can fail on Linux. */
 static void gate_init(gate *g)
 {
-    *g = (gate){.mutex = PTHREAD_MUTEX_INITIALIZER, .opened = PTHREAD_COND_INITIALIZER};
+    pthread_mutex_init(&g->mutex, NULL);
+    pthread_cond_init(&g->opened, NULL);
 }
 
 static void gate_destroy(gate *g)
@@ -202,8 +204,11 @@ static void start_threads(pool *p, unsigned threads)
     pthread_sigmask(SIG_SETMASK, &all, &callers);
     for (; p->interface.threads < threads; p->interface.threads++) {
         member *m = &p->members[p->interface.threads];
-        if (pthread_create(&m->thread, &attributes, serve, m) != 0)
+        gate_init(&m->start);
+        if (pthread_create(&m->thread, &attributes, serve, m) != 0) {
+            gate_destroy(&m->start);
             break;
+        }
     }
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
     pthread_attr_destroy(&attributes);
@@ -215,12 +220,11 @@ velu8_status velu8_pool_start(velu8_pool **result, unsigned threads)
     pool *p = aligned_alloc(alignof(pool), sizeof *p + threads * sizeof(member));
     if (!p)
         return VELU8_ERR_MEMORY;
-    *p = (pool){.interface = {1, run}, .process = getpid(), .busy = PTHREAD_MUTEX_INITIALIZER};
+    *p = (pool){.interface = {1, run}, .process = getpid()};
+    pthread_mutex_init(&p->busy, NULL);
     gate_init(&p->barrier);
-    for (unsigned i = 0; i < threads; i++) {
+    for (unsigned i = 0; i < threads; i++)
         p->members[i] = (member){.cpu = -1, .pool = p};
-        gate_init(&p->members[i].start);
-    }
     start_threads(p, threads);
     if (p->interface.threads < threads) {
         velu8_pool_destroy(&p->interface);

@@ -1,0 +1,40 @@
+# The tests of the planner and the pool, and the drawing of a plan.
+
+SCHED_BUILD   := $(BUILD)/tests/sched
+SCHED_SOURCES := $(wildcard sched/*.c)
+SCHED_HEADERS := $(wildcard sched/*.h sched/draw/*.h tests/sched/*.h)
+SCHED_OBJECTS := $(SCHED_SOURCES:%.c=$(BUILD)/%.o)
+SCHED_TESTS   := $(patsubst tests/sched/%.c,$(SCHED_BUILD)/%,$(wildcard tests/sched/test_*.c))
+SCHED_PROGRAMS := $(SCHED_TESTS) $(addprefix $(SCHED_BUILD)/,test_schedules.asan test_pool.tsan)
+
+$(SCHED_TESTS): $(SCHED_BUILD)/%: tests/sched/%.c tests/sched/checker.c $(SCHED_OBJECTS)
+
+$(SCHED_BUILD)/test_resources: SCHED_FLAGS := \
+    $(addprefix -Xlinker --wrap=,malloc calloc realloc aligned_alloc free pthread_create pthread_join)
+
+$(SCHED_BUILD)/test_schedules.asan: tests/sched/test_schedules.c tests/sched/checker.c $(SCHED_SOURCES)
+$(SCHED_BUILD)/test_pool.tsan: tests/sched/test_pool.c sched/pool.c
+$(SCHED_BUILD)/%.asan: SCHED_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all
+$(SCHED_BUILD)/%.tsan: SCHED_FLAGS := -fsanitize=thread
+
+$(SCHED_PROGRAMS): $(SCHED_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(SCHED_FLAGS) \
+	    $(filter-out %.h,$^) -lcmocka -pthread -o $@
+
+check-programs: $(SCHED_PROGRAMS)
+
+$(SCHED_BUILD)/dump: sched/draw/dump.c $(SCHED_OBJECTS) $(SCHED_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(filter-out %.h,$^) -pthread -o $@
+
+check-programs: $(SCHED_BUILD)/dump
+
+# The settings come through the environment, so that the shell never parses them.
+.PHONY: plan-svg plan-table
+plan-svg: $(SCHED_BUILD)/dump
+	@$(PYTHON) sched/draw/draw.py $< svg --steps="$${STEPS:-40}" --threads="$${THREADS:-2}" \
+	    --method="$${METHOD:-best}" --points="$${POINTS:-3}" --output="$${SVG:-$(BUILD)/plan.svg}"
+
+plan-table: $(SCHED_BUILD)/dump
+	@$(PYTHON) sched/draw/draw.py $< table

@@ -1,0 +1,115 @@
+/* The planner's linear-time recurrence against exhaustive search and the papers' own recurrences.
+ */
+#include "common.h"
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static velu8_costs rising_costs(uint64_t *seed, uint32_t ways)
+{
+    velu8_costs costs = {.ways = ways};
+    costs.multiply = 1 + draw(seed, 1000);
+    costs.multiply_setup = draw(seed, 200);
+    for (uint32_t n = 1; n <= ways; n++)
+        costs.evaluate[n] = costs.evaluate[n - 1] + 1 + draw(seed, 1000 / n);
+    return costs;
+}
+
+enum { SMALL = 10, MOST_POINTS = 3 };
+
+typedef struct problem {
+    const velu8_costs *costs;
+    uint32_t steps, points;
+    uint64_t evaluate[SMALL + MOST_POINTS + 1];
+} problem;
+
+/* Tries every set of pivots.  Bit t of `held` is the point that will generate isogeny t. */
+static uint64_t exhaust(const problem *p, uint32_t step, uint32_t held)
+{
+    if (step == p->steps)
+        return 0;
+    uint32_t lowest = (uint32_t)__builtin_ctz(held);
+    if (lowest == step) {
+        held &= held - 1;
+        return p->evaluate[p->points + (uint32_t)__builtin_popcount(held)] +
+               exhaust(p, step + 1, held);
+    }
+    uint64_t best = UINT64_MAX;
+    for (uint32_t t = step; t < lowest; t++)
+        best = least(best, (uint64_t)(lowest - t) * p->costs->multiply + p->costs->multiply_setup +
+                               exhaust(p, step, held | 1u << t));
+    return best;
+}
+
+TEST(no_strategy_for_a_short_chain_is_cheaper)
+{
+    uint64_t seed = 3;
+    for (uint32_t i = 0; i < 400; i++) {
+        velu8_costs costs = rising_costs(&seed, 1u << i % 4);
+        problem p = {&costs, 1 + i / 4 % SMALL, draw(&seed, MOST_POINTS + 1), {0}};
+        for (uint32_t n = 1; n <= SMALL + MOST_POINTS; n++) {
+            p.evaluate[n] = UINT64_MAX;
+            for (uint32_t k = 1; k <= least(n, costs.ways); k++)
+                p.evaluate[n] = least(p.evaluate[n], p.evaluate[n - k] + costs.evaluate[k]);
+        }
+        velu8_shape shape = {.steps = p.steps, .points = p.points, .workers = 1};
+        uint64_t best = exhaust(&p, 0, 1u << (p.steps - 1));
+        assert_int_equal(cost_of(shape, &costs, VELU8_METHOD_BEST), best);
+        if (costs.ways == 1)
+            assert_int_equal(cost_of(shape, &costs, VELU8_METHOD_OPTIMAL), best);
+    }
+}
+
+enum { LONG = 240, MOST_CORES = 6 };
+
+TEST(optimal_solves_de_feo_jao_and_pluts_recurrence)
+{
+    uint64_t seed = 4;
+    for (int round = 0; round < 10; round++) {
+        velu8_costs costs = {.ways = 1, .multiply = 100 + draw(&seed, 1000)};
+        costs.evaluate[1] = 100 + draw(&seed, 1000);
+        uint64_t best[LONG + 1] = {0};
+        for (uint32_t e = 2; e <= LONG; e++) {
+            best[e] = UINT64_MAX;
+            for (uint64_t i = 1; i < e; i++)
+                best[e] = least(best[e], best[i] + best[e - i] + (e - i) * costs.multiply +
+                                             i * costs.evaluate[1]);
+            velu8_shape shape = {.steps = e, .workers = 1};
+            assert_int_equal(cost_of(shape, &costs, VELU8_METHOD_OPTIMAL), best[e]);
+        }
+    }
+}
+
+TEST(pcp_solves_hutchinson_and_karabinas_recurrence)
+{
+    uint64_t seed = 5;
+    for (uint32_t cores = 1; cores <= MOST_CORES; cores++) {
+        velu8_costs costs = {.ways = 1, .multiply = 500 + draw(&seed, 1000)};
+        uint64_t evaluate = costs.evaluate[1] = 500 + draw(&seed, 1000);
+        uint64_t best[LONG + 1][MOST_CORES + 1] = {{0}}; /* by the cores that are still free */
+        for (uint32_t e = 2; e <= LONG; e++) {
+            for (uint32_t k = 1; k <= cores; k++) {
+                best[e][k] = UINT64_MAX;
+                for (uint64_t i = 1; i < e; i++) {
+                    uint64_t cost = best[i][k - 1] + best[e - i][k] + (e - i) * costs.multiply;
+                    best[e][k] = least(best[e][k], cost + evaluate);
+                }
+            }
+            best[e][0] = best[e][cores] + (e - 1) * evaluate;
+            velu8_shape shape = {.steps = e, .workers = cores};
+            assert_int_equal(cost_of(shape, &costs, VELU8_METHOD_PCP), best[e][cores]);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_strategy_for_a_short_chain_is_cheaper),
+        cmocka_unit_test(optimal_solves_de_feo_jao_and_pluts_recurrence),
+        cmocka_unit_test(pcp_solves_hutchinson_and_karabinas_recurrence),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
