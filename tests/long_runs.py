@@ -2,7 +2,8 @@
 
 import pytest
 from kem import DIGESTS, ENTRIES, SETS, answer, is_official
-from runners import BASE, SLOW
+from runners import BASE, SLOW, assert_passes
+from test_kernels import PRIMES
 
 BATCH = 8
 
@@ -16,3 +17,9 @@ def test_all_official_answers(runner, name):
         numbers = range(first, min(first + BATCH, ENTRIES))
         assert answer(runner, SETS[name], numbers) == expected[first : numbers.stop]
         print(f"\n{runner.id} {name}: {numbers.stop} of {ENTRIES}", end=" ", flush=True)
+
+
+@pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.parametrize("prime", PRIMES)
+def test_more_extremes_of_every_kernel(runner, prime):
+    assert_passes(runner.run("test_kernels", ["--prime", prime, "--calls", 48]))

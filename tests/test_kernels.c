@@ -13,12 +13,13 @@
     "  --field GLOB     fp, fp2, fp2x1 and so on\n"                                                \
     "  --kernel GLOB    such as 'eval*' or '@(mul|sqr)'\n"                                         \
     "  --rounds N       of eight items each (default 216); slow kernels take a sixteenth\n"        \
+    "  --calls N        in place of rounds: N calls of a kernel, whatever its width\n"             \
     "  --seed N\n"                                                                                 \
     "  --fault NAME     plants one of support/faults.c in a scalar table's mul\n"
 
 static struct {
     const char *backend, *prime, *field, *kernel, *fault;
-    unsigned long rounds, seed;
+    unsigned long rounds, calls, seed;
 } options = {.prime = "*", .field = "*", .kernel = "*", .rounds = 216};
 
 static const struct {
@@ -71,10 +72,10 @@ static void kernel_agrees_with_gmp(void **state)
     table_name = s->table_name;
     random_seed(options.seed << 32 | s->kernel << 16 | s->prime->bits);
 
-    unsigned long rounds = options.rounds;
+    unsigned long calls = options.calls ? options.calls : options.rounds * VELU8_LANES / t->width;
     if (matches("@(inv|sqrt|is_square|ladder|ladder3|origin2_only)", kernel))
-        rounds = (rounds + 15) / 16;
-    for (trial_number = 0; trial_number < rounds * VELU8_LANES / table->width; trial_number++)
+        calls = (calls + 15) / 16;
+    for (trial_number = 0; trial_number < calls; trial_number++)
         kernels[s->kernel].check();
 }
 
@@ -87,18 +88,22 @@ static bool parse_number(unsigned long *value, const char *text)
 
 static bool parse_options(int argc, char **argv)
 {
-    static const struct option names[] = {
-        {"backend", required_argument, NULL, 0}, {"prime", required_argument, NULL, 0},
-        {"field", required_argument, NULL, 0},   {"kernel", required_argument, NULL, 0},
-        {"fault", required_argument, NULL, 0},   {"rounds", required_argument, NULL, 'r'},
-        {"seed", required_argument, NULL, 's'},  {0}};
-    const char **texts[] = {&options.backend, &options.prime, &options.field, &options.kernel,
-                            &options.fault};
-    for (int option, index; (option = getopt_long(argc, argv, "", names, &index)) != -1;)
-        if (option == 0)
-            *texts[index] = optarg;
-        else if (option == '?' ||
-                 !parse_number(option == 'r' ? &options.rounds : &options.seed, optarg))
+    enum { TEXT, NUMBER };
+    static const struct option names[] = {{"backend", required_argument, NULL, TEXT},
+                                          {"prime", required_argument, NULL, TEXT},
+                                          {"field", required_argument, NULL, TEXT},
+                                          {"kernel", required_argument, NULL, TEXT},
+                                          {"fault", required_argument, NULL, TEXT},
+                                          {"rounds", required_argument, NULL, NUMBER},
+                                          {"calls", required_argument, NULL, NUMBER},
+                                          {"seed", required_argument, NULL, NUMBER},
+                                          {0}};
+    void *const values[] = {&options.backend, &options.prime,  &options.field, &options.kernel,
+                            &options.fault,   &options.rounds, &options.calls, &options.seed};
+    for (int kind, index; (kind = getopt_long(argc, argv, "", names, &index)) != -1;)
+        if (kind == TEXT)
+            *(const char **)values[index] = optarg;
+        else if (kind != NUMBER || !parse_number(values[index], optarg))
             return false;
     return optind == argc && options.rounds > 0;
 }

@@ -8,7 +8,7 @@ PRIMES = ["p377", "p434", "p503", "p546", "p610", "p697", "p751", "csidh512"]
 
 @pytest.mark.parametrize("prime", PRIMES)
 def test_kernels_agree_with_gmp(runner, prime):
-    rounds = ["--rounds", 2] if runner.slow else []
+    rounds = ["--calls", 2] if runner.slow else []
     assert_passes(runner.run("test_kernels", ["--prime", prime, *rounds]))
 
 
@@ -22,7 +22,7 @@ if EMU.skip_reason:
     @pytest.mark.parametrize("runner", [EMU_IN_BOCHS])
     def test_emulated_multiplications_agree_with_gmp(runner):
         kernels = "@(load|store|mul|sqr|product|square|reduce|muladd)"
-        options = ["--prime", "@(p434|csidh512)", "--kernel", kernels, "--rounds", 2]
+        options = ["--prime", "@(p434|csidh512)", "--kernel", kernels, "--calls", 2]
         assert_passes(runner.run("test_kernels", options))
 
 

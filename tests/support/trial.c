@@ -55,12 +55,12 @@ const void *out(unsigned operand)
 
 void draw(void *element, unsigned item, unsigned weight, unsigned turn)
 {
-    unsigned sample = trial_number * table->width + item;
+    unsigned sample = trial_number / 2 * table->width + item;
     unsigned pattern = (sample + turn * (sample / PATTERNS)) % PATTERNS;
     if (turn > 1)
         pattern = random_below(2) ? sample % PATTERNS : random_below(PATTERNS);
-    if (sample / (PATTERNS * PATTERNS) % 3 == 1)
-        pattern = random_below(4 * PATTERNS);
+    if (trial_number % 2)
+        pattern = random_below(2 * PATTERNS);
     craft(element, item, weight, pattern);
 }
 

@@ -22,8 +22,8 @@ void begin(const char *kernel);
 void *in(unsigned operand);
 const void *out(unsigned operand);
 
-/* Crafts one item of an element.  As trial_number grows, turns 0 and 1 meet in every pair of
- * patterns.  A later turn takes any pattern. */
+/* Crafts one item of an element.  Over the even calls, turns 0 and 1 meet in every pair of
+ * patterns, and a later turn takes any.  Odd calls mix patterns with random values. */
 void draw(void *element, unsigned item, unsigned weight, unsigned turn);
 
 /* Calls the kernel and returns its mask.  It must write only its results, in their proper
