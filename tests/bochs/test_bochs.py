@@ -148,3 +148,12 @@ def test_bad_input_gets_a_clear_error(tmp_path):
     ]:
         assert result.returncode != 0
         assert message in result.stderr
+
+
+def test_a_fused_product_keeps_what_is_left_when_63_bits_cancel():
+    a, b, c = (
+        float.fromhex(x)
+        for x in ("0x1.8f9c0a66a4ecp+47", "-0x1.000000000029p+48", "0x1.8f9c0a66a52cp+95")
+    )
+    lanes = output(PROBE, "fma", a.hex(), b.hex(), c.hex()).split()
+    assert int(lanes[0]) == int(a) * int(b) + int(c) != 0
