@@ -192,11 +192,11 @@ def report(options: argparse.Namespace) -> None:
             return
         models = ", ".join(f"{backend} on {cpu}" for backend, cpu in CPUS.items())
         print(f"Cycles per call, modelled by {tool} and not measured: {models}.\n")
-        print("prime     backend field  kernel        instructions   modelled      floor  ratio")
+        print("prime     backend field  kernel           instructions   modelled      floor  ratio")
         for row in rows:
             ratio = row["cycles"] / row["floor"] if row["floor"] else 1
             print(
-                "{prime:9} {backend:7} {field:6} {kernel:14} {instructions:11} {cycles:10.0f}"
+                "{prime:9} {backend:7} {field:6} {kernel:17} {instructions:11} {cycles:10.0f}"
                 " {floor:10.0f} {ratio:6.2f}".format(**row, ratio=ratio),
                 flush=True,
             )
