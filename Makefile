@@ -45,10 +45,10 @@ $(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so: $(EMU_GLUE) $(EMU_OBJECTS)
 
 $(BUILD)/libvelu8.a $(BUILD)/emu/libvelu8.a:
 	@rm -f $@
-	$(AR) rcs $@ $^
+	@$(AR) rcs $@ $^
 
 $(BUILD)/libvelu8.so $(BUILD)/emu/libvelu8.so:
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-z,defs,-z,now $^ -pthread -o $@
+	@$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-z,defs,-z,now $^ -pthread -o $@
 
 .PHONY: emu
 emu: $(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so

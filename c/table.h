@@ -5,6 +5,7 @@
 #ifndef VELU8_TABLE_H
 #define VELU8_TABLE_H
 
+#include <stdbool.h>
 #include <velu8/field.h>
 
 /* An element is `size` bytes: `size / (8 * limbs * lanes)` vectors of `limbs` limbs, where a limb

@@ -1,0 +1,104 @@
+#include "encode.h"
+
+#include <string.h>
+
+static size_t coordinate_bytes(const velu8_field *field)
+{
+    return (field->prime->bits + 7) / 8;
+}
+
+size_t velu8_field_bytes(const velu8_field *field)
+{
+    return field->table->degree * coordinate_bytes(field);
+}
+
+static bool is_narrow(const velu8_table *table)
+{
+    return table->width < table->lanes;
+}
+
+static unsigned vector_count(const velu8_table *table)
+{
+    return is_narrow(table) ? 1 : table->degree;
+}
+
+/* Where a coordinate of an item first stands among the words. */
+static size_t first_word(const velu8_table *table, size_t item, size_t coordinate)
+{
+    if (is_narrow(table))
+        return 2 * item + coordinate;
+    return coordinate * table->words * table->lanes + item;
+}
+
+/* A narrow table wants every lane to hold its item. */
+static void fill_copies(const velu8_table *table, uint64_t *words)
+{
+    for (uint64_t *row = words; row < words + (size_t)table->words * VELU8_LANES;
+         row += VELU8_LANES)
+        for (unsigned lane = 0; lane < VELU8_LANES; lane++)
+            row[lane] = row[lane & (2 * table->width - 1) & (table->degree == 2 ? ~0U : ~1U)];
+}
+
+unsigned velu8_decode(const velu8_field *field, const velu8_table *table, void *r,
+                      const uint8_t *const *items, size_t offset)
+{
+    const size_t bytes = coordinate_bytes(field);
+    uint64_t words[vector_count(table) * table->words * table->lanes], integer[table->words];
+    for (size_t item = 0; item < table->width; item++) {
+        for (size_t coordinate = 0; coordinate < table->degree; coordinate++) {
+            memset(integer, 0, sizeof integer);
+            if (items[item])
+                memcpy(integer, items[item] + offset + coordinate * bytes, bytes);
+            for (size_t k = 0; k < table->words; k++)
+                words[first_word(table, item, coordinate) + k * table->lanes] = integer[k];
+        }
+    }
+    if (is_narrow(table))
+        fill_copies(table, words);
+    return ~table->load(r, words) & velu8_all_items(table);
+}
+
+void velu8_encode(const velu8_field *field, const velu8_table *table, uint8_t *const *items,
+                  size_t offset, const void *a, unsigned infinite)
+{
+    const size_t bytes = coordinate_bytes(field);
+    uint64_t words[vector_count(table) * table->words * table->lanes], integer[table->words];
+    table->store(words, a);
+    for (size_t item = 0; item < table->width; item++) {
+        const uint64_t fill = 0 - (uint64_t)(infinite >> item & 1);
+        for (size_t coordinate = 0; items[item] && coordinate < table->degree; coordinate++) {
+            for (size_t k = 0; k < table->words; k++)
+                integer[k] = words[first_word(table, item, coordinate) + k * table->lanes] | fill;
+            memcpy(items[item] + offset + coordinate * bytes, integer, bytes);
+        }
+    }
+}
+
+unsigned velu8_decode_point(const velu8_field *field, const velu8_table *table, void *r,
+                            const uint8_t *const *items, size_t offset)
+{
+    const size_t bytes = velu8_field_bytes(field);
+    unsigned infinite = 0;
+    for (unsigned item = 0; item < table->width; item++) {
+        unsigned common = 0xff;
+        for (size_t k = 0; items[item] && k < bytes; k++)
+            common &= items[item][offset + k];
+        infinite |= (common + 1) >> 8 << item;
+    }
+
+    /* Bytes 0xff are out of range too, so both leave x = 0, and (0 : 1) swaps to infinity. */
+    void *z = velu8_element(table, r, 1);
+    const unsigned out_of_range = velu8_decode(field, table, r, items, offset);
+    table->one(z);
+    table->cswap(r, z, out_of_range | infinite);
+    return out_of_range & ~infinite;
+}
+
+unsigned velu8_decode_curve(const velu8_field *field, const velu8_table *table, void *r,
+                            const uint8_t *const *items, size_t offset)
+{
+    VELU8_ELEMENTS(a, table, 1);
+    const unsigned out_of_range = velu8_decode(field, table, a, items, offset);
+    table->curve_from_a(r, a);
+    return out_of_range;
+}

@@ -1,0 +1,210 @@
+/* Making a plan: the checks on its degree, and the choice of routes. */
+#include "plan.h"
+#include "chain.h"
+#include "encode.h"
+#include "group.h"
+#include "integer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* More points than fit here are pushed block by block, each through the whole chain. */
+#define BLOCK_BYTES ((size_t)512 * 1024)
+
+static bool is_prime(uint32_t n)
+{
+    for (uint64_t d = 2; d * d <= n; d++)
+        if (n % d == 0)
+            return false;
+    return n > 1;
+}
+
+static bool within_hasse_bound(const velu8_field *field, uint32_t ell, uint32_t e)
+{
+    const size_t words = 2 * (size_t)field->table->words + 1;
+    const uint64_t *bound = field->prime->hasse[field->table->degree - 1];
+    uint64_t degree[words];
+    memset(degree, 0, sizeof degree);
+    degree[0] = 1;
+    for (uint32_t k = 0; k < e; k++)
+        if (velu8_integer_scale(degree, words, ell))
+            return false;
+    for (size_t k = words; k-- > 0;)
+        if (degree[k] != bound[k])
+            return degree[k] < bound[k];
+    return true;
+}
+
+static velu8_status check_degree(const velu8_field *field, uint32_t ell, uint32_t e)
+{
+    if (!is_prime(ell))
+        return VELU8_ERR_ELL_COMPOSITE;
+    if (ell == 2 && field->table->degree == 1)
+        return VELU8_ERR_TWO_OVER_FP;
+    if (!within_hasse_bound(field, ell, e))
+        return VELU8_ERR_HASSE;
+    return ell <= 3 ? VELU8_OK : VELU8_ERR_ELL_UNSUPPORTED;
+}
+
+/* Blocks of equal size, as few as fit. */
+static uint32_t block_size(const velu8_field *field, size_t points)
+{
+    size_t most = BLOCK_BYTES / (2 * velu8_vec_size(field));
+    most = most < VELU8_MAX_CHAIN_POINTS ? most : VELU8_MAX_CHAIN_POINTS;
+    return points ? (uint32_t)((points - 1) / ((points - 1) / most + 1) + 1) : 0;
+}
+
+static bool make_route(const velu8_plan *plan, velu8_route *route, velu8_layout layout,
+                       unsigned workers, const velu8_plan_options *options)
+{
+    velu8_costs costs;
+    velu8_default_costs(&costs, route, plan->field, layout, plan->ell);
+    if (options->costs && route->table->width == 1) {
+        const uint32_t ways = costs.ways;
+        costs = *options->costs;
+        costs.ways = costs.ways < ways ? costs.ways : ways;
+    }
+
+    const bool shortcuts = workers > 1 && options->fixed_basis;
+    const velu8_shape shape = {
+        .steps = plan->ell == 2 ? plan->e / 2 : plan->e,
+        .head = plan->ell == 2 && plan->e % 2,
+        .points = plan->block,
+        .source = shortcuts           ? VELU8_KERNEL_FIXED
+                  : plan->scalar_bits ? VELU8_KERNEL_LADDER
+                                      : VELU8_KERNEL_GIVEN,
+        .workers = workers,
+        .discard_head_pivots = options->discard_head_pivots,
+    };
+    if (shape.steps && !velu8_schedule_make(&route->schedule, &shape, &costs, options->method))
+        return false;
+    route->memory = velu8_group_memory(plan, route);
+    return true;
+}
+
+static uint64_t route_cost(const velu8_route *route)
+{
+    return route->schedule.cost[1] + route->finish;
+}
+
+/* The cheapest cover of each number of items by groups. */
+static void choose_layouts(velu8_plan *plan)
+{
+    for (unsigned n = 1; n <= VELU8_LANES; n++) {
+        plan->cost[n] = UINT64_MAX;
+        for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
+            const velu8_route *route = &plan->alone[layout];
+            if (!route->table)
+                continue;
+            const unsigned left = n > route->table->width ? n - route->table->width : 0;
+            if (route_cost(route) + plan->cost[left] <= plan->cost[n]) {
+                plan->cost[n] = route_cost(route) + plan->cost[left];
+                plan->cheapest[n] = (uint8_t)layout;
+            }
+        }
+    }
+}
+
+static uint32_t shortcut_times(const velu8_schedule *schedule)
+{
+    for (uint32_t k = 0; k < schedule->first[schedule->shape.workers]; k++)
+        if (schedule->ops[k].kind == VELU8_OP_LADDER && schedule->ops[k].times)
+            return schedule->ops[k].times;
+    return 0;
+}
+
+static bool make_shortcut(velu8_plan *plan, const velu8_plan_options *options)
+{
+    const uint32_t times = shortcut_times(&plan->together.schedule);
+    if (!times)
+        return true;
+    const velu8_table *table = plan->together.table;
+    velu8_shortcut *shortcut = &plan->shortcut;
+    shortcut->words = plan->scalar_bits / 64 + 2;
+    shortcut->order = calloc(shortcut->words, sizeof *shortcut->order);
+    shortcut->basis = aligned_alloc(VELU8_ALIGNMENT, velu8_round_up(6 * (size_t)table->size));
+    if (!shortcut->order || !shortcut->basis)
+        return false;
+
+    VELU8_ELEMENTS(curve, table, 2);
+    velu8_decode_curve(plan->field, table, curve, &options->fixed_curve, 0);
+    for (size_t k = 0; k < 3; k++) {
+        void *point = velu8_element(table, shortcut->basis, 2 * k);
+        velu8_decode_point(plan->field, table, point, &options->fixed_basis,
+                           k * velu8_field_bytes(plan->field));
+        velu8_multiply(table, plan->ell, point, point, times, curve);
+    }
+
+    shortcut->order[0] = 1;
+    for (uint32_t k = plan->ell == 2 ? 2 * times : times; k < plan->e; k++)
+        velu8_integer_scale(shortcut->order, shortcut->words, plan->ell);
+    for (size_t bit = 0; bit < 64 * shortcut->words; bit++)
+        if (shortcut->order[bit / 64] >> bit % 64 & 1)
+            shortcut->bits = plan->ell == 2 ? bit : bit + 1;
+    return true;
+}
+
+static bool make_routes(velu8_plan *plan, unsigned threads, const velu8_plan_options *options)
+{
+    const bool has_steps = plan->e >= (plan->ell == 2 ? 2 : 1);
+    for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++) {
+        const velu8_table *table = plan->field->layouts[layout];
+        if (table && (has_steps || table->inv) &&
+            !make_route(plan, &plan->alone[layout], layout, 1, options))
+            return false;
+    }
+    choose_layouts(plan);
+    if (threads == 1 || !has_steps)
+        return true;
+
+    const velu8_layout single = plan->cheapest[1] == VELU8_SCALAR ? VELU8_SCALAR : VELU8_NARROW1;
+    const unsigned workers = threads < VELU8_MAX_WORKERS ? threads : VELU8_MAX_WORKERS;
+    return make_route(plan, &plan->together, single, workers, options) &&
+           make_shortcut(plan, options);
+}
+
+velu8_status velu8_plan_make(velu8_plan **plan, const velu8_field *field, uint32_t ell, uint32_t e,
+                             size_t points, unsigned threads, const velu8_plan_options *options)
+{
+    if (plan)
+        *plan = NULL;
+    if (!plan || !field || !threads || points > PTRDIFF_MAX / velu8_field_bytes(field))
+        return VELU8_ERR_ARGUMENT;
+    const velu8_status status = check_degree(field, ell, e);
+    if (status != VELU8_OK)
+        return status;
+
+    velu8_plan *made = malloc(sizeof *made);
+    if (!made)
+        return VELU8_ERR_MEMORY;
+    *made = (velu8_plan){.field = field,
+                         .ell = ell,
+                         .e = e,
+                         .points = points,
+                         .block = block_size(field, points),
+                         .scalar_bits = options->scalar_bits};
+    if (!make_routes(made, threads, options)) {
+        velu8_plan_destroy(made);
+        return VELU8_ERR_MEMORY;
+    }
+    *plan = made;
+    return VELU8_OK;
+}
+
+velu8_status velu8_plan_create(velu8_plan **plan, const velu8_field *field, uint32_t ell,
+                               uint32_t e, size_t points, unsigned threads)
+{
+    return velu8_plan_make(plan, field, ell, e, points, threads, &(velu8_plan_options){0});
+}
+
+void velu8_plan_destroy(velu8_plan *plan)
+{
+    if (!plan)
+        return;
+    for (int layout = 0; layout < VELU8_LAYOUTS; layout++)
+        velu8_schedule_free(&plan->alone[layout].schedule);
+    velu8_schedule_free(&plan->together.schedule);
+    free(plan->shortcut.basis);
+    free(plan->shortcut.order);
+    free(plan);
+}

@@ -1,0 +1,58 @@
+#include "repack.h"
+
+/* Lane indices for the shuffle kernel, a byte each. */
+#define IDENTITY UINT64_C(0x0706050403020100)
+#define EACH(byte) ((byte)*UINT64_C(0x0101010101010101))
+
+/* Bits 0, period, 2 * period ... below `total`. */
+static unsigned every(unsigned period, unsigned total)
+{
+    unsigned bits = 0;
+    for (unsigned bit = 0; bit < total; bit += period)
+        bits |= 1U << bit;
+    return bits;
+}
+
+unsigned velu8_pack_mask(const velu8_table *wider, const velu8_table *narrow, unsigned mask)
+{
+    return mask * every(narrow->width, wider->width);
+}
+
+static size_t vector_bytes(const velu8_table *table)
+{
+    return sizeof(uint64_t) * VELU8_LANES * table->limbs;
+}
+
+void velu8_pack(const velu8_table *wider, void *to, unsigned place, const velu8_table *narrow,
+                const void *from, size_t elements)
+{
+    const unsigned width = narrow->width;
+    if (wider->width < VELU8_LANES) {
+        const unsigned lanes = ((1U << 2 * width) - 1) << 2 * width * place;
+        const unsigned mask = place ? lanes * every(2 * wider->width, VELU8_LANES) : 0xff;
+        narrow->shuffle(to, from, IDENTITY, mask, elements);
+        return;
+    }
+    const unsigned mask = place ? ((1U << width) - 1) << width * place : 0xff;
+    for (size_t k = 0; k < elements; k++)
+        for (size_t part = 0; part < wider->degree; part++)
+            narrow->shuffle((char *)to + k * wider->size + part * vector_bytes(wider),
+                            (const char *)from + k * narrow->size,
+                            2 * (IDENTITY & EACH(width - 1)) + EACH(part), mask, 1);
+}
+
+void velu8_unpack(const velu8_table *narrow, void *to, const velu8_table *wider, const void *from,
+                  unsigned place, size_t elements)
+{
+    const uint64_t width = narrow->width, first = width * place;
+    if (wider->width < VELU8_LANES) {
+        narrow->shuffle(to, from, (IDENTITY & EACH(2 * width - 1)) + EACH(2 * first), 0xff,
+                        elements);
+        return;
+    }
+    for (size_t k = 0; k < elements; k++)
+        for (size_t part = 0; part < wider->degree; part++)
+            narrow->shuffle((char *)to + k * narrow->size,
+                            (const char *)from + k * wider->size + part * vector_bytes(wider),
+                            (IDENTITY >> 1 & EACH(width - 1)) + EACH(first), part ? 0xaa : 0xff, 1);
+}

@@ -1,0 +1,142 @@
+/* Finding a SIKE set, its sizes, and its cache of plans. */
+#include "../sched/team.h"
+#include "sike.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define START_CURVE 6
+
+static _Atomic(velu8_sike_plans *) cache[VELU8_SIKE_SETS][VELU8_MAX_WORKERS];
+
+#define SET(k)                                                                                     \
+    {                                                                                              \
+        &velu8_sike_sets[k], cache[k]                                                              \
+    }
+static const velu8_sike sets[VELU8_SIKE_SETS] = {SET(0), SET(1), SET(2), SET(3),
+                                                 SET(4), SET(5), SET(6)};
+
+velu8_status velu8_sike_find(const velu8_sike **set, const char *name)
+{
+    if (set)
+        *set = NULL;
+    if (!set || !name)
+        return VELU8_ERR_ARGUMENT;
+    const char *prime = "";
+    size_t k = 0;
+    while (k < VELU8_SIKE_SETS && strcmp(name, velu8_sike_sets[k].name) != 0)
+        k++;
+    if (k < VELU8_SIKE_SETS)
+        prime = velu8_sike_sets[k].prime;
+    const velu8_field *field;
+    const velu8_status status = velu8_field_find(&field, prime, 2);
+    if (status == VELU8_OK)
+        *set = &sets[k];
+    return status;
+}
+
+/* ---- Sizes */
+
+static const velu8_field *field_of(const velu8_sike *set)
+{
+    const velu8_field *field;
+    velu8_field_find(&field, set->parameters->prime, 2); /* it did, when the set was found */
+    return field;
+}
+
+size_t velu8_sike_pk_bytes(const velu8_sike *set)
+{
+    return 3 * velu8_field_bytes(field_of(set));
+}
+
+size_t velu8_sike_sk_bytes(const velu8_sike *set)
+{
+    return velu8_sike_keygen_coins_bytes(set) + velu8_sike_pk_bytes(set);
+}
+
+size_t velu8_sike_ct_bytes(const velu8_sike *set)
+{
+    return velu8_sike_pk_bytes(set) + set->parameters->message_bytes;
+}
+
+size_t velu8_sike_ss_bytes(const velu8_sike *set)
+{
+    return set->parameters->message_bytes;
+}
+
+size_t velu8_sike_keygen_coins_bytes(const velu8_sike *set)
+{
+    return set->parameters->message_bytes +
+           (set->parameters->sides[VELU8_SIDE_3].scalar_bits + 7) / 8;
+}
+
+size_t velu8_sike_encaps_coins_bytes(const velu8_sike *set)
+{
+    return set->parameters->message_bytes;
+}
+
+/* ---- Plans */
+
+/* Into bytes that are zero. */
+static void read_hexadecimal(uint8_t *bytes, const char *digits)
+{
+    const size_t count = strlen(digits);
+    for (size_t k = 0; k < count; k++) {
+        const char digit = digits[count - 1 - k];
+        bytes[k / 2] |= (uint8_t)((digit <= '9' ? digit - '0' : digit - 'a' + 10) << k % 2 * 4);
+    }
+}
+
+static void destroy_plans(velu8_sike_plans *plans)
+{
+    for (int side = 0; side < 2; side++) {
+        velu8_plan_destroy(plans->to_public_key[side]);
+        velu8_plan_destroy(plans->to_shared[side]);
+    }
+    free(plans);
+}
+
+static velu8_sike_plans *make_plans(const velu8_sike *set, unsigned threads)
+{
+    velu8_sike_plans *plans = calloc(1, sizeof *plans);
+    if (!plans)
+        return NULL;
+    const velu8_field *field = plans->field = field_of(set);
+    plans->start_curve[0] = START_CURVE;
+    for (uint32_t side = 0; side < 2; side++) {
+        const uint32_t ell = 2 + side, e = set->parameters->sides[side].e;
+        for (size_t k = 0; k < 6; k++)
+            read_hexadecimal(plans->bases[side] + k * velu8_field_bytes(field) / 2,
+                             set->parameters->sides[side].basis[k]);
+        const velu8_plan_options any = {.scalar_bits = set->parameters->sides[side].scalar_bits};
+        velu8_plan_options fixed = any;
+        fixed.fixed_curve = plans->start_curve;
+        fixed.fixed_basis = plans->bases[side];
+        if (velu8_plan_make(&plans->to_public_key[side], field, ell, e, 3, threads, &fixed) ||
+            velu8_plan_make(&plans->to_shared[side], field, ell, e, 0, threads, &any)) {
+            destroy_plans(plans);
+            return NULL;
+        }
+    }
+    return plans;
+}
+
+velu8_status velu8_sike_plans_for(const velu8_sike_plans **plans, const velu8_sike *set,
+                                  const velu8_pool *pool)
+{
+    unsigned threads = pool ? pool->threads : 1;
+    threads = threads < VELU8_MAX_WORKERS ? threads : VELU8_MAX_WORKERS;
+    velu8_sike_plans *known = atomic_load(&set->plans[threads - 1]);
+    if (!known) {
+        velu8_sike_plans *made = make_plans(set, threads);
+        if (!made)
+            return VELU8_ERR_MEMORY;
+        if (atomic_compare_exchange_strong(&set->plans[threads - 1], &known, made))
+            known = made;
+        else
+            destroy_plans(made);
+    }
+    *plans = known;
+    return VELU8_OK;
+}
