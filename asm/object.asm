@@ -33,7 +33,11 @@
     %include "curve/points.inc"
     %include "curve/ladders.inc"
     %include "curve/isogenies.inc"
-    %if DEGREE == 2
+    %include "curve/velu.inc"
+    %include "curve/chains.inc"
+    %if DEGREE == 1
+        %include "curve/elligator.inc"
+    %else
         %include "curve/origin.inc"
     %endif
 %endmacro
