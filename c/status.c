@@ -41,6 +41,10 @@ const char *velu8_strerror(velu8_status status)
         return "ell^e is past the Hasse bound: no curve over this field has such a point";
     case VELU8_ERR_TWO_OVER_FP:
         return "ell = 2 needs Fp2: over Fp the quotient often has no Montgomery model";
+    case VELU8_ERR_ORDINARY:
+        return "the curve is not supersingular, so it is no public key";
+    case VELU8_ERR_KEY_SPACE:
+        return "the secret key is outside the key space of this parameter set";
     }
     return "unknown status";
 }

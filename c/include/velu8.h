@@ -21,6 +21,7 @@
 #define VELU8_H
 
 #include <velu8/core.h>
+#include <velu8/csidh.h>
 #include <velu8/curve.h>
 #include <velu8/field.h>
 #include <velu8/isogeny.h>

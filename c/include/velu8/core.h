@@ -28,7 +28,9 @@ typedef enum {
     VELU8_ERR_ELL_COMPOSITE = 12,      /* ell is not a prime */
     VELU8_ERR_ELL_UNSUPPORTED = 13,    /* ell is a prime that the library has no formulas for */
     VELU8_ERR_HASSE = 14,              /* no curve over the field has ell^e points */
-    VELU8_ERR_TWO_OVER_FP = 15         /* ell = 2 needs Fp2 */
+    VELU8_ERR_TWO_OVER_FP = 15,        /* ell = 2 needs Fp2 */
+    VELU8_ERR_ORDINARY = 16,           /* the curve is not supersingular */
+    VELU8_ERR_KEY_SPACE = 17           /* a secret key is outside its set's key space */
 } velu8_status;
 
 /* One static sentence that names the cause, for any value. */
