@@ -2,13 +2,15 @@
 #include "encode.h"
 #include "integer.h"
 #include "repack.h"
+#include "velu.h"
 
 #include <string.h>
 
 /* In elements.  A stage is a curve, then a map. */
-enum { POINT = 2, CURVE = 2, MAP = 3, STAGE = CURVE + MAP, BASIS = 3 * POINT };
+enum { POINT = 2, CURVE = 2, MAP = 3, BASIS = 3 * POINT };
 
-/* ---- Memory: the slots, the stages, then two stages for isogenies whose kernel holds (0, 0). */
+/* ---- Memory: the slots, the stages, two stages for isogenies whose kernel holds (0, 0), and each
+ * worker's scratch for Velu's formulas. */
 
 static size_t slot_count(const velu8_plan *plan, const velu8_route *route)
 {
@@ -25,10 +27,21 @@ static size_t bytes_of(const velu8_route *route, size_t elements)
     return velu8_round_up(elements * route->table->size);
 }
 
+static size_t stage_bytes(const velu8_plan *plan, const velu8_route *route)
+{
+    return bytes_of(route, CURVE + (velu8_streams(plan->ell) ? VELU8_VELU_MAP : MAP));
+}
+
+static size_t scratch_bytes(const velu8_plan *plan, const velu8_route *route)
+{
+    return velu8_streams(plan->ell) && route->schedule.ops ? velu8_velu_scratch(route) : 0;
+}
+
 size_t velu8_chain_memory(const velu8_plan *plan, const velu8_route *route)
 {
     return slot_count(plan, route) * bytes_of(route, POINT) +
-           (stage_count(route) + 2) * bytes_of(route, STAGE);
+           (stage_count(route) + 2) * stage_bytes(plan, route) +
+           route->schedule.shape.workers * scratch_bytes(plan, route);
 }
 
 void *velu8_chain_slot(const velu8_chain *chain, size_t slot)
@@ -39,7 +52,7 @@ void *velu8_chain_slot(const velu8_chain *chain, size_t slot)
 static char *curve_of(const velu8_chain *chain, size_t stage)
 {
     char *stages = velu8_chain_slot(chain, slot_count(chain->plan, chain->route));
-    return stages + stage * bytes_of(chain->route, STAGE);
+    return stages + stage * stage_bytes(chain->plan, chain->route);
 }
 
 static char *map_of(const velu8_chain *chain, size_t stage)
@@ -50,6 +63,12 @@ static char *map_of(const velu8_chain *chain, size_t stage)
 static size_t origin_stage(const velu8_chain *chain, bool head)
 {
     return stage_count(chain->route) + head;
+}
+
+static char *scratch_of(const velu8_chain *chain, uint32_t worker)
+{
+    return curve_of(chain, stage_count(chain->route) + 2) +
+           worker * scratch_bytes(chain->plan, chain->route);
 }
 
 void *velu8_chain_domain(const velu8_chain *chain)
@@ -65,11 +84,22 @@ const void *velu8_chain_codomain(const velu8_chain *chain)
 
 /* ---- Operations */
 
+static void multiply_by_ell(const velu8_table *table, uint32_t ell, void *r, const void *p,
+                            const void *curve)
+{
+    if (velu8_streams(ell)) {
+        const velu8_degrees degrees = velu8_equal_degrees(ell);
+        table->ladder(r, p, degrees.bytes, degrees.bits, curve);
+    } else {
+        (ell == 2 ? table->xdbl : table->xtpl)(r, p, curve);
+    }
+}
+
 void velu8_multiply(const velu8_table *table, uint32_t ell, void *r, const void *p, uint32_t times,
                     const void *curve)
 {
     for (uint32_t k = ell == 2 ? 2 * times : times; k > 0; k--, p = r)
-        (ell == 2 ? table->xdbl : table->xtpl)(r, p, curve);
+        multiply_by_ell(table, ell, r, p, curve);
 }
 
 static unsigned is_infinity(const velu8_table *table, const void *p)
@@ -82,7 +112,7 @@ static void check_order(velu8_chain *chain, const void *leaf, const void *curve)
 {
     const velu8_table *table = chain->route->table;
     VELU8_ELEMENTS(multiple, table, POINT);
-    (chain->plan->ell == 2 ? table->xdbl : table->xtpl)(multiple, leaf, curve);
+    multiply_by_ell(table, chain->plan->ell, multiple, leaf, curve);
     chain->wrong_order =
         (is_infinity(table, leaf) | ~is_infinity(table, multiple)) & velu8_all_items(table);
 }
@@ -185,6 +215,27 @@ static void evaluate_on(const velu8_chain *chain, const velu8_table *there, void
                       velu8_pack_mask(there, chain->route->table, chain->at_origin[head]));
 }
 
+/* From the slots of an evaluation to one point of its table, and back. */
+static void gather(const velu8_chain *chain, void *points, const velu8_op *op)
+{
+    const velu8_table *table = chain->route->table, *there = chain->route->evaluators[op->count];
+    if (there == table)
+        memcpy(points, velu8_chain_slot(chain, op->from[0]), (size_t)POINT * table->size);
+    else
+        for (unsigned k = 0; k < op->count; k++)
+            velu8_pack(there, points, k, table, velu8_chain_slot(chain, op->from[k]), POINT);
+}
+
+static void scatter(const velu8_chain *chain, const void *points, const velu8_op *op)
+{
+    const velu8_table *table = chain->route->table, *there = chain->route->evaluators[op->count];
+    if (there == table)
+        memcpy(velu8_chain_slot(chain, op->to[0]), points, (size_t)POINT * table->size);
+    else
+        for (unsigned k = 0; k < op->count; k++)
+            velu8_unpack(table, velu8_chain_slot(chain, op->to[k]), there, points, k, POINT);
+}
+
 static void evaluate(const velu8_chain *chain, const velu8_op *op)
 {
     const velu8_table *table = chain->route->table, *there = chain->route->evaluators[op->count];
@@ -194,11 +245,9 @@ static void evaluate(const velu8_chain *chain, const velu8_op *op)
         return;
     }
     VELU8_ELEMENTS(points, there, POINT);
-    for (unsigned k = 0; k < op->count; k++)
-        velu8_pack(there, points, k, table, velu8_chain_slot(chain, op->from[k]), POINT);
+    gather(chain, points, op);
     evaluate_on(chain, there, points, points, op);
-    for (unsigned k = 0; k < op->count; k++)
-        velu8_unpack(table, velu8_chain_slot(chain, op->to[k]), there, points, k, POINT);
+    scatter(chain, points, op);
 }
 
 static void execute(velu8_chain *chain, const velu8_op *op)
@@ -223,6 +272,50 @@ static void execute(velu8_chain *chain, const velu8_op *op)
     case VELU8_OP_BARRIER:
         break;
     }
+}
+
+/* One pass over a kernel's multiples serves an op and the evaluations of the same isogeny that
+ * follow it, as far as the scratch has room.  Returns the number of ops that are done. */
+static uint32_t stream(velu8_chain *chain, uint32_t worker, const velu8_op *first,
+                       const velu8_op *end)
+{
+    const bool generates = first->kind == VELU8_OP_GENERATE;
+    const size_t stage = generates ? first->next : first->stage;
+    velu8_velu pass;
+    velu8_velu_begin(&pass, chain->route, chain->plan->ell, map_of(chain, stage),
+                     scratch_of(chain, worker));
+    if (generates) {
+        const void *leaf = velu8_chain_slot(chain, first->from[0]);
+        if (!chain->trusted && first->step == 0)
+            check_order(chain, leaf, curve_of(chain, first->stage));
+        velu8_velu_generate(&pass, curve_of(chain, stage), leaf, curve_of(chain, first->stage));
+    }
+
+    const velu8_op *const pushes = first + generates, *op = pushes;
+    for (; op < end && op->kind == VELU8_OP_EVALUATE && op->step == first->step; op++) {
+        void *point = velu8_velu_add(&pass, chain->route->evaluators[op->count]);
+        if (!point)
+            break;
+        gather(chain, point, op);
+    }
+    velu8_velu_run(&pass);
+    for (const velu8_op *done = pushes; done < op; done++)
+        scatter(chain, velu8_velu_point(&pass, (size_t)(done - pushes)), done);
+    return (uint32_t)(op - first);
+}
+
+/* Runs a worker's ops from `next` up to a barrier or their end, and returns where it stopped. */
+static uint32_t run_round(velu8_chain *chain, uint32_t worker, uint32_t next)
+{
+    const velu8_op *ops = chain->route->schedule.ops;
+    const uint32_t end = chain->route->schedule.first[worker + 1];
+    while (next < end && ops[next].kind != VELU8_OP_BARRIER)
+        if (velu8_streams(chain->plan->ell) &&
+            (ops[next].kind == VELU8_OP_GENERATE || ops[next].kind == VELU8_OP_EVALUATE))
+            next += stream(chain, worker, ops + next, ops + end);
+        else
+            execute(chain, &ops[next++]);
+    return next;
 }
 
 /* Degree 1 or 2, which has no strategy.  The codomain goes to stage e. */
@@ -258,10 +351,8 @@ void velu8_chain_run(velu8_chain *chain, const velu8_team *team)
     memcpy(next, schedule->first, sizeof next);
     for (bool more = true; more;) {
         for (uint32_t worker = team->index; worker < workers; worker += team->size) {
-            const uint32_t end = schedule->first[worker + 1];
-            while (next[worker] < end && schedule->ops[next[worker]].kind != VELU8_OP_BARRIER)
-                execute(chain, &schedule->ops[next[worker]++]);
-            more = next[worker]++ < end;
+            next[worker] = run_round(chain, worker, next[worker]);
+            more = next[worker]++ < schedule->first[worker + 1];
         }
         if (team->size > 1)
             team->barrier(team);

@@ -39,7 +39,7 @@ const void *velu8_chain_codomain(const velu8_chain *chain);
  * threads than the schedule has workers. */
 void velu8_chain_run(velu8_chain *chain, const velu8_team *team);
 
-/* r = [d^times]p, where d is 3, or 4 for ell = 2.  times > 0. */
+/* r = [d^times]p, where d is ell, or 4 for ell = 2.  times > 0. */
 void velu8_multiply(const velu8_table *table, uint32_t ell, void *r, const void *p, uint32_t times,
                     const void *curve);
 

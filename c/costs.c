@@ -1,6 +1,7 @@
 /* The default costs: a few figures per back end, scaled by the limbs of a prime and summed over the
  * steps of each formula.  They are in cycles at the scalar clock, and only their ratios matter. */
 #include "plan.h"
+#include "velu.h"
 
 /* In hundredths of a cycle, for n limbs and m non-zero limbs of the modulus. */
 static const struct {
@@ -52,6 +53,20 @@ static uint32_t formula(step_costs steps, uint32_t mul2, uint32_t sqr2, uint32_t
     return mul2 * steps.mul2 + sqr2 * steps.sqr2 + adds * steps.add + CALL;
 }
 
+/* The multiples of a kernel point that Velu's formulas take.  More than the cap would change no
+ * choice, and could overflow a cost. */
+static uint32_t multiples(uint32_t ell)
+{
+    return ell / 2 < 1024 ? ell / 2 : 1024;
+}
+
+static uint32_t evaluation(step_costs steps, uint32_t ell)
+{
+    if (velu8_streams(ell))
+        return multiples(ell) * formula(steps, 2, 0, 2) + formula(steps, 0, 1, 14);
+    return ell == 2 ? formula(steps, 3, 1, 6) : formula(steps, 2, 1, 4);
+}
+
 static void choose_evaluators(velu8_costs *costs, velu8_route *route, const velu8_field *field,
                               velu8_layout layout, uint32_t ell)
 {
@@ -64,9 +79,9 @@ static void choose_evaluators(velu8_costs *costs, velu8_route *route, const velu
             if (!there || there->lanes != table->lanes || there->width < n * table->width)
                 continue;
             const step_costs steps = steps_of(field, there);
-            const uint32_t moved = there == table ? 0 : 4 * n + (wider == VELU8_WIDE ? 3 : 0);
-            const uint32_t cost =
-                (ell == 2 ? formula(steps, 3, 1, 6) : formula(steps, 2, 1, 4)) + moved * steps.add;
+            const uint32_t map = velu8_streams(ell) ? 2 * multiples(ell) : 3;
+            const uint32_t moved = there == table ? 0 : 4 * n + (wider == VELU8_WIDE ? map : 0);
+            const uint32_t cost = evaluation(steps, ell) + moved * steps.add;
             if (cost < costs->evaluate[n]) {
                 costs->evaluate[n] = cost;
                 route->evaluators[n] = there;
@@ -103,6 +118,13 @@ void velu8_default_costs(velu8_costs *costs, velu8_route *route, const velu8_fie
         .barrier = BARRIER,
         .transfer = 200 + TRANSFER_PER_LINE * 2 * route->table->size / 64,
     };
+    if (velu8_streams(ell)) {
+        const uint32_t bits = (uint32_t)velu8_equal_degrees(ell).bits;
+        costs->ladder = bits * ladder_bit;
+        costs->multiply = costs->ladder + formula(steps, 0, 0, 20);
+        costs->generate = (multiples(ell) - 1) * formula(steps, 3, 1, 8) +
+                          formula(steps, bits + 1, bits + 3, 2 * bits + 10);
+    }
     choose_evaluators(costs, route, field, layout, ell);
     choose_inverter(route, field);
 }

@@ -4,12 +4,16 @@
 #include "encode.h"
 #include "group.h"
 #include "integer.h"
+#include "velu.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* More points than fit here are pushed block by block, each through the whole chain. */
 #define BLOCK_BYTES ((size_t)512 * 1024)
+
+/* Velu's formulas take time in proportion to ell: here, seconds for one step. */
+#define ELL_LIMIT ((uint32_t)1 << 24)
 
 static bool is_prime(uint32_t n)
 {
@@ -43,7 +47,7 @@ static velu8_status check_degree(const velu8_field *field, uint32_t ell, uint32_
         return VELU8_ERR_TWO_OVER_FP;
     if (!within_hasse_bound(field, ell, e))
         return VELU8_ERR_HASSE;
-    return ell <= 3 ? VELU8_OK : VELU8_ERR_ELL_UNSUPPORTED;
+    return ell < ELL_LIMIT ? VELU8_OK : VELU8_ERR_ELL_UNSUPPORTED;
 }
 
 /* Blocks of equal size, as few as fit. */
@@ -64,6 +68,10 @@ static bool make_route(const velu8_plan *plan, velu8_route *route, velu8_layout 
         costs = *options->costs;
         costs.ways = costs.ways < ways ? costs.ways : ways;
     }
+
+    /* Each worker finds the kernel's multiples anew, which is most of the work of generation. */
+    for (uint32_t n = 1; n <= costs.ways && workers > 1 && velu8_streams(plan->ell); n++)
+        costs.evaluate[n] += costs.generate / 4 * 3;
 
     const bool shortcuts = workers > 1 && options->fixed_basis;
     const velu8_shape shape = {

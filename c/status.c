@@ -36,7 +36,7 @@ const char *velu8_strerror(velu8_status status)
     case VELU8_ERR_ELL_COMPOSITE:
         return "ell is not a prime: use one plan for each prime factor";
     case VELU8_ERR_ELL_UNSUPPORTED:
-        return "there are no formulas for this ell: it must be 2 or 3";
+        return "ell is too large: it must be below 2^24";
     case VELU8_ERR_HASSE:
         return "ell^e is past the Hasse bound: no curve over this field has such a point";
     case VELU8_ERR_TWO_OVER_FP:

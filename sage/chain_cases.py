@@ -141,6 +141,27 @@ def _failures(s: Sampler, ell: int) -> Iterator[Recipe]:
     yield Recipe("range before order", fixed(0, five, five, too_big))
 
 
+def _larger_degrees(s: Sampler) -> Iterator[Recipe]:
+    def claim(ell: int, e: int, *actual: int) -> Case:
+        return chain_case(ell, e, *s.divided(actual[0], actual[1]), [s.element()])
+
+    for ell, e in [(5, 1), (5, 2), (5, 3), (7, 1), *([(5, 4), (7, 2)] if s.degree == 1 else [])]:
+        make = partial(_valid, s, ell, e, partial(s.divided, ell, e))
+        yield Recipe("ordinary", make, core=(ell, e) in ((5, 2), (7, 1)))
+        if e < 3:
+            draw = partial(s.divided, ell, e, True)
+            yield Recipe("ordinary, twist", partial(_valid, s, ell, e, draw, special=True))
+    for ell in (11, 251, 257, 587):
+        if s.full(ell):
+            draw = partial(s.supersingular, ell, 1, s.degree == 1 and ell % 4 == 1)
+            yield Recipe("supersingular", partial(_valid, s, ell, 1, draw, special=True), core=True)
+    yield Recipe("order too small", partial(claim, 5, 2, 5, 1), core=True)
+    yield Recipe("order too large", partial(claim, 5, 1, 5, 2))
+    yield Recipe("order of another prime", partial(claim, 7, 1, 5, 1))
+    for note, kernel in (("kernel at infinity", INFINITY), ("kernel (0,0)", s.field(0))):
+        yield Recipe(note, partial(chain_case, 5, 2, s.field(5), kernel, [s.field(5)]))
+
+
 def recipes(s: Sampler) -> Iterator[Recipe]:
     for ell in (2, 3) if s.degree == 2 else (3,):
         yield from _lengths(s, ell)
@@ -151,3 +172,4 @@ def recipes(s: Sampler) -> Iterator[Recipe]:
         yield Recipe("past the Hasse bound", partial(plan_case, s, ell, last + 1), core=True)
     yield Recipe("composite", partial(plan_case, s, 4, 1))
     yield Recipe("ell = 2", partial(plan_case, s, 2, 1))
+    yield from _larger_degrees(s)

@@ -15,6 +15,7 @@ QUICK_FIELDS = ("p434-fp", "p434-fp2", "csidh512-fp")
 QUICK_EVERYWHERE = ("load", "add", "sub", "neg", "mul", "sqr")
 QUICK_BITS = 13
 QUICK_E = 3
+QUICK_ELL = 11
 
 # Each operation: the kind of case that feeds it, and the members that are its operands and results.
 LANEWISE = {
@@ -82,6 +83,10 @@ def number(value: int) -> str:
 
 def mask(truths: Iterable[bool]) -> int:
     return sum(truth << lane for lane, truth in enumerate(truths))
+
+
+def is_short(chain: Case) -> bool:
+    return bool(chain["e"] <= QUICK_E and chain["ell"] <= QUICK_ELL)
 
 
 def first_error(statuses: Iterable[str]) -> int:
@@ -242,7 +247,7 @@ class Script:
                 if pool := cases if push else in_range:
                     request = self.batch(first, cycle(pool, count, start), points * push, threads)
                     yield replace(request, operation="isogeny@4") if in_place else request
-            if self.file.name in QUICK_FIELDS and first["e"] <= QUICK_E and in_range:
+            if self.file.name in QUICK_FIELDS and is_short(first) and in_range:
                 yield from self.quick_chains(in_range)
 
     def quick_chains(self, cases: list[Case]) -> Iterator[Request]:

@@ -84,6 +84,21 @@ class Sampler:
                 if wanted and oracle.multiple(a, x, ell ** (e - 1)) != 0:
                     return a, x
 
+    def divided(self, ell: int, e: int, twist: bool = False) -> tuple[Sage, Sage]:
+        """The same for a larger ell^e, by dividing such a point of order ell again and again.  About
+        one point in ell can be divided."""
+        while True:
+            a, x = self.ordinary(ell, 1, twist)
+            curve = oracle.Twist(a, self.field(1)).curve
+            top = curve._multiple_x_numerator(ell)
+            bottom = curve._multiple_x_denominator(ell)
+            for _ in range(e - 1):
+                if not (roots := (top - x * bottom).roots(multiplicities=False)):
+                    break
+                x = min(roots, key=oracle.coordinates)
+            else:
+                return a, x
+
     def torsion(self, ell: int, e: int) -> tuple[Sage, Sage]:
         """Supersingular where p allows it."""
         if e <= self.full(ell) and (ell, self.degree) != (2, 1):

@@ -51,6 +51,20 @@
     X(eval2,        1, 0, VOID(t->eval2(AT(0), AT(1), AT(2))), POINT, POINT, MAP)                  \
     X(eval3,        1, 0, VOID(t->eval3(AT(0), AT(1), AT(2))), POINT, POINT, MAP)                  \
     X(eval4,        1, 0, VOID(t->eval4(AT(0), AT(1), AT(2))), POINT, POINT, MAP)                  \
+    X(pair_of,      1, 0, VOID(t->pair_of(AT(0), AT(1))), POINT, POINT)                            \
+    X(pair_dbl,     1, 0, VOID(t->pair_dbl(AT(0), AT(1), AT(2))), POINT, POINT, CURVE)             \
+    X(pair_add,     1, 0, VOID(t->pair_add(AT(0), AT(1), AT(2), AT(3))),                           \
+                          POINT, POINT, POINT, POINT)                                              \
+    X(pair_mul,     1, 0, VOID(t->pair_mul(AT(0), AT(1), AT(2))), POINT, POINT, POINT)             \
+    X(pair_select,  1, 0, VOID(t->pair_select(AT(0), AT(1), AT(2), a->mask)), POINT, POINT, POINT) \
+    X(velu_start,   1, 0, VOID(t->velu_start(AT(0), AT(1), AT(2))), FRACTION, POINT, POINT)        \
+    X(velu_step,    0, 1, VOID(t->velu_step(AT(0), AT(1), AT(2))), FRACTION, POINT, POINT)         \
+    X(velu_image,   1, 0, VOID(t->velu_image(AT(0), AT(1), AT(2))), POINT, POINT, FRACTION)        \
+    X(velu_codomain,1, 0, VOID(t->velu_codomain(AT(0), AT(1), a->scalars, a->bits, AT(2))),        \
+                          CURVE, POINT, CURVE)                                                     \
+    X(dac_step,     0, 1, VOID(t->dac_step(AT(0), a->mask, a->active)), BASIS)                     \
+    X(elligator,    2, 0, VOID(t->elligator(AT(0), AT(1), AT(2), AT(3))),                          \
+                          POINTS, ELEMENT, ELEMENT, CURVE)                                         \
     X(origin2_only, 2, 0, VOID(t->origin2_only(AT(0), AT(1), AT(2))), CURVE, MAP, CURVE)           \
     X(origin2,      2, 0, VOID(t->origin2(AT(0), AT(1), AT(2), AT(3), AT(4))),                     \
                           CURVE, MAP, POINT, POINT, CURVE)                                         \
@@ -99,6 +113,8 @@ size_t kernel_shape_bytes(const velu8_table *table, kernel_shape shape)
         return 2 * element;
     case SHAPE_MAP:
         return 3 * element;
+    case SHAPE_POINTS:
+        return 4 * element;
     case SHAPE_BASIS:
     case SHAPE_VECTORS:
         return 2 * element * KERNEL_BASIS_POINTS;

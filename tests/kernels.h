@@ -17,6 +17,7 @@ typedef enum {
     SHAPE_CURVE,
     SHAPE_FRACTION,
     SHAPE_MAP,
+    SHAPE_POINTS, /* two */
     SHAPE_BASIS,
     SHAPE_WIDE,
     SHAPE_WORDS,
@@ -30,7 +31,7 @@ typedef struct {
     size_t bits;
     uint64_t from;
     size_t vectors;
-    unsigned mask;
+    unsigned mask, active;
 } kernel_arguments;
 
 typedef struct {

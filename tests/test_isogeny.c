@@ -26,12 +26,14 @@ static void check_refusal(uint32_t ell, uint32_t e, size_t points, unsigned thre
 TEST(a_plan_names_its_refusals)
 {
     const uint32_t composites[] = {0, 1, 4, 9, 561, 65521u * 65521u, UINT32_MAX};
-    const uint32_t primes[] = {5, 587, 4294967291u};
+    const uint32_t primes[] = {(1u << 24) + 43, 4294967291u};
     choose_field("p434", 2);
     for (size_t k = 0; k < LENGTH(composites); k++)
         check_refusal(composites[k], 1, 0, 1, VELU8_ERR_ELL_COMPOSITE);
     for (size_t k = 0; k < LENGTH(primes); k++)
         check_refusal(primes[k], 1, 0, 1, VELU8_ERR_ELL_UNSUPPORTED);
+    velu8_plan_destroy(make_plan(&(batch){.ell = (1u << 24) - 3, .e = 36, .points = 9}, 4));
+    check_refusal((1u << 24) - 3, 37, 0, 1, VELU8_ERR_HASSE);
     check_refusal(2, UINT32_MAX, 0, 1, VELU8_ERR_HASSE);
     check_refusal(3, 1, 0, 0, VELU8_ERR_ARGUMENT);
     check_refusal(3, 1, SIZE_MAX, 1, VELU8_ERR_ARGUMENT);
@@ -52,7 +54,7 @@ TEST(a_plan_goes_up_to_the_hasse_bound)
     mpz_sqrt(bound, bound);
     mpz_add(bound, bound, power);
     mpz_add_ui(bound, bound, 1);
-    for (uint32_t ell = 4 - field_degree; ell <= 3; ell++) {
+    for (uint32_t ell = 4 - field_degree; ell <= 5; ell += 1 + ell % 2) {
         batch b = {.ell = ell};
         for (mpz_set_ui(power, ell); mpz_cmp(power, bound) <= 0; mpz_mul_ui(power, power, ell))
             b.e++;
@@ -80,7 +82,28 @@ TEST(short_chains_have_the_stated_model)
         }
 }
 
-/* Runs a test on an odd and an even power of 2 over Fp2, and on powers of 3 over both fields. */
+TEST(every_odd_degree_has_the_stated_model)
+{
+    static const struct {
+        const char *prime;
+        unsigned degree;
+        uint32_t ell, e;
+    } cases[] = {{"csidh512", 1, 5, 1},   {"csidh512", 1, 11, 1},  {"p697", 2, 5, 2},
+                 {"csidh512", 1, 7, 0},   {"csidh512", 2, 7, 1},   {"csidh512", 1, 251, 1},
+                 {"csidh512", 1, 257, 1}, {"csidh512", 1, 587, 1}, {"p751", 2, 149, 1},
+                 {"p377", 2, 79319, 1}};
+    for (size_t n = 0; n < (short_run ? 3 : LENGTH(cases)); n++) {
+        choose_field(cases[n].prime, cases[n].degree);
+        const bool huge = cases[n].ell > UINT16_MAX;
+        batch b = make_batch(cases[n].ell, cases[n].e, huge ? 1 : short_run ? 2 : 4, huge ? 1 : 5);
+        for (size_t count = 1; count <= (huge ? 1 : 8); count *= 2) {
+            batch part = slice(&b, count, count);
+            check_once(&part);
+        }
+    }
+}
+
+/* Runs a test on an odd and an even power of 2 over Fp2, and on odd degrees over both fields. */
 static void on_each_kind(void (*test)(uint32_t ell, uint32_t e))
 {
     choose_field("p434", 2);
@@ -91,6 +114,12 @@ static void on_each_kind(void (*test)(uint32_t ell, uint32_t e))
     }
     choose_field("p434", 1);
     test(3, 2);
+    if (!short_run) {
+        choose_field("csidh512", 1);
+        test(7, 1);
+        choose_field("p697", 2);
+        test(5, 2);
+    }
 }
 
 #define TEST_EACH_KIND(name)                                                                       \
@@ -284,6 +313,19 @@ TEST(an_order_that_is_off_by_a_small_factor_is_refused)
     check_wrong_order(&b);
 }
 
+TEST(a_large_degree_refuses_every_other_order)
+{
+    choose_field("p697", 2);
+    const uint32_t claims[][4] = {{5, 1, 5, 2}, {5, 2, 5, 1}, {5, 1, 7, 1}, {3, 1, 5, 1},
+                                  {2, 1, 5, 1}, {2, 2, 5, 1}, {5, 1, 5, 0}, {19, 1, 17, 1}};
+    for (size_t n = 0; n < (short_run ? 1 : LENGTH(claims)); n++) {
+        batch b = make_batch(claims[n][0], claims[n][1], 2, 1);
+        b.ell = claims[n][2];
+        b.e = claims[n][3];
+        check_wrong_order(&b);
+    }
+}
+
 /* ---- Threads ---- */
 
 /* Each plan with each team, in both orders, and with teams smaller than the pool promises. */
@@ -316,6 +358,15 @@ TEST(results_depend_on_neither_plan_nor_team)
             batch b = slice(&all, 1, counts[n]);
             check_on_teams(&b, short_run ? 3 : 1);
         }
+    }
+}
+
+TEST(a_large_degree_depends_on_neither_plan_nor_team)
+{
+    choose_field("p697", 2);
+    for (uint32_t e = 1; e <= (short_run ? 1 : 2); e++) {
+        batch all = make_batch(e == 1 ? 19 : 5, e, 1, short_run ? 9 : 40);
+        check_on_teams(&all, short_run ? 3 : 1);
     }
 }
 
@@ -398,6 +449,7 @@ int main(int argc, char **argv)
     };
     const struct CMUnitTest once[] = {
         ENTRY(a_plan_names_its_refusals),
+        ENTRY(every_odd_degree_has_the_stated_model),
         ENTRY(any_count_works),
         ENTRY(any_number_of_points_works),
         ENTRY(outputs_may_be_the_inputs_and_need_no_alignment),
@@ -405,6 +457,8 @@ int main(int argc, char **argv)
         ENTRY(a_bad_item_fails_alone_in_each_position),
         ENTRY(the_first_bad_item_gives_the_status),
         ENTRY(an_order_that_is_off_by_a_small_factor_is_refused),
+        ENTRY(a_large_degree_refuses_every_other_order),
+        ENTRY(a_large_degree_depends_on_neither_plan_nor_team),
         ENTRY(results_depend_on_neither_plan_nor_team),
         ENTRY(one_long_chain_is_shared_by_a_team),
         ENTRY(a_batch_is_shared_by_a_team),

@@ -49,6 +49,7 @@ static bool is_optional(const velu8_table *t, const char *kernel)
     return ((narrow || t->degree == 2) && matches("@(product|square|reduce|muladd)", kernel)) ||
            (narrow && matches("@(inv|sqrt|is_square|origin2_only)", kernel)) ||
            (t->lanes == 1 && matches("shuffle", kernel)) ||
+           (t->degree == 2 && matches("elligator", kernel)) ||
            (t->degree == 1 && matches("*origin*", kernel));
 }
 
@@ -73,7 +74,7 @@ static void kernel_agrees_with_gmp(void **state)
     random_seed(options.seed << 32 | s->kernel << 16 | s->prime->bits);
 
     unsigned long calls = options.calls ? options.calls : options.rounds * VELU8_LANES / t->width;
-    if (matches("@(inv|sqrt|is_square|ladder|ladder3|origin2_only)", kernel))
+    if (matches("@(inv|sqrt|is_square|ladder|ladder3|origin2_only|velu_codomain)", kernel))
         calls = (calls + 15) / 16;
     for (trial_number = 0; trial_number < calls; trial_number++)
         kernels[s->kernel].check();

@@ -210,6 +210,26 @@ TEST(chains_fit_the_stack)
     }
 }
 
+static void call_isogeny_of_wrong_order(void)
+{
+    uint8_t *zeros = job.b.curves;
+    assert_int_equal(velu8_isogeny(job.plan, job.b.count, job.b.codomains, job.b.images, zeros,
+                                   zeros, zeros, NULL, NULL),
+                     VELU8_ERR_KERNEL_ORDER);
+}
+
+TEST(chains_of_a_large_degree_fit_the_stack)
+{
+    const size_t size = 3 * element_bytes * VELU8_LANES;
+    job.b = (batch){.ell = 11, .e = 2, .points = 3, .curves = memset(buffer(size), 0, size)};
+    job.b.codomains = buffer(size);
+    job.b.images = buffer(size);
+    check_stack(call_plan, velu8_stack_bytes(field), "velu8_plan_create");
+    for (job.b.count = 1; job.b.count <= 8; job.b.count *= 2)
+        check_stack(call_isogeny_of_wrong_order, velu8_stack_bytes(field), "velu8_isogeny");
+    velu8_plan_destroy(job.plan);
+}
+
 static void call_sike(void)
 {
     run_exchange(&job.x, NULL);
@@ -253,6 +273,7 @@ TEST(a_chain_takes_1_mib_a_thread_whatever_the_count_and_points)
     choose_field("p751", 2);
     if (short_run) {
         check_heap(3, 1, 8, 500, 1);
+        check_heap(5, 1, 8, 120, 1);
         return;
     }
     for (unsigned threads = 1; threads <= 4; threads += 3) {
@@ -262,6 +283,8 @@ TEST(a_chain_takes_1_mib_a_thread_whatever_the_count_and_points)
         check_heap(3, 239, 8, 40, threads);
         check_heap(2, 3, 3000, 1, threads);
         check_heap(3, 2, 9, 6000, threads);
+        check_heap(5, 100, 8, 128, threads);
+        check_heap(10007, 1, 9, 2, threads);
     }
 }
 
@@ -380,6 +403,7 @@ int main(int argc, char **argv)
         ENTRY(no_kernel_takes_more_stack_than_its_table_says),
         ENTRY(field_and_curve_calls_fit_the_stack_and_allocate_nothing),
         ENTRY(chains_fit_the_stack),
+        ENTRY(chains_of_a_large_degree_fit_the_stack),
     };
     const struct CMUnitTest once[] = {
         ENTRY(the_meters_see_waste),

@@ -150,10 +150,37 @@ isogeny origin_in_chain(number a, number order8, number order4)
     return (isogeny){.kind = ORIGIN_2, .a = a, .b = b, .s = over(quadratic(b, order8), order8)};
 }
 
+/* Costello and Hisil's A' = (A + 6 sum(1/k - k)) prod(k)^2, which the library does not use. */
+static number odd_codomain(const isogeny *phi)
+{
+    curve e;
+    const point kernel = lift(&e, phi->a, whole(phi->k));
+    number sum = phi->a, product = small(1);
+    point p = kernel;
+    for (uint32_t n = phi->degree / 2; n--; p = chord(e, p, kernel)) {
+        sum = add(sum, times(6, sub(inv(p.x), p.x)));
+        product = mul(product, p.x);
+    }
+    return mul(sum, sqr(product));
+}
+
+static ratio odd_image(const isogeny *phi, number x)
+{
+    curve e;
+    const point kernel = lift(&e, phi->a, whole(phi->k));
+    ratio r = whole(x);
+    point p = kernel;
+    for (uint32_t n = phi->degree / 2; n--; p = chord(e, p, kernel))
+        r = (ratio){mul(r.top, sqr(plus(mul(p.x, x), -1))), mul(r.bottom, sqr(sub(x, p.x)))};
+    return r;
+}
+
 number codomain(const isogeny *phi)
 {
     number a = phi->a, k = phi->k;
     switch (phi->kind) {
+    case ISOGENY_ODD:
+        return odd_codomain(phi);
     case ISOGENY_2:
         return plus(times(-4, sqr(k)), 2);
     case ISOGENY_3:
@@ -174,6 +201,8 @@ ratio image(const isogeny *phi, ratio at)
     number x = value_of(at), k = phi->k;
     number zero = plus(mul(k, x), -1), pole = sub(x, k), k2_1 = plus(sqr(k), 1);
     switch (phi->kind) {
+    case ISOGENY_ODD:
+        return odd_image(phi, x);
     case ISOGENY_2:
         return (ratio){mul(x, zero), pole};
     case ISOGENY_3:

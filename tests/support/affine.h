@@ -44,12 +44,13 @@ point chord(curve e, point p, point q);
 /* [k]p, for the low `bits` bits of a little-endian k. */
 point multiple(curve e, point p, const uint8_t *k, size_t bits);
 
-typedef enum { ISOGENY_2, ISOGENY_3, ISOGENY_4, ORIGIN_2, ORIGIN_4 } isogeny_kind;
+typedef enum { ISOGENY_2, ISOGENY_3, ISOGENY_4, ORIGIN_2, ORIGIN_4, ISOGENY_ODD } isogeny_kind;
 
-/* k is the x of the kernel.  ORIGIN_2 has b and s in its place. */
+/* k is the x of the kernel.  ORIGIN_2 has b and s in its place.  ISOGENY_ODD has a degree. */
 typedef struct {
     isogeny_kind kind;
     number a, k, b, s;
+    uint32_t degree;
 } isogeny;
 
 /* The A on which x = k has order 2, 3 or 4, for k not zero. */

@@ -4,12 +4,23 @@
 
 #define DISTINCT 11
 
+/* Over Fp2, a supersingular curve has (p + 1)^2 points and its twist (p - 1)^2. */
+static bool is_on_twist(uint32_t ell)
+{
+    return field_degree == 2 && mpz_fdiv_ui(modulus, ell) != ell - 1;
+}
+
+static void init_exponent(mpz_t exponent, uint32_t ell)
+{
+    mpz_init_set_si(exponent, is_on_twist(ell) ? -1 : 1);
+    mpz_add(exponent, exponent, modulus);
+}
+
 uint32_t longest_chain(uint32_t ell)
 {
     mpz_t order, factor;
-    mpz_init(order);
+    init_exponent(order, ell);
     mpz_init_set_ui(factor, ell);
-    mpz_add_ui(order, modulus, 1);
     uint32_t e = (uint32_t)mpz_remove(order, order, factor);
     mpz_clears(order, factor, NULL);
     return e;
@@ -22,8 +33,8 @@ static ratio scale(number a, ratio x, uint32_t ell, uint32_t n)
 {
     curve e;
     point p = lift(&e, a, x);
-    for (uint8_t k = (uint8_t)ell; n--;)
-        p = multiple(e, p, &k, 2);
+    while (n--)
+        p = multiple(e, p, (const uint8_t *)&ell, 32 - (size_t)__builtin_clz(ell));
     return x_of(p);
 }
 
@@ -32,7 +43,10 @@ static isogeny next_step(number a, ratio kernel, uint32_t ell, uint32_t *e)
 {
     bool by_four = ell == 2 && *e % 2 == 0;
     *e -= 1 + by_four;
-    isogeny phi = {.kind = ISOGENY_3, .a = a, .k = value_of(scale(a, kernel, ell, *e))};
+    isogeny phi = {.kind = ell == 3 ? ISOGENY_3 : ISOGENY_ODD,
+                   .a = a,
+                   .k = value_of(scale(a, kernel, ell, *e)),
+                   .degree = ell};
     if (by_four)
         phi.kind = equal(sqr(phi.k), small(1)) ? ORIGIN_4 : ISOGENY_4;
     else if (ell == 2)
@@ -63,12 +77,11 @@ static void predict(const batch *b, size_t item)
 
 /* ---- Inputs ---- */
 
-/* [(p + 1) / ell^e]x, by the ladder of `base`, for speed.  The reference then checks its order. */
+/* [(p +- 1) / ell^e]x, by the ladder of `base`, for speed.  The reference then checks its order. */
 static ratio clear_cofactor(number a, number x, uint32_t ell, uint32_t e)
 {
     mpz_t cofactor;
-    mpz_init(cofactor);
-    mpz_add_ui(cofactor, modulus, 1);
+    init_exponent(cofactor, ell);
     while (e--)
         mpz_divexact_ui(cofactor, cofactor, ell);
 
@@ -93,7 +106,7 @@ static ratio find_kernel(number a, uint32_t ell, uint32_t e, size_t item)
     for (int tries = 0; tries < 1000; tries++) {
         curve twist;
         point p = lift(&twist, a, whole(random_number()));
-        if (field_degree == 2 && !is_square(twist.b))
+        if (field_degree == 2 && is_square(twist.b) == is_on_twist(ell))
             continue;
         ratio kernel = clear_cofactor(a, p.x, ell, e), last = scale(a, kernel, ell, e - 1);
         assert_true(is_zero(scale(a, last, ell, 1).bottom));

@@ -12,7 +12,7 @@ typedef struct {
     velu8_status *each;          /* expected */
 } batch;
 
-/* The greatest e for which ell^e divides p + 1. */
+/* The greatest e for which a supersingular curve or its twist has points of order ell^e. */
 uint32_t longest_chain(uint32_t ell);
 
 /* Supersingular curves with kernels of order ell^e.  Neighbours differ, and items repeat only after

@@ -197,7 +197,7 @@ static unsigned settled_elements(kernel_shape shape)
     if (shape == SHAPE_POINT || shape == SHAPE_CURVE || shape == SHAPE_FRACTION ||
         shape == SHAPE_BASIS)
         return 2;
-    return shape == SHAPE_ELEMENT;
+    return shape == SHAPE_POINTS ? 4 : shape == SHAPE_ELEMENT;
 }
 
 static void compare_aliased(const unsigned *home, unsigned mask)

@@ -26,7 +26,7 @@ typedef enum {
     VELU8_ERR_SINGULAR = 10,           /* A = 2 or A = -2, or the input defines no curve */
     VELU8_ERR_KERNEL_ORDER = 11,       /* the kernel point's order is not ell^e */
     VELU8_ERR_ELL_COMPOSITE = 12,      /* ell is not a prime */
-    VELU8_ERR_ELL_UNSUPPORTED = 13,    /* ell is a prime that the library has no formulas for */
+    VELU8_ERR_ELL_UNSUPPORTED = 13,    /* ell is a prime of 2^24 or more */
     VELU8_ERR_HASSE = 14,              /* no curve over the field has ell^e points */
     VELU8_ERR_TWO_OVER_FP = 15,        /* ell = 2 needs Fp2 */
     VELU8_ERR_ORDINARY = 16,           /* the curve is not supersingular */

@@ -7,9 +7,9 @@
 /* A plan for isogenies of degree ell^e that push `points` points each.  It holds one schedule per
  * lane layout, tuned for `threads` (at least 1); any pool, or none, runs it correctly.
  *
- * ell is 2 or 3, and e = 0 is the identity.  Refused: a composite ell, ell^e past the Hasse bound,
- * and ell = 2 over Fp, where the quotient often has no Montgomery model.  On failure *plan is
- * NULL. */
+ * ell is any prime below 2^24, and e = 0 is the identity.  A step takes time in proportion to ell.
+ * Refused: a composite or larger ell, ell^e past the Hasse bound, and ell = 2 over Fp, where the
+ * quotient often has no Montgomery model.  On failure *plan is NULL. */
 typedef struct velu8_plan velu8_plan;
 VELU8_API velu8_status velu8_plan_create(velu8_plan **plan, const velu8_field *field, uint32_t ell,
                                          uint32_t e, size_t points, unsigned threads);
