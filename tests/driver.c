@@ -53,7 +53,7 @@ static unsigned nibble(char digit)
 {
     const char *found = strchr(hex_digits, digit);
     require(found && digit, "an operand is not whole bytes of lower-case hex");
-    return (unsigned)(found - digits);
+    return (unsigned)(found - hex_digits);
 }
 
 static bytes parse_hex(const char *text)
