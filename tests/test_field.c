@@ -208,9 +208,9 @@ static void apply(unsigned operation, tracked *r, const tracked *a, const tracke
     number result[LANES];
 #define CASE(label, call, value)                                                                   \
     case label:                                                                                    \
-        call;                                                                                      \
+        (call);                                                                                    \
         for (unsigned k = 0; k < LANES; k++)                                                       \
-            result[k] = value;                                                                     \
+            result[k] = (value);                                                                   \
         break
     switch (operation) {
         CASE(ADD, velu8_add(field, r->vec, a->vec, b->vec), add(a->lane[k], b->lane[k]));

@@ -66,8 +66,10 @@ static void kernel_agrees_with_gmp(void **state)
     const subject *s = *state;
     const char *kernel = kernels[s->kernel].name;
     const velu8_table *t = options.fault ? plant_fault(s->table, options.fault) : s->table;
-    if (!t)
+    if (!t) {
         fail_msg("%s has no fault named %s", s->table_name, options.fault);
+        return;
+    }
     use_table(s->prime, t);
     table_name = s->table_name;
     random_seed(options.seed << 32 | s->kernel << 16 | s->prime->bits);

@@ -11,7 +11,8 @@
 
 #define MIB ((size_t)1 << 20)
 
-static struct {
+/* Volatile, since compilers take it that malloc changes no variable. */
+static volatile struct {
     long live, peak; /* bytes */
     size_t calls, failing_call;
 } heap;
@@ -19,7 +20,8 @@ static struct {
 /* Counts from now; allocation number `failing_call`, from 1, will fail. */
 static void watch_heap(size_t failing_call)
 {
-    heap.live = heap.peak = 0;
+    heap.live = 0;
+    heap.peak = 0;
     heap.calls = 0;
     heap.failing_call = failing_call;
 }

@@ -62,9 +62,9 @@ static void check_refusals(const exchange *x, size_t count, int bad)
     assert_int_equal(
         velu8_sike_decaps(set, count, UNLESS(1, received), UNLESS(2, ct), UNLESS(3, sk), NULL),
         VELU8_ERR_ARGUMENT);
-    const array *outputs[] = {&x->pk, &x->sk, &x->ct, &x->sent, &x->received};
+    const array outputs[] = {x->pk, x->sk, x->ct, x->sent, x->received};
     for (size_t k = 0; k < LENGTH(outputs); k++)
-        assert_true(is_filled(outputs[k]->bytes, outputs[k]->size, UNTOUCHED));
+        assert_true(is_filled(outputs[k].bytes, outputs[k].size, UNTOUCHED));
     assert_true(is_filled(each, sizeof *each, UNTOUCHED));
 }
 

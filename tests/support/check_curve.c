@@ -238,7 +238,7 @@ static triple draw_summands(void *p, void *q, void *difference, void *curve_pair
 
 void check_xadd(void)
 {
-    triple t[VELU8_LANES];
+    triple t[VELU8_LANES] = {0};
     begin("xadd");
     /* xadd takes no curve, so operand 4 is spare. */
     for (unsigned item = 0; item < table->width; item++)
@@ -250,7 +250,7 @@ void check_xadd(void)
 
 void check_xdbladd(void)
 {
-    triple t[VELU8_LANES];
+    triple t[VELU8_LANES] = {0};
     begin("xdbladd");
     for (unsigned item = 0; item < table->width; item++)
         t[item] = draw_summands(in(2), in(3), in(4), in(5), item);
@@ -278,7 +278,7 @@ void check_ladder3(void)
 
 void check_curve_from_x(void)
 {
-    triple t[VELU8_LANES];
+    triple t[VELU8_LANES] = {0};
     begin("curve_from_x");
     for (unsigned item = 0; item < table->width; item++) {
         unsigned turn = 0;

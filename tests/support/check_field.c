@@ -141,7 +141,8 @@ static unsigned least_of(unsigned a, unsigned b)
 /* Most often the limit itself. */
 static unsigned draw_weight(unsigned limit)
 {
-    return trial_number == 0 || random_below(2) ? limit : 1 + random_below(limit);
+    unsigned weight = trial_number == 0 || random_below(2) ? limit : 1 + random_below(limit);
+    return weight > 1 ? weight : 1;
 }
 
 /* The greatest weight that may multiply itself within a budget. */
