@@ -1,5 +1,6 @@
 # `make bench` measures and `make model` models.  Both take the comma lists PRIME, BACKEND, FIELD
-# and KERNEL, and JSON=1 (with make -s, so that nothing else is printed).
+# and KERNEL, and JSON=1 (with make -s, so that nothing else is printed).  `make bench` also
+# takes PEERS, a folder, and KERNEL may name an operation there; options.c lists them.
 
 # The values reach the programs through the environment, so no shell reads them as code.
 BENCH_FILTERS = --prime="$$PRIME" --backend="$$BACKEND" --field="$$FIELD" --kernel="$$KERNEL" \
@@ -13,3 +14,18 @@ MODEL_OBJECTS := $(foreach prime,$(or $(subst $(COMMA), ,$(PRIME)),%), \
 .PHONY: model
 model: $(MODEL_OBJECTS)
 	@$(PYTHON) bench/model.py $(BENCH_FILTERS) $(KERNEL_OBJECTS)
+
+BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/*.c))
+
+$(BENCH_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+-include $(BENCH_OBJECTS:.o=.d)
+
+$(BUILD)/bench/bench: $(BENCH_OBJECTS) $(BUILD)/tests/kernels.o $(BUILD)/libvelu8.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -ldl -pthread -o $@
+
+.PHONY: bench check-programs
+check-programs: $(BUILD)/bench/bench
+bench: $(BUILD)/bench/bench
+	@$< $(BENCH_FILTERS) --peers="$$PEERS"

@@ -1,0 +1,115 @@
+/* The benchmark.  Each figure is one contender's; those to be compared run in one race. */
+#ifndef VELU8_BENCH_H
+#define VELU8_BENCH_H
+
+#include <stdbool.h>
+
+#include <velu8/isogeny.h>
+
+#include "../c/plan.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define MAX_ITEMS 16
+#define VARIANT_BYTES 48
+
+/* options.c.  A filter is a comma list, and an empty one lets everything pass. */
+typedef struct {
+    const char *prime, *backend, *field, *kernel;
+    const char *peers; /* a folder, or empty */
+    unsigned rounds;
+    bool json;
+} bench_options;
+
+extern bench_options options;
+void read_options(int argc, char **argv);
+bool passes(const char *filter, const char *name);
+
+/* main.c.  These end the program if anything fails. */
+__attribute__((format(printf, 1, 2))) _Noreturn void die(const char *format, ...);
+void require(velu8_status status, const char *what);
+void *allocate(size_t size); /* zeroed, and aligned for vectors */
+
+/* race.c */
+typedef struct contender {
+    void (*run)(void *context); /* NULL for one that stays out of the race */
+    void *context;
+    const char *variant; /* NULL, or what sets it apart from others of its name */
+    unsigned items, threads;
+    const struct contender *baseline; /* NULL, or what it is meant to improve on */
+    double minimum, median;           /* of one call, in TSC ticks */
+    double cycles;                    /* of the fastest call, on the calling thread */
+    uint32_t default_cost;            /* per item, if it is an entry of the planner's table */
+} contender;
+
+void race_start(void); /* once in each process */
+void race(contender *contenders, size_t count);
+bool cycles_are_counted(void); /* else they are estimated */
+
+/* report.c */
+typedef struct {
+    const velu8_field *field;
+    const char *layout, *name;
+    const contender *peer; /* NULL if there is none */
+    double control;        /* for contenders on two threads */
+} subject;
+
+void report_start(void);
+void report(const subject *about, const contender *contenders, size_t count);
+void report_end(void);
+
+/* control.c.  Two contenders that do the same independent multiplications, on one thread and on
+ * each of two.  Their ratio is the most that a second thread could give during their race. */
+bool have_two_cpus(void);
+void control_enter(contender pair[2], const velu8_field *field);
+double control_gain(const contender pair[2]);
+
+/* peer.c.  A function of PQCrypto-SIDH, whose parameters are all pointers.  Its name is the prefix,
+ * then the prime's number and the suffix unless that is NULL.  NULL if it is not there. */
+typedef int peer_function(void *, void *, void *, void *, void *);
+peer_function *peer_find(const velu8_prime *prime, const char *prefix, const char *suffix);
+
+/* kernels.c */
+void bench_kernels(const velu8_field *field);
+contender kernel_enter(const velu8_table *table, const char *name); /* free its context */
+void fill_elements(const velu8_table *table, void *buffer, size_t size);
+
+/* batches.c.  Races one operation at several counts and on one and two threads. */
+typedef struct {
+    void *job;
+    size_t count;
+    velu8_pool *pool; /* of two threads, or NULL */
+} batch;
+
+void race_batches(subject about, void (*run)(void *batch), void *job, contender peer, bool large);
+
+/* chains.c */
+#define CHAIN_POINTS 3 /* pushed, as in key generation */
+
+/* MAX_ITEMS isogenies of the highest degree ell^e that divides p + 1. */
+typedef struct {
+    const velu8_field *field;
+    uint32_t ell, e;
+    uint8_t *curves, *kernels, *xs, *codomains, *images;
+} chain;
+
+chain chain_make(const velu8_field *field, uint32_t ell);
+void chain_run(const chain *c, const velu8_plan *plan, size_t count, velu8_pool *pool);
+void chain_free(chain *c);
+
+/* plans.c.  Races one item of a chain under each plan; the first is the baseline. */
+typedef struct {
+    const char *label;
+    unsigned threads; /* 1 or 2 */
+    velu8_plan_options options;
+} plan_entry;
+
+void race_plans(const char *name, const chain *c, const plan_entry *entries, size_t count);
+
+/* Each takes Fp2 for a prime of SIKE. */
+void bench_chains(const velu8_field *field);
+void bench_sike(const velu8_field *field);
+void bench_plans(const velu8_field *field);
+void bench_costs(const velu8_field *field);
+const struct velu8_sike *sike_of(const velu8_prime *prime); /* NULL if there is none */
+
+#endif

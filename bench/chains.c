@@ -1,0 +1,128 @@
+/* Times velu8_isogeny, with its encoding and checks, on the curve where SIKE starts. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <velu8/curve.h>
+
+#include "bench.h"
+
+#define START_A 6
+#define ATTEMPTS 255 /* at least 3 in 8 succeed */
+
+/* Divides a little-endian integer by ell, if ell divides it. */
+static bool divide(uint8_t *n, size_t size, uint32_t ell)
+{
+    uint32_t rest = 0;
+    for (size_t k = size; k-- > 0;)
+        rest = (rest << 8 | n[k]) % ell;
+    if (rest != 0)
+        return false;
+    for (size_t k = size; k-- > 0;) {
+        rest = rest << 8 | n[k];
+        n[k] = (uint8_t)(rest / ell);
+        rest %= ell;
+    }
+    return true;
+}
+
+static void repeat_first(uint8_t *items, size_t size, size_t count)
+{
+    for (size_t k = 1; k < count; k++)
+        memcpy(items + k * size, items, size);
+}
+
+/* The first kernel becomes the cofactor's multiple of a point, until one has the full order. */
+static void find_kernel(chain *c, const uint8_t *cofactors, size_t bits)
+{
+    const velu8_field *field = c->field;
+    velu8_point *point = allocate(velu8_point_size(field));
+    velu8_curve *curve = allocate(velu8_curve_size(field));
+    velu8_plan *plan;
+    require(velu8_plan_create(&plan, field, c->ell, c->e, 0, 1), "velu8_plan_create");
+    require(velu8_curve_load(field, curve, c->curves, 1), "velu8_curve_load");
+    velu8_status status = VELU8_ERR_KERNEL_ORDER;
+    for (int attempt = 0; attempt < ATTEMPTS && status == VELU8_ERR_KERNEL_ORDER; attempt++) {
+        c->xs[0]++;
+        require(velu8_point_load(field, point, c->xs, 1), "velu8_point_load");
+        velu8_ladder(field, point, point, cofactors, bits, curve);
+        velu8_point_store(field, c->kernels, point, 1);
+        status =
+            velu8_isogeny(plan, 1, c->codomains, NULL, c->curves, c->kernels, NULL, NULL, NULL);
+    }
+    require(status, "the search for a kernel");
+    velu8_plan_destroy(plan);
+    free(point);
+    free(curve);
+}
+
+chain chain_make(const velu8_field *field, uint32_t ell)
+{
+    size_t element = velu8_field_bytes(field), size = element / 2, row = MAX_ITEMS * element;
+    chain c = {.field = field,
+               .ell = ell,
+               .curves = allocate(row),
+               .kernels = allocate(row),
+               .xs = allocate(CHAIN_POINTS * row),
+               .codomains = allocate(row),
+               .images = allocate(CHAIN_POINTS * row)};
+    uint8_t *cofactors = allocate(VELU8_LANES * size);
+    memcpy(cofactors, field->prime->p, size);
+    for (size_t k = 0; ++cofactors[k] == 0;) /* p + 1 */
+        k++;
+    while (divide(cofactors, size, ell))
+        c.e++;
+
+    c.curves[0] = START_A;
+    c.xs[size] = 1; /* the points are k + i */
+    find_kernel(&c, cofactors, 8 * size);
+    free(cofactors);
+    repeat_first(c.curves, element, MAX_ITEMS);
+    repeat_first(c.kernels, element, MAX_ITEMS);
+    repeat_first(c.xs, element, (size_t)MAX_ITEMS * CHAIN_POINTS);
+    return c;
+}
+
+void chain_run(const chain *c, const velu8_plan *plan, size_t count, velu8_pool *pool)
+{
+    require(velu8_isogeny(plan, count, c->codomains, c->images, c->curves, c->kernels, c->xs, NULL,
+                          pool),
+            "velu8_isogeny");
+}
+
+void chain_free(chain *c)
+{
+    free(c->curves);
+    free(c->kernels);
+    free(c->xs);
+    free(c->codomains);
+    free(c->images);
+}
+
+typedef struct {
+    chain chain;
+    velu8_plan *plans[2]; /* for one thread and for two */
+} planned_chain;
+
+static void run_batch(void *context)
+{
+    const batch *b = context;
+    const planned_chain *job = b->job;
+    chain_run(&job->chain, job->plans[b->pool != NULL], b->count, b->pool);
+}
+
+void bench_chains(const velu8_field *field)
+{
+    for (uint32_t ell = 2; ell <= 3; ell++) {
+        subject about = {field, "fp2", ell == 2 ? "isogeny2" : "isogeny3", NULL, 0};
+        if (!passes(options.kernel, about.name))
+            continue;
+        planned_chain job = {.chain = chain_make(field, ell)};
+        for (unsigned k = 0; k < 2; k++)
+            require(velu8_plan_create(&job.plans[k], field, ell, job.chain.e, CHAIN_POINTS, k + 1),
+                    "velu8_plan_create");
+        race_batches(about, run_batch, &job, (contender){0}, true);
+        velu8_plan_destroy(job.plans[0]);
+        velu8_plan_destroy(job.plans[1]);
+        chain_free(&job.chain);
+    }
+}

@@ -1,0 +1,130 @@
+"""The benchmark prints the rows that are asked for.  No test here judges a time."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+BUILD = Path(__file__).parents[2] / os.environ.get("VELU8_BUILD", "build")
+THREADS = [1, 2] if len(os.sched_getaffinity(0)) > 1 else [1]
+
+# A stand-in for the peer, whose ciphertexts are wrong.
+FALSE_PEER = """
+int fp2mul434_mont(void) { return 0; }
+int crypto_kem_keypair_SIKEp434(void) { return 0; }
+int crypto_kem_enc_SIKEp434(char *ct) { ct[0] ^= 1; return 0; }
+int crypto_kem_dec_SIKEp434(void) { return 0; }
+"""
+
+
+def bench(*options):
+    command = [BUILD / "bench" / "bench", "--rounds=1", "--prime=p434", "--backend=base", *options]
+    environment = {k: v for k, v in os.environ.items() if k != "VELU8_BACKEND"}
+    return subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+
+
+def rows(*options):
+    result = bench("--json", *options)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)["rows"]
+
+
+def columns(table, *names):
+    return [tuple(row[name] for name in names) for row in table]
+
+
+@pytest.fixture
+def false_peer(tmp_path):
+    command = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "libsike_p434.so"]
+    subprocess.run(command, input=FALSE_PEER, text=True, check=True)
+    return f"--peers={tmp_path}"
+
+
+def test_filters_keep_only_their_rows():
+    table = rows("--prime=p503,csidh512", "--field=fp", "--kernel=mul,xdbl")
+    assert columns(table, "prime", "backend", "field", "name") == [
+        (prime, "base", "fp", name) for prime in ("p503", "csidh512") for name in ("mul", "xdbl")
+    ]
+    assert all(0 < row["minimum"] <= row["median"] and row["cycles"] > 0 for row in table)
+
+
+def test_every_back_end_is_measured_or_reported_as_skipped():
+    result = bench("--json", "--backend=", "--kernel=mul")
+    measured = {row["backend"] for row in json.loads(result.stdout)["rows"]}
+    for backend in ("ifma", "fma", "adx", "base"):
+        assert (backend in measured) != (f"skipping {backend}" in result.stderr)
+
+
+def test_the_table_says_what_it_shows():
+    text = bench("--kernel=mul", "--field=fp2").stdout
+    assert "measured on" in text
+    assert text.splitlines()[-1].split()[:4] == ["p434", "base", "fp2", "mul"]
+
+
+@pytest.mark.parametrize("name", ["isogeny2", "isogeny3", "keygen+encaps"])
+def test_every_scaling_figure_has_its_control(name):
+    table = rows("--prime=p377", f"--kernel={name}")
+    shapes = [(1, 1), (1, 2), (8, 1), (9, 1), (16, 1), (16, 2)]
+    assert columns(table, "items", "threads") == [s for s in shapes if s[1] in THREADS]
+    for row in table:
+        assert ("gain" in row) == ("control" in row) == (row["threads"] == 2)
+        assert row["per_item"] == pytest.approx(row["minimum"] / row["items"], abs=0.2)
+
+
+def test_pcp_stands_beside_pcs():
+    if THREADS == [1]:
+        pytest.skip("this needs two CPUs")
+    table = [row for row in rows("--kernel=methods") if row["threads"] == 2]
+    assert {"2^216 PCP", "2^216 PCS Hu", "3^137 PCS CG"} <= {row["variant"] for row in table}
+    assert all("gain" in row and "control" in row for row in table)
+
+
+def test_the_odd_power_method_is_shown_only_for_odd_powers():
+    assert columns(rows("--prime=p434,p610", "--kernel=odd_power"), "prime", "variant") == [
+        ("p610", "2^305 off"),
+        ("p610", "2^305 on"),
+    ]
+
+
+def test_measured_costs_stand_beside_the_defaults_and_make_a_plan():
+    table = rows("--kernel=costs,plan")
+    entries = ["multiply", "generate", "ladder", "evaluate 1"]
+    entries += ["barrier", "transfer"] if 2 in THREADS else []
+    assert [row["variant"] for row in table if "default" in row] == [
+        f"{ell}^e {entry}" for ell in (2, 3) for entry in entries
+    ]
+    assert {"2^216 measured", "3^137 for 16"} <= {row["variant"] for row in table}
+
+
+def test_a_speed_up_is_the_peers_time_over_ours(false_peer):
+    peer, ours = rows(false_peer, "--field=fp2", "--kernel=mul")
+    assert peer["variant"] == "PQCrypto-SIDH"
+    expected = peer["minimum"] / ours["minimum"]
+    assert ours["vs_peer"]["minimum"] == pytest.approx(expected, rel=0.1, abs=0.001)
+
+
+def test_a_peer_that_disagrees_is_not_timed(false_peer):
+    result = bench(false_peer, "--kernel=decaps")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "disagree" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--prime=p434,p43"], "PRIME: 'p43' is not one of"),
+        (["--backend=avx2"], "BACKEND: 'avx2' is not one of"),
+        (["--field=fp3"], "FIELD: 'fp3' is not one of"),
+        (["--kernel=mul,"], "KERNEL: '' is not one of"),
+        (["--rounds=0"], "not a number from 1"),
+        ([f"--peers={__file__}"], "is not a folder"),
+        (["--prime=csidh512", "--kernel=keygen"], "nothing to measure"),
+        (["mul"], "usage"),
+    ],
+)
+def test_bad_input_gets_a_clear_error(options, message):
+    result = bench(*options)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert message in result.stderr
