@@ -129,7 +129,8 @@ static double excess(double a, double b)
     return a > b ? a - b : 0;
 }
 
-/* What cannot be measured on one CPU keeps its default. */
+/* A plan weighs the result against the defaults of other layouts, so it is scaled to their unit:
+ * `multiply` keeps its default.  So does what cannot be measured on one CPU. */
 static velu8_costs measure(const velu8_field *field, velu8_layout layout, uint32_t ell)
 {
     static const uint8_t scalars[VELU8_LANES * 16];
@@ -163,10 +164,11 @@ static velu8_costs measure(const velu8_field *field, velu8_layout layout, uint32
     all[MOVED].cycles = excess(all[MOVED].cycles, all[KEPT].cycles);
     all[KEPT].run = NULL;
 
+    const double scale = costs.multiply * (REPEATS / all[MULTIPLY].minimum);
     for (unsigned k = 0; k < ENTRIES; k++) {
         if (all[k].run) {
             all[k].default_cost = *cost_of(&costs, k);
-            *cost_of(&costs, k) = (uint32_t)(all[k].minimum / all[k].items);
+            *cost_of(&costs, k) = (uint32_t)(scale * all[k].minimum / all[k].items);
         }
         free(drills[k].route.schedule.ops);
         free(drills[k].chain.memory);

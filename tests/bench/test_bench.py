@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -55,6 +56,13 @@ def test_every_back_end_is_measured_or_reported_as_skipped():
     measured = {row["backend"] for row in json.loads(result.stdout)["rows"]}
     for backend in ("ifma", "fma", "adx", "base"):
         assert (backend in measured) != (f"skipping {backend}" in result.stderr)
+
+
+def test_every_kernel_of_the_library_has_a_row():
+    definitions = (Path(__file__).parents[2] / "asm" / "kernels.def").read_text()
+    names = set(re.findall(r"^ROW\((\w+)", definitions, re.M))
+    table = rows("--backend=", "--prime=p377", f"--kernel={','.join(names)}")
+    assert {row["name"] for row in table} >= names - {"shuffle"}  # scalar tables lack it
 
 
 def test_the_table_says_what_it_shows():
