@@ -73,6 +73,7 @@ bool velu8_labels_make(velu8_labels *labels, const velu8_chain *chain, bool coff
     if (!labels->origin)
         return false;
     uint32_t count = number_tasks(chain, labels->origin, NULL);
+    /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): the kernel is always a task */
     labels->label = calloc(count, sizeof *labels->label);
     task *tasks = calloc(count, sizeof *tasks);
     uint32_t *queue = calloc((size_t)count + chain->length, sizeof *queue);

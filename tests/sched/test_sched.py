@@ -59,6 +59,13 @@ def test_pool_has_no_race(detector):
     assert_passes(under(detector, "test_pool"))
 
 
+@pytest.mark.parametrize("detector", DETECTORS[:2])  # DRD is far slower here than Helgrind
+def test_real_calls_have_no_race(detector):
+    """Valgrind sees the kernels' loads and stores too; ThreadSanitizer sees only those in C."""
+    args = [] if detector == "tsan" else ["plans-first"]
+    assert_passes(under(detector, "calls", *args, VELU8_BACKEND="base"))
+
+
 @pytest.mark.parametrize("detector", DETECTORS)
 def test_detector_reports_a_missing_barrier(detector):
     result = under(detector, "test_pool", "race")
