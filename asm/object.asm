@@ -37,6 +37,7 @@
     %include "curve/chains.inc"
     %if DEGREE == 1
         %include "curve/elligator.inc"
+        %include "curve/csidh.inc"
     %else
         %include "curve/origin.inc"
     %endif
