@@ -70,7 +70,13 @@
                           CURVE, MAP, POINT, POINT, CURVE)                                         \
     X(origin4,      2, 0, VOID(t->origin4(AT(0), AT(1), AT(2), AT(3))), CURVE, MAP, POINT, CURVE)  \
     X(eval_origin2, 1, 0, VOID(t->eval_origin2(AT(0), AT(1), AT(2))), POINT, POINT, MAP)           \
-    X(eval_origin4, 1, 0, VOID(t->eval_origin4(AT(0), AT(1), AT(2))), POINT, POINT, MAP)
+    X(eval_origin4, 1, 0, VOID(t->eval_origin4(AT(0), AT(1), AT(2))), POINT, POINT, MAP)           \
+    X(giant_terms,  1, 0, VOID(t->giant_terms(AT(0), AT(1))), POINTS, POINT)                       \
+    X(baby_terms,   1, 0, VOID(t->baby_terms(AT(0), AT(1), AT(2))), POINTS, POINT, CURVE)          \
+    X(biquad_step,  1, 1, VOID(t->biquad_step(AT(0), AT(1), AT(2), AT(3))),                        \
+                          POINT, FRACTION, POINTS, POINTS)                                         \
+    X(biquad_push,  0, 1, VOID(t->biquad_push(AT(0), AT(1), AT(2), AT(3), AT(4))),                 \
+                          FRACTION, POINT, POINTS, ELEMENT, POINTS)
 /* clang-format on */
 
 #define FUNCTIONS(name, outputs, updates, call, ...)                                               \

@@ -1,8 +1,10 @@
 /* The rules of <velu8/isogeny.h>, and those of <velu8.h> for bytes, batches and threads. */
 #include <pthread.h>
 
+#include "../c/plan.h"
 #include "support/chain.h"
 #include "support/fake_pool.h"
+#include "support/model_tables.h"
 
 static const unsigned team_sizes[] = {1, 2, 3, 4, 8, 16};
 
@@ -101,6 +103,19 @@ TEST(every_odd_degree_has_the_stated_model)
             check_once(&part);
         }
     }
+}
+
+TEST(a_large_degree_works_in_every_layout_on_any_cpu)
+{
+    choose_field("csidh512", 1);
+    batch all = make_batch(11, 1, 5, 11);
+    field = model_field();
+    velu8_plan *plan = make_plan(&all, 1);
+    for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
+        memset(plan->cheapest, layout, sizeof plan->cheapest);
+        check_batch(&all, plan, NULL);
+    }
+    velu8_plan_destroy(plan);
 }
 
 /* Runs a test on an odd and an even power of 2 over Fp2, and on odd degrees over both fields. */
@@ -450,6 +465,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest once[] = {
         ENTRY(a_plan_names_its_refusals),
         ENTRY(every_odd_degree_has_the_stated_model),
+        ENTRY(a_large_degree_works_in_every_layout_on_any_cpu),
         ENTRY(any_count_works),
         ENTRY(any_number_of_points_works),
         ENTRY(outputs_may_be_the_inputs_and_need_no_alignment),

@@ -5,8 +5,7 @@
 
 #define ANY_TURN 2
 
-/* From x to (x + 1 : x - 1), and back. */
-static ratio pair(ratio x)
+ratio as_pair(ratio x)
 {
     return (ratio){add(x.top, x.bottom), sub(x.top, x.bottom)};
 }
@@ -42,14 +41,14 @@ static void check_each(const char *kernel, ratio (*draw_one)(unsigned item))
 
 static ratio draw_pair_of(unsigned item)
 {
-    return pair(draw_ratio(in(1), item, 0));
+    return as_pair(draw_ratio(in(1), item, 0));
 }
 
 static ratio draw_pair_dbl(unsigned item)
 {
     curve e;
-    point p = lift(&e, draw_curve(in(2), item), pair(draw_ratio(in(1), item, 0)));
-    return pair(x_of(chord(e, p, p)));
+    point p = lift(&e, draw_curve(in(2), item), as_pair(draw_ratio(in(1), item, 0)));
+    return as_pair(x_of(chord(e, p, p)));
 }
 
 /* Now and then the difference is infinity, and the sum is lost. */
@@ -57,16 +56,16 @@ static ratio draw_pair_add(unsigned item)
 {
     if (random_below(8) == 0) {
         put_ratio(in(2), item, draw_ratio(in(1), item, 0));
-        put_ratio(in(3), item, pair(x_infinity()));
+        put_ratio(in(3), item, as_pair(x_infinity()));
         return (ratio){small(0), small(0)};
     }
     for (unsigned turn = 0;; turn = ANY_TURN) {
         curve e;
-        point p = {.x = value_of(pair(draw_ratio(in(1), item, turn))), .y = random_number()};
-        point q = {.x = value_of(pair(draw_ratio(in(2), item, ANY_TURN))), .y = random_number()};
+        point p = {.x = value_of(as_pair(draw_ratio(in(1), item, turn))), .y = random_number()};
+        point q = {.x = value_of(as_pair(draw_ratio(in(2), item, ANY_TURN))), .y = random_number()};
         if (curve_through(&e, p, q)) {
-            put_ratio(in(3), item, pair(x_of(chord(e, p, negate(q)))));
-            return pair(x_of(chord(e, p, q)));
+            put_ratio(in(3), item, as_pair(x_of(chord(e, p, negate(q)))));
+            return as_pair(x_of(chord(e, p, q)));
         }
     }
 }
@@ -86,10 +85,10 @@ static ratio draw_pair_select(unsigned item)
 /* (x xk - 1)/(x - xk).  Now and then the point is the multiple itself. */
 static ratio draw_velu_start(unsigned item)
 {
-    ratio x = pair(draw_ratio(in(1), item, 0)), k = pair(draw_ratio(in(2), item, 1));
+    ratio x = as_pair(draw_ratio(in(1), item, 0)), k = as_pair(draw_ratio(in(2), item, 1));
     if (random_below(8) == 0) {
         k = x;
-        put_ratio(in(2), item, pair(k));
+        put_ratio(in(2), item, as_pair(k));
     }
     return (ratio){sub(mul(x.top, k.top), mul(x.bottom, k.bottom)),
                    sub(mul(x.top, k.bottom), mul(x.bottom, k.top))};

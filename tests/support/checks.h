@@ -18,6 +18,9 @@ number draw_curve(void *pair, unsigned item);
 /* Writes a given ratio, at a scale that makes one of the two a crafted element. */
 void put_ratio(void *pair, unsigned item, ratio r);
 
+/* From x to (x + 1 : x - 1), and back. */
+ratio as_pair(ratio x);
+
 /* A copy of a table with a broken kernel, or NULL if no fault has that name. */
 const velu8_table *plant_fault(const velu8_table *sound, const char *fault);
 

@@ -1,0 +1,150 @@
+#include "model_tables.h"
+
+#include <string.h>
+
+#include "../kernels.h"
+
+#define MOST_WORDS 64 /* of one item of an operand */
+
+/* Every kernel takes up to six integers or pointers, so on x86-64 one type can stand for all. */
+typedef unsigned any_kernel(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+
+typedef struct {
+    enum { NUMBER, MASK, SCALARS, BUFFER } kind;
+    size_t words; /* of one item */
+    bool read, written;
+} parameter;
+
+typedef struct {
+    any_kernel *scalar;
+    parameter parameters[KERNEL_OPERANDS];
+} signature;
+
+enum {
+#define ROW(name, result, parameters) KERNEL_##name,
+#include "../../asm/kernels.def"
+#undef ROW
+    KERNELS
+};
+
+static signature signatures[KERNELS];
+
+static void describe(signature *s, const velu8_table *scalar, const char *name, const char *text)
+{
+    const kernel_row *row = kernel_find(name);
+    unsigned buffer = 0;
+    for (parameter *p = s->parameters; *text != ')'; p++) {
+        text += strspn(text, "(, ");
+        const size_t length = strcspn(text, ",)");
+        if (strncmp(text, "const uint8_t", strlen("const uint8_t")) == 0) {
+            p->kind = SCALARS;
+        } else if (memchr(text, '*', length)) {
+            *p = (parameter){BUFFER, kernel_shape_bytes(scalar, row->shapes[buffer]) / 8,
+                             buffer >= row->outputs, buffer < row->outputs + row->updates};
+            buffer++;
+        } else {
+            p->kind = strncmp(text, "unsigned", strlen("unsigned")) == 0 ? MASK : NUMBER;
+        }
+        text += length;
+    }
+}
+
+/* NOLINTBEGIN(performance-no-int-to-ptr): the arguments were pointers. */
+static unsigned call_item(const signature *s, const uintptr_t *given, unsigned width, unsigned item)
+{
+    const unsigned copies = width == VELU8_LANES ? 1 : 2, first = copies * item;
+    uint64_t buffers[KERNEL_OPERANDS][MOST_WORDS];
+    uintptr_t a[KERNEL_OPERANDS];
+    for (unsigned k = 0; k < KERNEL_OPERANDS; k++) {
+        const parameter *p = &s->parameters[k];
+        a[k] = p->kind == BUFFER    ? (uintptr_t)buffers[k]
+               : p->kind == MASK    ? given[k] >> item & 1
+               : p->kind == SCALARS ? given[k] + item * ((given[k + 1] + 7) / 8)
+                                    : given[k];
+        for (size_t word = 0; p->read && word < p->words; word++)
+            buffers[k][word] = ((const uint64_t *)given[k])[word * VELU8_LANES + first];
+    }
+    const unsigned mask = s->scalar(a[0], a[1], a[2], a[3], a[4], a[5]);
+    for (unsigned k = 0; k < KERNEL_OPERANDS && s->parameters[k].written; k++)
+        for (unsigned group = first; group < VELU8_LANES; group += copies * width)
+            for (unsigned lane = group; lane < group + copies; lane++)
+                for (size_t word = 0; word < s->parameters[k].words; word++)
+                    ((uint64_t *)given[k])[word * VELU8_LANES + lane] = buffers[k][word];
+    return (mask & 1) << item;
+}
+/* NOLINTEND(performance-no-int-to-ptr) */
+
+static unsigned call_items(const signature *s, const uintptr_t *given, unsigned width)
+{
+    unsigned mask = 0;
+    for (unsigned item = 0; item < width; item++)
+        mask |= call_item(s, given, width, item);
+    return mask;
+}
+
+#define MODEL(name, width)                                                                         \
+    static unsigned name##_x##width(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d,            \
+                                    uintptr_t e, uintptr_t f)                                      \
+    {                                                                                              \
+        return call_items(&signatures[KERNEL_##name], (uintptr_t[]){a, b, c, d, e, f}, width);     \
+    }
+#define ROW(name, result, parameters) MODEL(name, 1) MODEL(name, 2) MODEL(name, 4) MODEL(name, 8)
+#include "../../asm/kernels.def"
+#undef ROW
+
+static velu8_field model;
+static velu8_table tables[VELU8_LAYOUTS];
+
+static void shuffle(void *r, const void *a, uint64_t from, unsigned mask, size_t vectors)
+{
+    for (size_t limb = 0; limb < vectors * model.table->limbs; limb++) {
+        uint64_t before[VELU8_LANES];
+        memcpy(before, (const uint64_t *)a + limb * VELU8_LANES, sizeof before);
+        for (unsigned lane = 0; lane < VELU8_LANES; lane++)
+            if (mask >> lane & 1)
+                ((uint64_t *)r)[limb * VELU8_LANES + lane] = before[(from >> 8 * lane) % 8];
+    }
+}
+
+typedef void untyped(void);
+
+static void make_table(velu8_layout layout, const velu8_table *real, const velu8_table *scalar)
+{
+    velu8_table *t = &tables[layout];
+    *t = *scalar;
+    t->width = real->width;
+    t->lanes = VELU8_LANES;
+    t->size *= VELU8_LANES;
+#define ROW(name, result, parameters)                                                              \
+    t->name =                                                                                      \
+        real->name                                                                                 \
+            ? (__typeof__(t->name))(untyped *)(any_kernel *[]){name##_x1, name##_x2, name##_x4,    \
+                                                               name##_x8}[layout - VELU8_NARROW1]  \
+            : NULL;
+#include "../../asm/kernels.def"
+#undef ROW
+    t->shuffle = shuffle;
+    model.layouts[layout] = t;
+}
+
+const velu8_field *model_field(void)
+{
+    if (model.prime)
+        return &model;
+    size_t prime = 0;
+    while (strcmp(velu8_fields[prime][VELU8_BASE][0].prime->name, "csidh512") != 0)
+        prime++;
+    const velu8_field *real = &velu8_fields[prime][VELU8_IFMA][0];
+    const velu8_table *scalar =
+        velu8_fields[prime][velu8_backend_runs(VELU8_ADX) ? VELU8_ADX : VELU8_BASE][0].table;
+#define ROW(name, result, parameters)                                                              \
+    signatures[KERNEL_##name].scalar = (any_kernel *)(untyped *)scalar->name;                      \
+    describe(&signatures[KERNEL_##name], scalar, #name, #parameters);
+#include "../../asm/kernels.def"
+#undef ROW
+
+    model = (velu8_field){real->prime, VELU8_IFMA, &tables[VELU8_WIDE], {[VELU8_SCALAR] = scalar}};
+    for (velu8_layout layout = VELU8_NARROW1; layout < VELU8_LAYOUTS; layout++)
+        make_table(layout, real->layouts[layout], scalar);
+    return &model;
+}
