@@ -28,7 +28,7 @@
  *   "csidh512-oayt"       a bound on |e| for each prime
  *   "csidh512-dummyfree"  a bound on |e| for each prime, and e has the parity of its bound
  *
- * A set is static data and is never freed.  On failure *set is NULL. */
+ * A set is made when it is first found, and is never freed.  On failure *set is NULL. */
 typedef struct velu8_csidh velu8_csidh;
 VELU8_API velu8_status velu8_csidh_find(const velu8_csidh **set, const char *name);
 

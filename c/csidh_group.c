@@ -1,0 +1,222 @@
+#include "csidh_group.h"
+#include "affine.h"
+#include "declassify.h"
+
+#include <string.h>
+
+typedef struct {
+    size_t count;
+    velu8_csidh_item items[VELU8_LANES];
+    velu8_csidh_walk walk;
+    _Alignas(VELU8_ALIGNMENT) char elements[];
+} group;
+
+size_t velu8_csidh_group_bytes(const velu8_field *field)
+{
+    const size_t bytes =
+        (size_t)(VELU8_CSIDH_WALK_ELEMENTS + VELU8_CSIDH_SCRATCH) * field->table->size;
+    return sizeof(group) + (bytes + VELU8_ALIGNMENT - 1) / VELU8_ALIGNMENT * VELU8_ALIGNMENT;
+}
+
+/* ---- Layouts and methods */
+
+/* By back end: the fewest items that each layout is worth, or 0 if none, and the least degree at
+ * which a single item gains by spreading its products.  Modelled on the rates of costs.c. */
+static const struct {
+    uint8_t fewest[VELU8_LAYOUTS];
+    uint32_t spread_from;
+} tuning[VELU8_BACKENDS] = {
+    [VELU8_BASE] = {{1}, 0},
+    [VELU8_ADX] = {{1}, 0},
+    [VELU8_FMA] = {{1, 0, 0, 3, 5}, 110},
+    [VELU8_IFMA] = {{0, 1, 2, 3, 5}, 20},
+};
+
+static velu8_layout layout_for(const velu8_field *field, size_t items)
+{
+    velu8_layout best = VELU8_SCALAR;
+    for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++) {
+        const size_t fewest = tuning[field->backend].fewest[layout];
+        if (field->layouts[layout] && fewest && fewest <= items)
+            best = layout;
+    }
+    return best;
+}
+
+static velu8_csidh_tactic tactic_for(velu8_csidh_method method, bool dummy_free)
+{
+    velu8_csidh_tactic tactic = {.threshold = VELU8_LANES, .fewest = 1};
+    tactic.persist = method == VELU8_CSIDH_LOCKSTEP;
+    if (method == VELU8_CSIDH_COMBINED)
+        tactic.threshold = dummy_free ? 5 : 3;
+    if (method == VELU8_CSIDH_EXTRA_INFINITY) {
+        tactic.threshold = 0;
+        tactic.least_ell = dummy_free ? 31 : 23;
+    }
+    return tactic;
+}
+
+/* Gives the walk as many of the items as the layout holds, and returns how many those are. */
+static size_t seat(group *g, velu8_layout layout, velu8_csidh_item *const *items, size_t count)
+{
+    velu8_csidh_lanes *lanes = &g->walk.lanes;
+    const velu8_table *const *layouts = lanes->field->layouts, *wide = layouts[VELU8_WIDE];
+    lanes->table = layouts[layout];
+    lanes->twin = layout == VELU8_SCALAR || layout == VELU8_WIDE ? NULL : layouts[layout + 1];
+    lanes->wide = lanes->table->width == 1 && wide && wide->shuffle ? wide : NULL;
+    lanes->spread_from = tuning[lanes->field->backend].spread_from;
+    g->walk.items = items;
+    g->walk.count = count < lanes->table->width ? count : lanes->table->width;
+    return g->walk.count;
+}
+
+/* ---- Phases */
+
+static void validate(group *g)
+{
+    velu8_csidh_item *items[VELU8_LANES];
+    size_t count = 0;
+    for (size_t k = 0; k < g->count; k++)
+        if (g->items[k].status == VELU8_OK)
+            items[count++] = &g->items[k];
+    for (size_t done = 0; done < count;) {
+        done += seat(g, layout_for(g->walk.lanes.field, count - done), items + done, count - done);
+        velu8_csidh_walk_validate(&g->walk);
+    }
+    g->walk.items = NULL;
+}
+
+static size_t list_unfinished(group *g, velu8_csidh_item **items)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < g->count; k++)
+        if (velu8_csidh_unfinished(&g->items[k], g->walk.runs))
+            items[count++] = &g->items[k];
+    return count;
+}
+
+/* Lockstep moves to a narrower layout whenever enough items have finished.  The other methods make
+ * one pass, and leave the rest to single actions. */
+static void act(group *g, const velu8_csidh_options *options)
+{
+    const velu8_field *field = options->field;
+    velu8_csidh_item *items[VELU8_LANES];
+    size_t count = list_unfinished(g, items);
+    if (options->method != VELU8_CSIDH_LOCKSTEP || options->fix_layout) {
+        const velu8_layout layout =
+            options->fix_layout ? options->layout : layout_for(field, count);
+        g->walk.tactic = tactic_for(options->method, g->walk.runs->dummy_free);
+        for (size_t done = 0; done < count;) {
+            done += seat(g, layout, items + done, count - done);
+            velu8_csidh_walk_run(&g->walk);
+        }
+    }
+
+    g->walk.tactic = tactic_for(VELU8_CSIDH_LOCKSTEP, g->walk.runs->dummy_free);
+    while ((count = list_unfinished(g, items)) > 0) {
+        const velu8_layout layout =
+            layout_for(field, options->method == VELU8_CSIDH_LOCKSTEP ? count : 1);
+        g->walk.tactic.fewest = layout == VELU8_SCALAR ? 1 : tuning[field->backend].fewest[layout];
+        seat(g, layout, items, count);
+        velu8_csidh_walk_run(&g->walk);
+    }
+    g->walk.items = NULL;
+}
+
+/* ---- Bytes, on the scalar table */
+
+static velu8_status read_curve(const velu8_csidh_job *job, velu8_csidh_item *item, size_t index,
+                               char *curve)
+{
+    static const uint8_t start[VELU8_CSIDH_BYTES];
+    const velu8_field *field = job->options.field;
+    const velu8_table *table = field->layouts[VELU8_SCALAR];
+    char *a = velu8_pair(table, curve, 1);
+    const uint8_t *pk = job->pk ? job->pk + index * velu8_field_bytes(field) : start;
+    if (velu8_csidh_decode(job->set, table, a, pk) != VELU8_OK)
+        return VELU8_ERR_RANGE;
+    table->curve_from_a(curve, a);
+    for (size_t part = 0; part < 2; part++)
+        velu8_encode(field, table, &(uint8_t *){item->curve[part]}, 0,
+                     velu8_element(table, curve, part), 0);
+    /* Public: this is the item's status. */
+    return velu8_declassify(table->is_singular(curve)) ? VELU8_ERR_SINGULAR : VELU8_OK;
+}
+
+static velu8_status read_exponents(const velu8_csidh_job *job, velu8_csidh_item *item, size_t index)
+{
+    const velu8_csidh *set = job->set;
+    for (size_t k = 0; job->exponents && k < set->prime_count; k++) {
+        const int32_t exponent = job->exponents[index * set->prime_count + k];
+        item->exponents[k] = (uint32_t)exponent;
+        item->budgets[k] = exponent < 0 ? -(uint32_t)exponent : (uint32_t)exponent;
+    }
+    if (!job->sk)
+        return VELU8_OK;
+    const int8_t *sk = job->sk + index * set->prime_count;
+    for (size_t k = 0; k < set->prime_count; k++)
+        item->exponents[k] = (uint32_t)(int32_t)sk[k];
+    for (size_t r = 0; r < set->key_space.count; r++)
+        item->budgets[r] = set->key_space.at[r].bound;
+    return velu8_csidh_check_key(set, sk);
+}
+
+static void write_results(const velu8_csidh_job *job, group *g, uint8_t *results)
+{
+    const velu8_field *field = job->options.field;
+    const velu8_table *table = field->layouts[VELU8_SCALAR];
+    const size_t bytes = velu8_field_bytes(field);
+    void *fractions[VELU8_LANES];
+    uint8_t infinite[VELU8_LANES];
+    for (size_t k = 0; k < g->count; k++) {
+        for (size_t part = 0; part < 2; part++)
+            velu8_decode(field, table, velu8_element(table, g->elements, part),
+                         &(const uint8_t *){g->items[k].curve[part]}, 0);
+        fractions[k] = velu8_pair(table, g->elements, k + 1);
+        table->curve_to_a(fractions[k], g->elements);
+    }
+    velu8_make_affine(field, table, table, fractions, g->count, infinite);
+
+    for (size_t k = 0; k < g->count; k++) {
+        if (g->items[k].status == VELU8_OK)
+            velu8_csidh_encode(job->set, table, results + k * bytes, fractions[k]);
+        else if (job->secret_results)
+            velu8_csidh_draw(&g->walk.stream, results + k * bytes, bytes);
+        else
+            memset(results + k * bytes, 0xff, bytes);
+    }
+}
+
+velu8_status velu8_csidh_group_run(const velu8_csidh_job *job, size_t first, size_t count,
+                                   void *memory)
+{
+    const velu8_field *field = job->options.field;
+    group *g = memory;
+    g->count = count;
+    g->walk.set = job->set;
+    g->walk.runs = job->exponents ? &job->set->unbounded : &job->set->key_space;
+    g->walk.lanes.field = field;
+    g->walk.lanes.scratch = velu8_element(field->table, g->elements, VELU8_CSIDH_WALK_ELEMENTS);
+    g->walk.curve = g->elements;
+    g->walk.stream = job->stream;
+    g->walk.stream.name = first;
+
+    memset(g->items, 0, sizeof g->items);
+    for (size_t k = 0; k < count; k++) {
+        velu8_csidh_item *item = &g->items[k];
+        item->status = read_curve(job, item, first + k, g->elements);
+        if (item->status == VELU8_OK)
+            item->status = read_exponents(job, item, first + k);
+    }
+    if (job->validate)
+        validate(g);
+    if (job->results) {
+        act(g, &job->options);
+        write_results(job, g, job->results + first * velu8_field_bytes(field));
+    }
+
+    velu8_status status = VELU8_OK;
+    for (size_t k = 0; k < count; k++)
+        status = velu8_csidh_note(status, job->each, first + k, g->items[k].status);
+    return status;
+}

@@ -1,0 +1,167 @@
+/* Secret keys: drawing them, checking them, and their packed form.  Nothing branches on a key. */
+#include "csidh_set.h"
+#include "declassify.h"
+#include "integer.h"
+#include "random.h"
+
+#include <string.h>
+
+/* Exponents that no key space holds. */
+enum { SPOILT_BYTE = 0x80, SPOILT_NIBBLES = 0x88, NIBBLE_BOUND = 7 };
+
+/* All ones if a < b, else 0.  Both are below 2^63. */
+static uint64_t below(uint64_t a, uint64_t b)
+{
+    uint64_t mask = -((a - b) >> 63);
+    __asm__("" : "+r"(mask)); /* or the compiler may see a comparison, and branch on it */
+    return mask;
+}
+
+static uint64_t magnitude(int8_t exponent)
+{
+    const uint64_t bits = (uint64_t)(int64_t)exponent, sign = -(bits >> 63);
+    return (bits ^ sign) - sign;
+}
+
+static velu8_status check(const velu8_csidh *set, const int8_t *sk, uint64_t greatest)
+{
+    uint64_t bad = 0;
+    for (size_t r = 0; r < set->key_space.count; r++) {
+        const velu8_csidh_run *run = &set->key_space.at[r];
+        uint64_t sum = 0;
+        for (size_t k = run->first; k < run->first + run->count; k++) {
+            sum += magnitude(sk[k]);
+            bad |= below(greatest, magnitude(sk[k]));
+        }
+        bad |= below(run->bound, sum) | (set->key_space.dummy_free ? sum ^ run->bound : 0);
+    }
+    /* Public: this is the item's status, and is the same for every key that the call takes. */
+    return velu8_declassify(bad & 1) ? VELU8_ERR_KEY_SPACE : VELU8_OK;
+}
+
+velu8_status velu8_csidh_check_key(const velu8_csidh *set, const int8_t *sk)
+{
+    return check(set, sk, INT8_MAX);
+}
+
+/* ---- Drawing
+ *
+ * Random words as long as p are a fraction in [0, 1).  Times the number of a run's keys, its whole
+ * part picks one, and the rest goes on to the next run.  So nothing is rejected, and as there are
+ * about sqrt(p) keys at most, they are within about 1/sqrt(p) of uniform. */
+
+static void draw_run(int8_t *exponents, const velu8_csidh_run *run, uint64_t *fraction,
+                     size_t words)
+{
+    /* ways[n][m] vectors of n integers have magnitudes that sum to m at most. */
+    uint64_t ways[run->count + 1][run->bound + 1];
+    for (size_t n = 0; n <= run->count; n++)
+        for (size_t m = 0; m <= run->bound; m++)
+            ways[n][m] = n && m ? ways[n - 1][m] + ways[n][m - 1] + ways[n - 1][m - 1] : 1;
+
+    /* Each exponent in turn tries every budget that it might leave, with either sign. */
+    uint64_t rank = velu8_integer_scale(fraction, words, ways[run->count][run->bound]);
+    uint64_t budget = run->bound;
+    for (size_t n = run->count; n-- > 0;) {
+        uint64_t open = UINT64_MAX, exponent = 0, next = 0;
+        for (uint64_t left = 0; left <= run->bound; left++) {
+            for (uint64_t negative = 0; negative < 2; negative++) {
+                const uint64_t size = ways[n][left] & below(left + negative, budget + 1);
+                const uint64_t hit = open & below(rank, size);
+                exponent |= hit & (negative ? left - budget : budget - left);
+                next |= hit & left;
+                open &= ~hit;
+                rank -= open & size;
+            }
+        }
+        exponents[n] = (int8_t)exponent;
+        budget = next;
+    }
+}
+
+static void draw_key(const velu8_csidh *set, int8_t *sk, uint64_t *fraction, size_t words)
+{
+    for (size_t r = 0; r < set->key_space.count; r++) {
+        const velu8_csidh_run *run = &set->key_space.at[r];
+        if (set->key_space.dummy_free)
+            sk[run->first] =
+                (int8_t)(2 * velu8_integer_scale(fraction, words, run->bound + 1) - run->bound);
+        else
+            draw_run(sk + run->first, run, fraction, words);
+    }
+}
+
+static bool can_take(const velu8_csidh *set, size_t count, const void *out, const void *in)
+{
+    return set && (count == 0 || (out && in)) && count <= SIZE_MAX / set->prime_count;
+}
+
+velu8_status velu8_csidh_keygen_from(const velu8_csidh *set, size_t count, int8_t *sk,
+                                     velu8_random_source *source, void *context)
+{
+    if (!can_take(set, count, sk, sk) || !source)
+        return VELU8_ERR_ARGUMENT;
+    const size_t words = set->field->table->words;
+    uint64_t fraction[words];
+    size_t done = 0;
+    for (; done < count && source(context, (uint8_t *)fraction, sizeof fraction) == 0; done++)
+        draw_key(set, sk + done * set->prime_count, fraction, words);
+    explicit_bzero(fraction, sizeof fraction);
+    if (done == count)
+        return VELU8_OK;
+    memset(sk, SPOILT_BYTE, count * set->prime_count);
+    return VELU8_ERR_RANDOM;
+}
+
+static int system_source(void *context, uint8_t *bytes, size_t count)
+{
+    (void)context;
+    return velu8_random(bytes, count) != VELU8_OK;
+}
+
+velu8_status velu8_csidh_keygen(const velu8_csidh *set, size_t count, int8_t *sk)
+{
+    return velu8_csidh_keygen_from(set, count, sk, system_source, NULL);
+}
+
+/* ---- Nibbles */
+
+static unsigned nibble_shift(size_t k)
+{
+    return k % 2 ? 0 : 4;
+}
+
+velu8_status velu8_csidh_sk_to_nibbles(const velu8_csidh *set, size_t count, uint8_t *nibbles,
+                                       const int8_t *sk, velu8_status *each)
+{
+    if (!can_take(set, count, nibbles, sk))
+        return VELU8_ERR_ARGUMENT;
+    const size_t primes = set->prime_count, bytes = (primes + 1) / 2;
+    velu8_status first = VELU8_OK;
+    for (size_t item = 0; item < count; item++, nibbles += bytes, sk += primes) {
+        const velu8_status status = check(set, sk, NIBBLE_BOUND);
+        memset(nibbles, status == VELU8_OK ? 0 : SPOILT_NIBBLES, bytes);
+        for (size_t k = 0; status == VELU8_OK && k < primes; k++)
+            nibbles[k / 2] |= (uint8_t)(((uint8_t)sk[k] & 0xfU) << nibble_shift(k));
+        first = velu8_csidh_note(first, each, item, status);
+    }
+    return first;
+}
+
+velu8_status velu8_csidh_sk_from_nibbles(const velu8_csidh *set, size_t count, int8_t *sk,
+                                         const uint8_t *nibbles, velu8_status *each)
+{
+    if (!can_take(set, count, sk, nibbles))
+        return VELU8_ERR_ARGUMENT;
+    const size_t primes = set->prime_count, bytes = (primes + 1) / 2;
+    velu8_status first = VELU8_OK;
+    for (size_t item = 0; item < count; item++, nibbles += bytes, sk += primes) {
+        for (size_t k = 0; k < primes; k++)
+            sk[k] = (int8_t)(((nibbles[k / 2] >> nibble_shift(k) & 0xf) ^ 8) - 8);
+        const velu8_status status = check(set, sk, NIBBLE_BOUND);
+        if (status != VELU8_OK)
+            memset(sk, SPOILT_BYTE, primes);
+        first = velu8_csidh_note(first, each, item, status);
+    }
+    return first;
+}

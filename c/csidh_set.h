@@ -1,0 +1,61 @@
+/* A CSIDH parameter set, with all that follows from it.  Everything here is public. */
+#ifndef VELU8_CSIDH_SET_H
+#define VELU8_CSIDH_SET_H
+
+#include "table.h"
+
+#include <velu8/csidh.h>
+
+/* The most that any set has: primes, and bytes of an element. */
+enum { VELU8_CSIDH_PRIMES = 74, VELU8_CSIDH_BYTES = 64 };
+
+/* A prime and its chain: `length` calls of dac_step from (1, 2, 3), where call k swaps if bit k is
+ * set. */
+typedef struct velu8_csidh_prime {
+    uint32_t ell, length;
+    uint64_t swaps;
+} velu8_csidh_prime;
+
+/* Consecutive primes whose |exponents| sum to `bound` at most: a batch, in CTIDH's words.  Outside
+ * CTIDH each prime is a run of its own. */
+typedef struct velu8_csidh_run {
+    uint32_t first, count, bound;
+    uint32_t babies;                   /* the baby steps of its isogenies */
+    uint32_t multiply_cost, push_cost; /* of one point, in multiplications */
+} velu8_csidh_run;
+
+typedef struct velu8_csidh_runs {
+    size_t count;
+    bool dummy_free; /* an exponent has the parity of its bound, and 0 is walked as 1 - 1 */
+    velu8_csidh_run at[VELU8_CSIDH_PRIMES];
+} velu8_csidh_runs;
+
+struct velu8_csidh {
+    const velu8_field *field;
+    size_t prime_count;
+    velu8_csidh_prime primes[VELU8_CSIDH_PRIMES];
+    velu8_csidh_runs key_space;
+    velu8_csidh_runs unbounded; /* a run for each prime, for public exponents */
+    uint8_t to_key[VELU8_CSIDH_BYTES], from_key[VELU8_CSIDH_BYTES]; /* 2^(8 bytes), its inverse */
+};
+
+/* VELU8_OK or VELU8_ERR_KEY_SPACE.  Only that depends on the key. */
+velu8_status velu8_csidh_check_key(const velu8_csidh *set, const int8_t *sk);
+
+/* Between a public key and A, an element of a scalar table.  The first returns VELU8_OK or
+ * VELU8_ERR_RANGE. */
+velu8_status velu8_csidh_decode(const velu8_csidh *set, const velu8_table *table, void *a,
+                                const uint8_t *pk);
+void velu8_csidh_encode(const velu8_csidh *set, const velu8_table *table, uint8_t *pk,
+                        const void *a);
+
+/* Notes an item's status in `each`, and returns the first error so far. */
+static inline velu8_status velu8_csidh_note(velu8_status so_far, velu8_status *each, size_t item,
+                                            velu8_status status)
+{
+    if (each)
+        each[item] = status;
+    return so_far == VELU8_OK ? status : so_far;
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* The cheapest way from two fresh points to a kernel for each of some runs.  All of it is public.
+ *
+ * For several runs one needs a point of the curve and one of its twist; for a single run, only the
+ * one that its sign chooses.  A strategy splits the runs in two.  The points of the first part are
+ * the whole's, multiplied by the second part's primes.  Those of the second are the whole's, pushed
+ * through the first part's isogenies, and then multiplied by its primes, as any may be a dummy. */
+#ifndef VELU8_CSIDH_STRATEGY_H
+#define VELU8_CSIDH_STRATEGY_H
+
+#include "csidh_set.h"
+
+/* Entry [i][j] is for runs i to j of the round, both included. */
+typedef struct velu8_csidh_strategy {
+    size_t count;
+    const velu8_csidh_run *runs[VELU8_CSIDH_PRIMES]; /* ascending: the last pushes no points */
+    uint32_t cost[VELU8_CSIDH_PRIMES][VELU8_CSIDH_PRIMES];
+    uint16_t second[VELU8_CSIDH_PRIMES][VELU8_CSIDH_PRIMES]; /* where the second part starts */
+} velu8_csidh_strategy;
+
+static inline uint32_t velu8_csidh_points_for(size_t first, size_t last)
+{
+    return first == last ? 1 : 2;
+}
+
+/* For the round that takes runs `round`, `round + rounds` ... of a list. */
+void velu8_csidh_strategy_make(velu8_csidh_strategy *strategy, const velu8_csidh_run *const *runs,
+                               size_t count, size_t round, size_t rounds);
+
+/* SIMBA: the number of rounds to deal the runs into.  Each round pays for fresh points, but has a
+ * smaller strategy.  The strategy is only room to work in. */
+size_t velu8_csidh_rounds(velu8_csidh_strategy *strategy, const velu8_csidh *set,
+                          const velu8_csidh_run *const *runs, size_t count);
+
+#endif

@@ -1,0 +1,85 @@
+/* The group action on as many items as a table holds: one algorithm for every key space. */
+#ifndef VELU8_CSIDH_WALK_H
+#define VELU8_CSIDH_WALK_H
+
+#include "csidh_lanes.h"
+#include "csidh_strategy.h"
+
+/* An action under way, in a form that any table can take up. */
+typedef struct velu8_csidh_item {
+    uint8_t curve[2][VELU8_CSIDH_BYTES];    /* secret: A + 2C and 4C */
+    uint32_t exponents[VELU8_CSIDH_PRIMES]; /* secret: what is left, in two's complement */
+    uint32_t budgets[VELU8_CSIDH_PRIMES];   /* public: each run's steps to come, dummies included */
+    velu8_status status;
+} velu8_csidh_item;
+
+/* How the items keep together.  Whatever a walk leaves undone stays in their budgets. */
+typedef struct velu8_csidh_tactic {
+    unsigned threshold; /* a step is put off for all if more items than this have no kernel */
+    uint32_t least_ell; /* runs that start below it are left undone */
+    bool persist;       /* retry until the budgets are spent, rather than once for each step */
+    size_t fewest;      /* stop when fewer items than this have work left */
+} velu8_csidh_tactic;
+
+/* Secret bytes: SHAKE256 of this, with a new `position` each time. */
+typedef struct velu8_csidh_stream {
+    uint8_t seed[32];
+    uint64_t name, position;
+} velu8_csidh_stream;
+
+void velu8_csidh_draw(velu8_csidh_stream *stream, uint8_t *bytes, size_t count);
+
+/* What each item does for one run in this round.  The masks are secret. */
+typedef struct velu8_csidh_step {
+    uint8_t negative, real, heads;
+} velu8_csidh_step;
+
+enum { VELU8_CSIDH_WALK_ELEMENTS = 2 + 2 * VELU8_CSIDH_POINTS };
+
+typedef struct velu8_csidh_walk {
+    /* The caller fills these in. */
+    const velu8_csidh *set;
+    const velu8_csidh_runs *runs;
+    velu8_csidh_lanes lanes;
+    velu8_csidh_tactic tactic;
+    velu8_csidh_stream stream;
+    velu8_csidh_item *const *items;
+    size_t count;
+    char *curve; /* room for VELU8_CSIDH_WALK_ELEMENTS: the curve, then a stack of points */
+
+    velu8_csidh_strategy strategy;
+    velu8_csidh_step steps[VELU8_CSIDH_PRIMES]; /* by place in the strategy */
+    uint8_t chosen[VELU8_CSIDH_PRIMES];         /* by prime: the secret mask of its items */
+    uint32_t turns[VELU8_CSIDH_PRIMES];         /* by run: the tries that the tactic still allows */
+    bool checked, advanced;
+    uint8_t random[VELU8_LANES * (VELU8_CSIDH_BYTES + sizeof(uint64_t) * VELU8_CSIDH_PRIMES)];
+} velu8_csidh_walk;
+
+static inline bool velu8_csidh_unfinished(const velu8_csidh_item *item,
+                                          const velu8_csidh_runs *runs)
+{
+    uint32_t left = 0;
+    for (size_t k = 0; k < runs->count; k++)
+        left |= item->budgets[k];
+    return item->status == VELU8_OK && left;
+}
+
+/* Spends the items' budgets, as far as the tactic goes.  It fails items with VELU8_ERR_ORDINARY. */
+void velu8_csidh_walk_run(velu8_csidh_walk *walk);
+
+/* Fails the items whose curves, which are not singular, are ordinary. */
+void velu8_csidh_walk_validate(velu8_csidh_walk *walk);
+
+/* One step for each run of the strategy, from fresh points. */
+void velu8_csidh_round(velu8_csidh_walk *walk);
+
+/* The items that still need a step of the run.  This is public. */
+unsigned velu8_csidh_wanted(const velu8_csidh_walk *walk, const velu8_csidh_run *run);
+
+/* Fails the items of the public mask with VELU8_ERR_ORDINARY. */
+void velu8_csidh_reject(const velu8_csidh_walk *walk, unsigned mask);
+
+/* An element for each item from as many random bytes each, whose top bits this clears. */
+void velu8_csidh_random_element(const velu8_csidh_walk *walk, void *r, uint8_t *bytes);
+
+#endif

@@ -1,0 +1,6 @@
+#include "declassify.h"
+
+unsigned velu8_declassify(unsigned value)
+{
+    return value;
+}
