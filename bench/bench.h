@@ -67,6 +67,7 @@ double control_gain(const contender pair[2]);
  * then the prime's number and the suffix unless that is NULL.  NULL if it is not there. */
 typedef int peer_function(void *, void *, void *, void *, void *);
 peer_function *peer_find(const velu8_prime *prime, const char *prefix, const char *suffix);
+peer_function *peer_symbol(const char *file, const char *name); /* of any peer */
 
 /* kernels.c */
 void bench_kernels(const velu8_field *field);
@@ -111,5 +112,8 @@ void bench_sike(const velu8_field *field);
 void bench_plans(const velu8_field *field);
 void bench_costs(const velu8_field *field);
 const struct velu8_sike *sike_of(const velu8_prime *prime); /* NULL if there is none */
+
+/* csidh.c.  Takes Fp for csidh512. */
+void bench_csidh(const velu8_field *field);
 
 #endif

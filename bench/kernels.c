@@ -5,6 +5,8 @@
 #include "../tests/kernels.h"
 #include "bench.h"
 
+#define DEGREE_BITS 9
+#define DEGREE_VARIANT "9 bits"
 #define LADDER_BITS 256
 #define LADDER_VARIANT "256 bits"
 #define PEER_OPERAND 1024 /* bytes; more than three elements of the largest field */
@@ -86,7 +88,7 @@ contender kernel_enter(const velu8_table *table, const char *name)
     memset(call->scalars, 0x6D, sizeof call->scalars);
     call->arguments = (kernel_arguments){
         .scalars = call->scalars,
-        .bits = LADDER_BITS,
+        .bits = strstr(name, "ladder") ? LADDER_BITS : DEGREE_BITS,
         .vectors = 2 * table->size / (8 * table->lanes * table->limbs), /* one point */
         .mask = 0x55 & ((1u << table->width) - 1)};
     uint8_t *buffer = call->buffers;
@@ -98,7 +100,9 @@ contender kernel_enter(const velu8_table *table, const char *name)
     }
     return (contender){.run = call_kernel,
                        .context = call,
-                       .variant = strstr(name, "ladder") ? LADDER_VARIANT : NULL,
+                       .variant = strstr(name, "ladder")     ? LADDER_VARIANT
+                                  : strstr(name, "codomain") ? DEGREE_VARIANT
+                                                             : NULL,
                        .items = table->width,
                        .threads = 1};
 }

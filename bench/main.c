@@ -46,6 +46,8 @@ static void bench_backend(velu8_backend_id backend)
             continue;
         bench_kernels(fp);
         bench_kernels(fp2);
+        if (passes(options.field, "fp") && strcmp(fp->prime->name, "csidh512") == 0)
+            bench_csidh(fp);
         if (passes(options.field, "fp2") && sike_of(fp2->prime)) {
             bench_chains(fp2);
             bench_sike(fp2);

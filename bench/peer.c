@@ -1,4 +1,5 @@
-/* Loads PQCrypto-SIDH from the user's folder, where libsike_p434.so and so on may lie. */
+/* Loads peers from the user's folder: PQCrypto-SIDH as libsike_p434.so and so on, and highctidh as
+ * libhighctidh_511.so and libhighctidh_512.so. */
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -7,19 +8,26 @@
 
 #include "bench.h"
 
-peer_function *peer_find(const velu8_prime *prime, const char *prefix, const char *suffix)
+peer_function *peer_symbol(const char *file, const char *name)
 {
-    char path[PATH_MAX], name[100];
-    int length = snprintf(path, sizeof path, "%s/libsike_%s.so", options.peers, prime->name);
+    char path[PATH_MAX];
+    int length = snprintf(path, sizeof path, "%s/%s", options.peers, file);
     if (!*options.peers || length >= PATH_MAX || access(path, F_OK) != 0)
         return NULL;
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL); /* it stays loaded */
     if (!library)
         die("PEERS: %s", dlerror());
-    snprintf(name, sizeof name, "%s%s%s", prefix, suffix ? prime->name + 1 : "",
-             suffix ? suffix : "");
     void *symbol = dlsym(library, name);
     peer_function *function;
     memcpy(&function, &symbol, sizeof function);
     return function;
+}
+
+peer_function *peer_find(const velu8_prime *prime, const char *prefix, const char *suffix)
+{
+    char file[100], name[100];
+    snprintf(file, sizeof file, "libsike_%s.so", prime->name);
+    snprintf(name, sizeof name, "%s%s%s", prefix, suffix ? prime->name + 1 : "",
+             suffix ? suffix : "");
+    return peer_symbol(file, name);
 }

@@ -7,7 +7,7 @@
 
 #include "bench.h"
 
-#define LABELS "%-8s %-7s %-6s %-13s %-18s"
+#define LABELS "%-8s %-7s %-6s %-18s %-18s"
 
 static size_t *rows; /* printed so far, by any of the processes */
 
@@ -80,7 +80,7 @@ static void print_row(const subject *about, const contender *c)
                        "\"name\": \"%s\", \"variant\": \"%s\", \"items\": %u, \"threads\": %u, "
                        "\"minimum\": %.1f, \"median\": %.1f, \"cycles\": %.1f, \"per_item\": %.1f"
                      : LABELS " %5u %7u %11.0f %11.0f %11.0f %11.1f";
-    const char *variant = c == about->peer ? "PQCrypto-SIDH" : c->variant;
+    const char *variant = c == about->peer && !c->variant ? "PQCrypto-SIDH" : c->variant;
     printf(format, about->field->prime->name, velu8_backend_name(about->field->backend),
            about->layout, about->name,
            variant        ? variant

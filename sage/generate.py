@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 import chain_cases
+import csidh_cases
+import csidh_file
 import formulas
 import kernel_cases
 import oracle
@@ -34,6 +36,9 @@ def make_file(seed: str, prime: str, p: int, degree: int, share: float) -> vecto
 
 def main() -> None:
     job = json.load(sys.stdin)
+    if "corners" in job:
+        csidh_file.write(Path(job["path"]), csidh_cases.make(job["seed"], job["corners"]))
+        return
     if "prime" not in job:
         formulas.check(job["seed"])
         return

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import csidh_file
 import vector_file
 
 HERE = Path(__file__).resolve().parent
@@ -42,16 +43,26 @@ def _interpreter(sage: str) -> list[str]:
     return [sage] if probe.returncode else [sage, "-python"]
 
 
-def generate(sage: str, seed: str, share: Callable[[str], float]) -> list[vector_file.VectorFile]:
-    """Checks the formulas of isogeny.h, and makes two files per prime."""
+def _run(sage: str, seed: str, subject: str, job: dict[str, object]) -> None:
     command = [*_interpreter(sage), "-c", START]
     environment = os.environ | {"VELU8_SAGE_SCRIPTS": str(HERE)}
+    stdin = json.dumps(job | {"seed": seed}).encode()
+    if subprocess.run(command, input=stdin, env=environment, check=False).returncode:
+        raise SystemExit(f"{sage} failed on {subject}, seed {seed}")
+
+
+def generate_csidh(sage: str, seed: str, path: Path, corners: bool) -> csidh_file.Vectors:
+    """With `corners`, also the keys at the ends of each key space."""
+    _run(sage, seed, "CSIDH", {"path": str(path), "corners": corners})
+    return csidh_file.read(path)
+
+
+def generate(sage: str, seed: str, share: Callable[[str], float]) -> list[vector_file.VectorFile]:
+    """Checks the formulas of isogeny.h, and makes two files per prime."""
     primes = built_in_primes()
 
     def run(job: dict[str, object]) -> None:
-        stdin = json.dumps(job | {"seed": seed}).encode()
-        if subprocess.run(command, input=stdin, env=environment, check=False).returncode:
-            raise SystemExit(f"{sage} failed on {job.get('prime', 'the formulas')}, seed {seed}")
+        _run(sage, seed, str(job.get("prime", "the formulas")), job)
 
     with TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         jobs: list[dict[str, object]] = [
@@ -74,4 +85,5 @@ def replace_folder(folder: Path, files: list[vector_file.VectorFile]) -> None:
 
 if __name__ == "__main__":
     replace_folder(vector_file.COMMITTED, generate(sys.argv[1], COMMITTED_SEED, committed_share))
+    generate_csidh(sys.argv[1], COMMITTED_SEED, csidh_file.COMMITTED, corners=True)
     print(f"Wrote {vector_file.COMMITTED}, from seed {COMMITTED_SEED}.")

@@ -23,5 +23,5 @@ unexport SEED
 vectors:
 	$(PYTHON) sage/make_vectors.py "$$VELU8_SAGE"
 
-verify: $(BUILD)/tests/driver $(BUILD)/emu/tests/driver bochs
+verify: $(foreach name,driver csidh_filter,$(BUILD)/tests/$(name) $(BUILD)/emu/tests/$(name)) bochs
 	VELU8_BUILD=$(BUILD) $(PYTHON) sage/verify.py --seed="$$VELU8_SEED" "$$VELU8_SAGE"

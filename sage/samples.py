@@ -85,8 +85,8 @@ class Sampler:
                     return a, x
 
     def divided(self, ell: int, e: int, twist: bool = False) -> tuple[Sage, Sage]:
-        """The same for a larger ell^e, by dividing such a point of order ell again and again.  About
-        one point in ell can be divided."""
+        """The same for a larger ell^e, by dividing such a point of order ell again and again.
+        About one point in ell can be divided."""
         while True:
             a, x = self.ordinary(ell, 1, twist)
             curve = oracle.Twist(a, self.field(1)).curve

@@ -7,6 +7,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import csidh_file
+import csidh_replay
 import make_vectors
 import replay
 import vector_file
@@ -29,6 +31,16 @@ def verify(runner: replay.Runner, files: list[vector_file.VectorFile]) -> tuple[
         return False, "\n    ".join([title, *list(wrong.values())[:10]])
     subset = " (a subset)" if runner.slow else ""
     return True, f"{len(requests)} calls{subset} agree with Sage; the planted fault was caught"
+
+
+def verify_csidh(runner: csidh_replay.Runner, vectors: csidh_file.Vectors) -> tuple[bool, str]:
+    try:
+        wrong = list(csidh_replay.check(runner, vectors))
+    except RuntimeError as error:
+        wrong = [str(error)]
+    if wrong:
+        return False, "\n    ".join(["FAILED:", *wrong[:10]])
+    return True, "every set agrees with Sage, commutes and inverts; the planted fault was caught"
 
 
 def main() -> int:
@@ -56,6 +68,17 @@ def main() -> int:
                 passed, report = runs[runner].result()
                 verdicts.append(passed)
             print(f"  {runner.backend:5}{runner.how:7}{report}", flush=True)
+
+    print("Sage is computing CSIDH actions:", flush=True)
+    vectors = make_vectors.generate_csidh(
+        arguments.sage, seed, folder / "csidh/csidh512.json", False
+    )
+    for runner in runners.RUNNERS:
+        report = f"NOT RUN: {runner.skip_reason or 'too slow here; see make test-long'}"
+        if not runner.skip_reason and not runner.slow:
+            passed, report = verify_csidh(runner, vectors)
+            verdicts.append(passed)
+        print(f"  {runner.backend:5}{runner.how:7}{report}", flush=True)
     if verdicts and all(verdicts):
         return 0
     print(f"Verification failed.  SEED={seed} repeats it.", file=sys.stderr)

@@ -2,7 +2,17 @@
 
 import pytest
 from kem import DIGESTS, ENTRIES, SETS, answer, is_official
-from runners import BASE, SLOW, assert_passes
+from runners import BASE, FAST, SLOW, assert_passes
+from test_csidh import (
+    CIRCL,
+    FILES,
+    KEY_SPACES,
+    METHODS,
+    NARROW,
+    assert_acts,
+    assert_circl,
+    assert_exchanges,
+)
 from test_kernels import PRIMES
 
 BATCH = 8
@@ -23,3 +33,22 @@ def test_all_official_answers(runner, name):
 @pytest.mark.parametrize("prime", PRIMES)
 def test_more_extremes_of_every_kernel(runner, prime):
     assert_passes(runner.run("test_kernels", ["--prime", prime, "--calls", 48]))
+
+
+@pytest.mark.parametrize("runner", FAST)
+@pytest.mark.parametrize("status", CIRCL)
+def test_all_cases_of_circl(runner, status):
+    assert_circl(runner, status)
+
+
+@pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.parametrize("name", FILES)
+def test_eight_csidh_exchanges(runner, name):
+    assert_exchanges(runner, name, BATCH)
+
+
+@pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.parametrize("name", KEY_SPACES)
+@pytest.mark.parametrize("option", [*METHODS, *NARROW])
+def test_every_csidh_method_and_layout(runner, name, option):
+    assert_acts(runner, name, [option], NARROW.get(option, BATCH))

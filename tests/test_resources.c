@@ -250,6 +250,89 @@ TEST(sike_fits_the_stack_and_the_heap)
     }
 }
 
+static struct {
+    const velu8_csidh *set;
+    size_t count;
+    int8_t *sk;
+    uint8_t *zeros, *result;
+    velu8_pool *pool;
+} csidh;
+
+enum { KEYGEN, VALIDATE, VARTIME, PUBLIC, ACTION, SHARED, CSIDH_CALLS };
+static int csidh_call;
+
+static void prepare_csidh(const char *name, size_t count)
+{
+    assert_int_equal(velu8_csidh_find(&csidh.set, name), VELU8_OK);
+    const size_t sk = count * velu8_csidh_sk_bytes(csidh.set), size = sk * sizeof(int32_t);
+    csidh.count = count;
+    csidh.sk = buffer(sk);
+    csidh.zeros = memset(buffer(size), 0, size);
+    csidh.result = buffer(sk);
+    csidh.pool = NULL;
+    assert_int_equal(velu8_csidh_keygen(csidh.set, count, csidh.sk), VELU8_OK);
+}
+
+static velu8_status run_csidh(void)
+{
+    const velu8_csidh *set = csidh.set;
+    const size_t n = csidh.count;
+    uint8_t *r = csidh.result, *pk = csidh.zeros;
+    switch (csidh_call) {
+    case KEYGEN:
+        return velu8_csidh_keygen(set, n, (int8_t *)r);
+    case VALIDATE:
+        return velu8_csidh_validate(set, n, pk, NULL, csidh.pool);
+    case VARTIME:
+        return velu8_csidh_action_vartime(set, n, r, pk, (void *)pk, NULL, csidh.pool);
+    case PUBLIC:
+        return velu8_csidh_public(set, n, r, csidh.sk, NULL, csidh.pool);
+    case ACTION:
+        return velu8_csidh_action(set, n, r, pk, csidh.sk, NULL, csidh.pool);
+    default:
+        return velu8_csidh_shared(set, n, r, pk, csidh.sk, NULL, csidh.pool);
+    }
+}
+
+static void call_csidh(void)
+{
+    assert_int_equal(run_csidh(), VELU8_OK);
+}
+
+TEST(csidh_fits_the_stack_and_the_heap)
+{
+    const char *const sets[] = {"ctidh512", "csidh512-oayt", "csidh512-dummyfree"};
+    choose_field("csidh512", 1);
+    for (size_t k = 0; k < LENGTH(sets); k++) {
+        prepare_csidh(sets[k], field->table->width + 1);
+        for (csidh_call = 0; csidh_call < CSIDH_CALLS; csidh_call++) {
+            watch_heap(0);
+            check_stack(call_csidh, velu8_stack_bytes(field), sets[k]);
+            assert_in_range(heap.peak, 0, MIB);
+            assert_int_equal(heap.live, 0);
+        }
+    }
+}
+
+/* With keys that are refused, which cost nothing to run. */
+TEST(csidh_takes_1_mib_a_thread_whatever_the_count)
+{
+    fake_pool fake = make_fake_pool(3);
+    prepare_csidh("ctidh512", 1);
+    csidh.count = 40000;
+    const size_t size = csidh.count * velu8_csidh_sk_bytes(csidh.set) * sizeof(int32_t);
+    csidh.sk = buffer(size);
+    csidh.zeros = buffer(size);
+    csidh.result = buffer(size);
+    csidh.pool = &fake.pool;
+    for (csidh_call = VALIDATE; csidh_call < CSIDH_CALLS; csidh_call++) {
+        watch_heap(0);
+        assert_int_equal(run_csidh(), csidh_call == PUBLIC ? VELU8_ERR_KEY_SPACE : VELU8_ERR_RANGE);
+        assert_in_range(heap.peak, 0, 3 * MIB);
+        assert_int_equal(heap.live, 0);
+    }
+}
+
 /* ---- Heap ---- */
 
 /* With kernels of the wrong order, which cost nothing to make and no less to run. */
@@ -378,7 +461,35 @@ TEST(sike_without_memory_writes_nothing_and_recovers)
     }
 }
 
+TEST(csidh_without_memory_writes_nothing)
+{
+    for (csidh_call = 0; csidh_call < CSIDH_CALLS; csidh_call++) {
+        prepare_csidh("ctidh511", 1);
+        for (size_t call = 1;; call++) {
+            watch_heap(call);
+            const velu8_status status = run_csidh();
+            assert_int_equal(status, heap.calls < call ? VELU8_OK : VELU8_ERR_MEMORY);
+            assert_int_equal(heap.live, 0);
+            if (status == VELU8_OK)
+                break;
+            assert_true(is_filled(csidh.result, velu8_csidh_pk_bytes(csidh.set), UNTOUCHED));
+        }
+        watch_heap(0);
+    }
+}
+
 /* ---- Randomness ---- */
+
+TEST(csidh_reports_a_failed_random_source)
+{
+    prepare_csidh("ctidh511", 1);
+    for (csidh_call = 0; csidh_call < CSIDH_CALLS; csidh_call++) {
+        random_source = RANDOM_FAILS;
+        const velu8_status status = run_csidh();
+        random_source = RANDOM_WORKS;
+        assert_int_equal(status, csidh_call == VALIDATE ? VELU8_OK : VELU8_ERR_RANDOM);
+    }
+}
 
 TEST(sike_reports_a_failed_random_source_and_waits_for_a_slow_one)
 {
@@ -413,12 +524,16 @@ int main(int argc, char **argv)
         ENTRY(a_plan_or_pool_survives_each_failed_allocation),
         ENTRY(a_chain_without_memory_writes_nothing),
     };
-    const struct CMUnitTest sike[] = {
+    const struct CMUnitTest protocols[] = {
+        ENTRY(csidh_fits_the_stack_and_the_heap),
+        ENTRY(csidh_takes_1_mib_a_thread_whatever_the_count),
+        ENTRY(csidh_without_memory_writes_nothing),
+        ENTRY(csidh_reports_a_failed_random_source),
         ENTRY(sike_fits_the_stack_and_the_heap),
         ENTRY(sike_without_memory_writes_nothing_and_recovers),
         ENTRY(sike_reports_a_failed_random_source_and_waits_for_a_slow_one),
     };
     read_arguments(argc, argv);
     int failures = run_on_each_field(each, LENGTH(each)) + run_once(once, LENGTH(once));
-    return failures + (short_run ? 0 : run_once(sike, LENGTH(sike))) != 0;
+    return failures + (short_run ? 0 : run_once(protocols, LENGTH(protocols))) != 0;
 }

@@ -106,6 +106,29 @@ def test_measured_costs_stand_beside_the_defaults_and_make_a_plan():
     assert {"2^216 measured", "3^137 for 16"} <= {row["variant"] for row in table}
 
 
+def test_csidh_has_rows_and_the_batching_methods_stand_side_by_side():
+    table = rows("--prime=csidh512", "--kernel=ctidh511,validate")
+    shapes = [(1, threads) for threads in THREADS] + [(8, 1)]
+    assert columns(table, "name", "items", "threads") == [
+        (name, *shape) for name in ("ctidh511", "validate") for shape in shapes
+    ]
+    methods = ["lockstep", "extra-dummy", "extra-infinity", "combined"]
+    table = rows("--prime=csidh512", "--kernel=batching,csidh512-oayt")
+    assert [row["variant"] for row in table if row["variant"]] == methods
+
+
+@pytest.mark.parametrize("name", ["ctidh511", "validate"])
+def test_a_csidh_peer_that_disagrees_is_not_timed(tmp_path, name):
+    functions = ("511_action", "512_validate")
+    source = "".join(f"int highctidh_{name}(void) {{ return 0; }}" for name in functions)
+    for number in (511, 512):
+        command = ["cc", "-shared", "-xc", "-", "-o", tmp_path / f"libhighctidh_{number}.so"]
+        subprocess.run(command, input=source, text=True, check=True)
+    result = bench("--prime=csidh512", f"--peers={tmp_path}", f"--kernel={name}")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "disagree" in result.stderr
+
+
 def test_a_speed_up_is_the_peers_time_over_ours(false_peer):
     peer, ours = rows(false_peer, "--field=fp2", "--kernel=mul")
     assert peer["variant"] == "PQCrypto-SIDH"

@@ -1,0 +1,109 @@
+"""The key spaces of CSIDH and CTIDH, and the file of their vectors.  Needs no Sage."""
+
+import json
+import math
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+FORMAT = "velu8-csidh-vectors"
+VERSION = 1
+COMMITTED = Path(__file__).resolve().parent.parent / "tests/vectors/csidh/csidh512.json"
+
+ELLS = [n for n in range(3, 374, 2) if all(n % d for d in range(3, n, 2))] + [587]
+P = 4 * math.prod(ELLS) - 1
+
+
+@dataclass(frozen=True)
+class KeySpace:
+    """In each run of primes, the sum of |e| is at most its bound, and may need its parity."""
+
+    sizes: list[int]
+    bounds: list[int]
+    parity: bool = False
+
+    @property
+    def runs(self) -> list[tuple[range, int]]:
+        starts = [sum(self.sizes[:k]) for k in range(len(self.sizes) + 1)]
+        return list(zip(map(range, starts, starts[1:]), self.bounds, strict=True))
+
+    def holds(self, key: list[int]) -> bool:
+        slack = [bound - sum(abs(key[k]) for k in run) for run, bound in self.runs]
+        return all(left >= 0 and not (self.parity and left % 2) for left in slack)
+
+    def draw(self, source: random.Random) -> list[int]:
+        """A key, though not a uniform one."""
+        key = [0] * len(ELLS)
+        for run, bound in self.runs:
+            for _ in range(bound):
+                key[source.choice(run)] += source.choice((1, -1) if self.parity else (1, 1, 0))
+        return [e * source.choice((1, -1)) for e in key]
+
+    def corner(self, sign: int, place: int) -> list[int]:
+        """The key that spends each run's whole bound on its prime at that place."""
+        spent = {run[place]: sign * bound for run, bound in self.runs}
+        return [spent.get(k, 0) for k in range(len(ELLS))]
+
+
+def _per_prime(*repeats: tuple[int, int], parity: bool = False) -> KeySpace:
+    return KeySpace([1] * len(ELLS), [b for b, times in repeats for _ in range(times)], parity)
+
+
+# fmt: off
+KEY_SPACES = {
+    "ctidh511": KeySpace([2, 3, 4, 4, 5, 5, 5, 5, 5, 7, 7, 8, 7, 6, 1],
+                         [6, 9, 11, 11, 12, 12, 12, 12, 12, 12, 12, 12, 8, 6, 1]),
+    "ctidh512": KeySpace([2, 3, 4, 4, 5, 5, 6, 7, 7, 8, 8, 6, 8, 1],
+                         [10, 14, 16, 17, 17, 17, 18, 18, 18, 18, 18, 13, 13, 1]),
+    "csidh512": _per_prime((5, 74)),
+    "csidh512-oayt": _per_prime((5, 1), (6, 1), (7, 5), (8, 3), (9, 1), (10, 4), (9, 3), (8, 1),
+                                (7, 12), (6, 5), (5, 7), (4, 15), (3, 10), (2, 5), (1, 1)),
+    "csidh512-dummyfree": _per_prime((13, 28), (11, 18), (8, 7), (7, 20), (5, 1), parity=True),
+}
+# fmt: on
+
+
+@dataclass(frozen=True)
+class Action:
+    """The exponents take the curve with A = `curve` to the one with A = `result`."""
+
+    note: str
+    curve: int
+    exponents: list[int]
+    result: int
+
+
+@dataclass(frozen=True)
+class Vectors:
+    seed: str
+    actions: list[Action]
+    ordinary: dict[str, int]  # A, by a note
+
+
+def write(path: Path, vectors: Vectors) -> None:
+    ordinary = {note: f"{a:x}" for note, a in vectors.ordinary.items()}
+    header = {"format": FORMAT, "version": VERSION, "seed": vectors.seed, "ordinary": ordinary}
+    records = (
+        vars(action) | {"curve": f"{action.curve:x}", "result": f"{action.result:x}"}
+        for action in vectors.actions
+    )
+    lines = ",\n".join(json.dumps(record, separators=(",", ":")) for record in records)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f'{json.dumps(header)[:-1]}, "actions": [\n{lines}\n]}}\n')
+
+
+def read(path: Path) -> Vectors:
+    try:
+        document = json.loads(path.read_text("utf-8-sig"))
+        if (document["format"], document["version"]) != (FORMAT, VERSION):
+            raise ValueError("another format or version")
+        actions = [
+            Action(a["note"], int(a["curve"], 16), a["exponents"], int(a["result"], 16))
+            for a in document["actions"]
+        ]
+        ordinary = {note: int(a, 16) for note, a in document["ordinary"].items()}
+        if not actions or not ordinary or any(len(a.exponents) != len(ELLS) for a in actions):
+            raise ValueError("cases or exponents are missing")
+        return Vectors(document["seed"], actions, ordinary)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise ValueError(f"{path}: not version {VERSION} of {FORMAT}: {error!r}") from None

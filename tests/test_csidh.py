@@ -1,0 +1,263 @@
+"""CSIDH and CTIDH against the vectors of Sage and of other implementations."""
+
+import json
+import math
+import random
+import struct
+import sys
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from runners import BASE, FAST, ROOT, SLOW, assert_passes
+
+sys.path.append(str(ROOT / "sage"))
+import csidh_file
+from csidh_file import ELLS, KEY_SPACES
+from csidh_replay import (
+    KEY_SPACE,
+    OK,
+    ORDINARY,
+    RANGE,
+    SPOILED,
+    actions_in,
+    call,
+    check,
+    inverse,
+    planted,
+    public_key,
+    secret_key,
+    wrong_actions,
+)
+
+VECTORS = csidh_file.read(csidh_file.COMMITTED)
+METHODS = ["lockstep", "extra-dummy", "extra-infinity", "combined"]
+NARROW = {"x1": 1, "x2": 2, "x4": 4}
+FILES = {"ctidh511": "ctidh511", "ctidh512": "ctidh512", "csidh512": "csidh512_reference"}
+BEST = [runner for runner in FAST if runner.how == "native" and not runner.skip_reason][-1]
+VECTOR = [runner for runner in FAST if runner.backend in ("fma", "ifma")]
+
+
+def shared_file(name):
+    path = ROOT.parent / "shared" / name
+    if not path.exists():
+        pytest.skip(f"there is no ../shared/{name}")
+    return json.loads(path.read_text())
+
+
+def lanes_of(name, count):
+    """That many actions, no two neighbours alike."""
+    actions = actions_in(name, VECTORS)[::-1]
+    return ([*actions, *map(inverse, actions)] * count)[:count]
+
+
+def assert_acts(runner, name, options, count):
+    assert not wrong_actions(runner, [name, "action", *options], lanes_of(name, count))
+
+
+# ---- Sage ----
+
+
+@pytest.mark.parametrize("runner", FAST)
+def test_every_set_agrees_with_sage_and_inverts(runner):
+    assert not list(check(runner, VECTORS))
+
+
+def test_the_vectors_reach_every_set_and_commute():
+    by_note = {action.note: action for action in VECTORS.actions}
+    assert by_note["Alice on Bob's curve"].result == by_note["Bob on Alice's curve"].result
+    for name in KEY_SPACES:
+        notes = {action.note for action in actions_in(name, VECTORS)}
+        assert {"Alice", f"{name}, random", f"{name}, all negative"} <= notes
+
+
+def test_a_wrong_vector_is_caught():
+    alice = VECTORS.actions[0]
+    assert wrong_actions(BEST, ["ctidh511", "action"], [planted(alice), alice]) == ["planted"]
+    lie = replace(VECTORS, actions=[alice], ordinary={"a lie": 0})
+    assert list(check(BEST, lie)) == ["validate: a lie: status 0"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [('"version": 1', '"version": 2'), ('"result":"', '"result":"x'), (":[", ":[0,"), ("]}\n", "")],
+)
+def test_a_malformed_file_is_refused(tmp_path, old, new):
+    path = tmp_path / "vectors.json"
+    path.write_text(csidh_file.COMMITTED.read_text().replace(old, new))
+    with pytest.raises(ValueError, match=r"vectors\.json: not version 1"):
+        csidh_file.read(path)
+
+
+# ---- Methods and layouts ----
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("name", KEY_SPACES)
+def test_every_method_agrees_on_modelled_lanes(name, method):
+    assert_acts(BEST, name, ["model", "wide", method], 8)
+
+
+@pytest.mark.parametrize("layout", NARROW)
+@pytest.mark.parametrize("name", KEY_SPACES)
+def test_every_narrow_layout_agrees_on_modelled_lanes(name, layout):
+    assert_acts(BEST, name, ["model", layout], NARROW[layout])
+
+
+@pytest.mark.parametrize("name", KEY_SPACES)
+@pytest.mark.parametrize("runner", VECTOR)
+def test_every_method_layout_and_count_agrees(runner, name):
+    for method in METHODS:
+        for layout in ("scalar", *NARROW, "wide"):
+            assert_acts(runner, name, [method, layout], 9)
+    for count in range(1, 18):
+        assert_acts(runner, name, [], count)
+
+
+@pytest.mark.parametrize("runner", [runner for runner in SLOW if runner.backend == "ifma"])
+def test_eight_lanes_of_ctidh_agree_with_sage(runner):
+    assert_acts(runner, "ctidh511", [], 8)
+
+
+@pytest.mark.parametrize("runner", SLOW)
+def test_short_actions_agree_with_sage(runner):
+    actions = [action for action in VECTORS.actions if action.note == "short"]
+    assert not wrong_actions(runner, ["csidh512", "vartime"], actions)
+
+
+# ---- Key spaces and other rules ----
+
+
+def test_the_key_spaces_are_the_published_ones():
+    published = shared_file("params/csidh.json")
+    csidh = published["csidh512"]
+    assert csidh["primes"] == ELLS
+    assert KEY_SPACES["csidh512"].bounds == [csidh["reference_bound"]] * len(ELLS)
+    assert KEY_SPACES["csidh512-oayt"].bounds == csidh["oayt"]["bounds"]
+    assert KEY_SPACES["csidh512-dummyfree"].bounds == csidh["dummy_free"]["bounds"]
+    for name in ("ctidh511", "ctidh512"):
+        assert KEY_SPACES[name].sizes == published[name]["batch_sizes"]
+        assert KEY_SPACES[name].bounds == published[name]["batch_bounds"]
+
+
+@pytest.mark.parametrize("name", KEY_SPACES)
+def test_a_key_just_outside_each_bound_is_refused(name):
+    space, keys = KEY_SPACES[name], []
+    for k, (run, _) in enumerate(space.runs):
+        sign = (1, -1)[k % 2]
+        for excess in (1, 2, -1) if space.parity else (1,):
+            key = space.corner(sign, 0)
+            key[run[-1]] += -sign * excess if len(run) > 1 else sign * excess
+            assert not space.holds(key)
+            keys.append(secret_key(key))
+    keys += [secret_key([extreme] * len(ELLS)) for extreme in (-128, 127, 64)]
+    assert set(call(BASE, [name, "public"], keys)) == {(KEY_SPACE, SPOILED)}
+
+
+def keys_within(primes, bound):
+    return sum(2**k * math.comb(primes, k) * math.comb(bound, k) for k in range(primes + 1))
+
+
+def uneven_exponents(space, keys):
+    """Each value's count against its share of the key space.  Chance stays within 8 sigma."""
+    for run, bound in space.runs:
+        values = range(-bound, bound + 1, 1 + space.parity)
+        weights = {e: keys_within(len(run) - 1, bound - abs(e)) for e in values}
+        for k in run:
+            counts = Counter(key[k] for key in keys)
+            for e, weight in weights.items():
+                mean = len(keys) * weight / sum(weights.values())
+                if abs(counts[e] - mean) > 8 * math.sqrt(mean) + 8:
+                    yield k, e
+
+
+@pytest.mark.parametrize("name", KEY_SPACES)
+def test_keys_are_uniform_in_their_space(name):
+    space, source = KEY_SPACES[name], random.Random(1)
+    found = [item for _ in range(20) for item in call(BEST, [name, "keygen"], [b""] * 400)]
+    keys = [struct.unpack(f"{len(ELLS)}b", key) for key in succeeded(found)]
+    assert len(set(keys)) == len(keys) and all(map(space.holds, keys))
+    assert not list(uneven_exponents(space, keys))
+    assert list(uneven_exponents(space, [space.draw(source) for _ in range(1000)]))
+
+
+@pytest.mark.parametrize("options", [[], ["model", "wide"], ["model", "combined"]], ids=" ".join)
+@pytest.mark.parametrize("name", ["ctidh511", "csidh512-oayt", "csidh512-dummyfree"])
+def test_the_unvalidated_action_ends_on_ordinary_curves(name, options):
+    curves = [public_key(a) for a in VECTORS.ordinary.values()]
+    keys = [secret_key(VECTORS.actions[0].exponents)] * len(curves)
+    assert set(call(BEST, [name, "action", *options], curves, keys)) == {(ORDINARY, SPOILED)}
+
+
+@pytest.mark.parametrize("runner", FAST)
+def test_the_rules_of_the_header_hold(runner):
+    assert_passes(runner.run("test_csidh", [] if runner == BEST else ["--short"]))
+
+
+# ---- Other implementations ----
+
+
+def column(cases, member):
+    return [bytes.fromhex(case[member]) for case in cases]
+
+
+def succeeded(items):
+    assert {status for status, _ in items} == {OK}
+    return [result for _, result in items]
+
+
+def unpacked(runner, name, keys):
+    return succeeded(call(runner, [name, "from_nibbles"], keys)) if name == "csidh512" else keys
+
+
+def assert_exchanges(runner, name, most=None):
+    cases = shared_file(f"vectors/csidh/{FILES[name]}.json")["vectors"]
+    assert len(cases) == (8 if name == "csidh512" else 16)
+    cases = cases[:most]
+    for own, other in (("alice", "bob"), ("bob", "alice")):
+        sk = unpacked(runner, name, column(cases, f"{own}_secret"))
+        assert succeeded(call(runner, [name, "public"], sk)) == column(cases, f"{own}_public")
+        found = call(runner, [name, "shared"], column(cases, f"{other}_public"), sk)
+        assert succeeded(found) == column(cases, "shared_secret")
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("runner", FAST)
+def test_exchanges_of_highctidh_and_the_reference_code(runner, name):
+    assert_exchanges(runner, name)
+
+
+CIRCL = {
+    "valid": 100,
+    "invalid_shared_secret": 64,
+    "invalid_public_key1": 100,
+    "invalid_public_key2": 64,
+}
+
+
+def assert_circl(runner, status, step=1):
+    cases = shared_file("vectors/csidh/circl_csidh_testvectors.json")["Vectors"]
+    assert Counter(case["status"] for case in cases) == CIRCL
+    cases = [case for case in cases if case["status"] == status][::step]
+
+    def matches(found, member):
+        return {a == b for a, b in zip(succeeded(found), column(cases, member), strict=True)}
+
+    sk = unpacked(runner, "csidh512", column(cases, "Pr1"))
+    found = call(runner, ["csidh512", "public"], sk)
+    assert matches(found, "Pk1") == {status != "invalid_public_key1"}
+    if status == "invalid_public_key2":
+        pk = column(cases, "Pk2")
+        expected = [RANGE if int.from_bytes(k, "little") >= csidh_file.P else ORDINARY for k in pk]
+        assert [item[0] for item in call(runner, ["csidh512", "validate"], pk)] == expected
+        assert [item[0] for item in call(runner, ["csidh512", "shared"], pk, sk)] == expected
+    elif status != "invalid_public_key1":
+        found = call(runner, ["csidh512", "shared"], column(cases, "Pk2"), sk)
+        assert matches(found, "Ss") == {status == "valid"}
+
+
+@pytest.mark.parametrize("status", CIRCL)
+@pytest.mark.parametrize("runner", FAST)
+def test_the_cases_of_circl(runner, status):
+    """All on the best back end and on the vector ones.  long_runs.py has all for the others."""
+    assert_circl(runner, status, 1 if runner in (BEST, *VECTOR) else 16)
