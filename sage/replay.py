@@ -14,7 +14,8 @@ LANES = 8
 QUICK_FIELDS = ("p434-fp", "p434-fp2", "csidh512-fp")
 QUICK_EVERYWHERE = ("load", "add", "sub", "neg", "mul", "sqr")
 QUICK_BITS = 13
-QUICK_E = 3
+QUICK_E = range(6)
+QUICK_E_EVERYWHERE = (3,)
 
 # Each operation: the kind of case that feeds it, and the members that are its operands and results.
 LANEWISE = {
@@ -242,18 +243,18 @@ class Script:
                 if pool := cases if push else in_range:
                     request = self.batch(first, cycle(pool, count, start), points * push, threads)
                     yield replace(request, operation="isogeny@4") if in_place else request
-            if self.file.name in QUICK_FIELDS and first["e"] <= QUICK_E and in_range:
-                yield from self.quick_chains(in_range)
+            if first["e"] in (QUICK_E if self.file.name in QUICK_FIELDS else QUICK_E_EVERYWHERE):
+                yield from self.quick_chains(cases, points)
 
-    def quick_chains(self, cases: list[Case]) -> Iterator[Request]:
-        """One batch of eight, with a case of each note while they last, and one small batch."""
+    def quick_chains(self, cases: list[Case], points: int) -> Iterator[Request]:
+        """One batch of eight, and a small one whose size varies with the degree."""
         first = cases[0]
         valid = [case for case in cases if case["status"] == "ok"]
         failing = [case for case in cases if case["status"] != "ok"]
         valid.sort(key=lambda case: "(0,0)" not in case["note"])
         wide = cycle(valid[: LANES - 1] + failing, LANES)
         for items in (wide, wide[: 1 << (first["e"] + first["ell"]) % 3]):
-            yield replace(self.batch(first, items, 1), quick=True)
+            yield replace(self.batch(first, items, points), quick=True)
 
     def plans(self) -> Iterator[Request]:
         for case in self.cases("plan"):

@@ -7,7 +7,7 @@ from pathlib import Path
 from re import findall
 
 import pytest
-from runners import NATIVE, ROOT, RUNNERS
+from runners import BASE, FAST, NATIVE, ROOT, SLOW
 
 sys.path.append(str(ROOT / "sage"))
 import make_vectors
@@ -16,7 +16,6 @@ import vector_file
 from vector_file import VectorError
 
 FILES = {file.name: file for file in vector_file.read_folder(vector_file.COMMITTED)}
-BASE = NATIVE[0]
 
 # Version 1 as first released, with every kind of case.  It must stay readable: never edit it.
 VERSION_1 = """{"format": "velu8-vectors", "version": 1, "seed": "", "prime": "p431", "p": "1af",
@@ -47,12 +46,12 @@ def assert_agrees(runner, files):
 
 
 @pytest.mark.parametrize("name", FILES)
-@pytest.mark.parametrize("runner", [runner for runner in RUNNERS if not runner.slow])
+@pytest.mark.parametrize("runner", FAST)
 def test_back_end_agrees_with_sage(runner, name):
     assert_agrees(runner, [FILES[name]])
 
 
-@pytest.mark.parametrize("runner", [runner for runner in RUNNERS if runner.slow])
+@pytest.mark.parametrize("runner", SLOW)
 def test_back_end_in_bochs_agrees_with_sage_on_a_subset(runner):
     assert_agrees(runner, FILES.values())
 
