@@ -9,7 +9,7 @@ from layout import Layout, UnprovedError, require
 
 SLACK = 64  # VELU8_LIMB_SLACK in c/table.h
 MIN_PRODUCT = 16  # lets a formula multiply sums over Fp2
-MAX_WINDOW = 12  # columns of a reduction, at two registers each
+MAX_WINDOW = 11  # columns of a reduction, at two registers each
 EXACT = 1 << 53
 
 

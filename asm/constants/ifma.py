@@ -7,7 +7,6 @@ products go by pairs.  Otherwise reduction dominates, and the radix is 2^52.
 from layout import Layout, require
 
 MIN_PRODUCT = 36  # lets a formula multiply values of weight 3 over Fp2
-ACCUMULATORS = 26
 
 
 def prove(layout: Layout) -> None:
@@ -26,9 +25,6 @@ def prove(layout: Layout) -> None:
     require(column < 1 << 63, "a column of two products and a reduction fits 63 bits")
 
     require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
-    window = len(layout.modulus) - layout.zero_limbs
-    in_use = len(layout.modulus) + 2 + (window if layout.radix < 52 else 0)
-    require(in_use <= ACCUMULATORS, "the reduction's columns fit the registers")
 
 
 def choose(p: int) -> Layout:

@@ -101,53 +101,63 @@
 
 ; ---- Reduction: [rdi] = [rsi]/R
 
-%define quotient zmm28
-%define carry    zmm27
-%define lowest   zmm25
+%define quotient(i) vector(28 - 4 * ((i) % 2))
+%define carry       zmm27
+%define lowest      zmm25
 
-; Row i works on columns i + first to i + MODULUS_LIMBS - 1.  A column that it finishes goes back to
-; memory, where its own row finds it.
+; The digit that clears column i.  What the column then carries goes to the next.
+%macro QUOTIENT 1
+    %if ZERO_LIMBS                      ; adding q(p + 1) - q clears the column, where q is its limb
+        vmovapd quotient(%1), [rsi + LIMB * (%1)]
+        %if %1
+        vfmadd231pd quotient(%1), carry, down
+        %endif
+        SPLIT   carry, quotient(%1)
+    %else                               ; q is the low half of the column times -1/p
+        vbroadcastsd carry, [modulus_inverse]
+        vbroadcastsd lowest, [modulus_inverse]
+        vfmadd213pd lowest, acc_lo(%1), rounder
+        vsubpd  quotient(%1), rounder, lowest
+        vfmadd231pd quotient(%1), acc_lo(%1), carry
+        vbroadcastsd carry, [rax]
+        vfmadd213pd carry, quotient(%1), acc_lo(%1)
+    %endif
+%endmacro
+
+; Row i works on columns i + first to i + MODULUS_LIMBS - 1, and finishes the first of them.  With
+; zero limbs in the modulus, that column goes back to memory, where its own row finds it.
+;
+; A port takes its oldest instruction first, so the next digit starts early in this row.
 %macro REDUCTION 0
     %assign first MAX(ZERO_LIMBS, 1)
     %assign span MODULUS_LIMBS - first
     ACCUMULATORS span + 1, span
     lea     rax, [modulus]
-    %assign k first
-    %rep span
+    %assign k ZERO_LIMBS
+    %rep MODULUS_LIMBS - k
         vmovapd acc_lo(k), [rsi + LIMB * k]
         %assign k k + 1
     %endrep
 
+    QUOTIENT 0
     %assign i 0
     %rep LIMBS
-        %if ZERO_LIMBS                  ; adding q(p + 1) - q clears the column, where q is its limb
-            vmovapd quotient, [rsi + LIMB * i]
-            %if i
-            vfmadd231pd quotient, carry, down
-            %endif
-            SPLIT   carry, quotient
-        %else                           ; q is the low half of the column times -1/p
-            %if i == 0
-            vmovapd acc_lo(0), [rsi]
-            %endif
-            vbroadcastsd lowest, [modulus_inverse]
-            vfmadd213pd lowest, acc_lo(i), rounder
-            vsubpd  quotient, rounder, lowest
-            vfmadd231pd quotient, acc_lo(i), [modulus_inverse]{1to8}
-            vfmadd231pd acc_lo(i), quotient, [rax]{1to8}
-            vfmadd231pd acc_lo(i + 1), acc_lo(i), down
-        %endif
-
         vmovapd acc_lo(i + MODULUS_LIMBS), [rsi + LIMB * (i + MODULUS_LIMBS)]
+        %if !ZERO_LIMBS
+            vfmadd231pd acc_lo(i + 1), carry, down
+        %endif
         %assign j first
         %rep span
-            MAC     i + j, quotient, vbroadcastsd, [rax + 8 * j], [rax + 8 * j]{1to8}
+            MAC     i + j, quotient(i), vbroadcastsd, [rax + 8 * j], [rax + 8 * j]{1to8}
+            %if j == first && ZERO_LIMBS
+                vmovapd [rsi + LIMB * (i + j)], acc_lo(i + j)
+            %endif
+            %if j == first && i + 1 < LIMBS
+                QUOTIENT i + 1
+            %endif
             %assign j j + 1
         %endrep
         FOLD    i + first + 1
-        %if ZERO_LIMBS
-            vmovapd [rsi + LIMB * (i + first)], acc_lo(i + first)
-        %endif
         %assign i i + 1
     %endrep
 
@@ -188,6 +198,14 @@ ENDROUTINE
 KERNEL product
     lea     rcx, [wide_zero]
     INVOKE  BODY(FIELD, product_add)
+ENDKERNEL
+
+; wide = a[0] b[0] + a[1] b[1].
+KERNEL dot, wide, a, b
+    MEMBERS a, FP_BYTES, head, tail
+    MEMBERS b, FP_BYTES, head, tail
+    CALL    product, wide, a.head, b.head
+    CALL    product_add, wide, a.tail, b.tail, wide
 ENDKERNEL
 
 ; wide = a^2.

@@ -9,11 +9,14 @@
 %define zeros  zmm30
 %define row_a  zmm29
 %define row_b  zmm28
+%define next_a zmm25                    ; the same row of a second product
+%define next_b zmm31
 %define term_a zmm27
 %define term_b zmm26
 
 ; ACCUMULATORS lows, highs.  Names two rings of registers.
 %macro ACCUMULATORS 2
+    %assign twofold 0                   ; 1 adds the product of the elements that follow a and b
     %assign low_ring %1
     %assign high_ring %2
     vpxor   xmm0, xmm0, xmm0
@@ -49,10 +52,18 @@
 
 %macro SCHOOL_ROW 1
     vmovdqa64 row_a, [rsi + LIMB * %1]
+    %if twofold
+        vmovdqa64 next_a, [rsi + LIMB * (LIMBS + %1)]
+    %endif
 %endmacro
 
 %macro SCHOOL_TERM 2
-    MAC     %1 + %2, row_a, [rdx + LIMB * %2]
+    vmovdqa64 term_b, [rdx + LIMB * %2]
+    MAC     %1 + %2, row_a, term_b
+    %if twofold
+        vmovdqa64 term_b, [rdx + LIMB * (LIMBS + %2)]
+        MAC     %1 + %2, next_a, term_b
+    %endif
 %endmacro
 
 %macro SCHOOL_CLOSE 1
@@ -68,7 +79,8 @@
 %define SQUARE_ROW  SCHOOL_ROW
 
 %macro SQUARE_TERM 2
-    MAC     %1 + %2, row_a, [rsi + LIMB * %2]
+    vmovdqa64 term_b, [rsi + LIMB * %2]
+    MAC     %1 + %2, row_a, term_b
 %endmacro
 
 %macro SQUARE_CLOSE 1
@@ -105,11 +117,15 @@
             vpsubq  vector(i), vector(i - 1), term_b
         %endif
         %if i < LIMBS
-            vmovdqa64 row_a, [rsi + LIMB * i]
+            PAIRS_ROW i
             vmovdqa64 term_a, zeros
             vmovdqa64 term_b, zeros
-            MADD_LO term_a, row_a, [rdx + LIMB * i]
-            MADD_HI term_b, row_a, [rdx + LIMB * i]
+            MADD_LO term_a, row_a, row_b
+            MADD_HI term_b, row_a, row_b
+            %if twofold
+                MADD_LO term_a, next_a, next_b
+                MADD_HI term_b, next_a, next_b
+            %endif
             vpaddq  term_b, term_b, term_b
             vpsubq  vector(i), vector(i), term_a
             vmovdqa64 [rsp + LIMB * (2 * i)], term_a
@@ -135,14 +151,24 @@
 %endmacro
 
 %macro PAIRS_ROW 1
-    vmovdqa64 row_a, [rsi + LIMB * %1]
+    SCHOOL_ROW %1
     vmovdqa64 row_b, [rdx + LIMB * %1]
+    %if twofold
+        vmovdqa64 next_b, [rdx + LIMB * (LIMBS + %1)]
+    %endif
+%endmacro
+
+%macro PAIR 4                           ; column, limbs i of a and b, limb j
+    vpaddq  term_a, %2, [rsi + LIMB * (%4)]
+    vpaddq  term_b, %3, [rdx + LIMB * (%4)]
+    MAC     %1, term_a, term_b
 %endmacro
 
 %macro PAIRS_TERM 2
-    vpaddq  term_a, row_a, [rsi + LIMB * %2]
-    vpaddq  term_b, row_b, [rdx + LIMB * %2]
-    MAC     %1 + %2, term_a, term_b
+    PAIR    %1 + %2, row_a, row_b, %2
+    %if twofold
+        PAIR    %1 + %2, next_a, next_b, LIMBS + %2
+    %endif
 %endmacro
 
 %macro PAIRS_CLOSE 1
@@ -152,18 +178,29 @@
 
 %include "ifma/reduce.inc"
 
-%macro MULTIPLIER_ROUTINES 0
-; wide = ab.
-ROUTINE product
+%macro WIDE_PRODUCT 1                   ; twofold
     %if RADIX == 51
         FRAME   2 * FP_BYTES
-        ACCUMULATORS GROUP, GROUP + 1
+    %endif
+    ACCUMULATORS GROUP + (RADIX == 52), GROUP + 1
+    %assign twofold %1
+    %if RADIX == 51
         PAIRS_DIAGONAL
         SCAN    PAIRS, ABOVE_DIAGONAL
     %else
-        ACCUMULATORS GROUP + 1, 0
         SCAN    SCHOOL, EVERY_PAIR
     %endif
+%endmacro
+
+%macro MULTIPLIER_ROUTINES 0
+; wide = ab.
+ROUTINE product
+    WIDE_PRODUCT 0
+ENDROUTINE
+
+; wide = a[0] b[0] + a[1] b[1].
+ROUTINE dot
+    WIDE_PRODUCT 1
 ENDROUTINE
 
 ; wide = a^2.
@@ -191,30 +228,39 @@ KERNEL muladd, r, a, b, wide
 ENDKERNEL
 %endmacro
 
-; r = ab/R for four elements, each in both halves of a narrow layout: the lower half multiplies by
-; the even limbs of b and of the modulus, the upper half by the odd ones.  r may be a or b.
-%macro HALVED_MULTIPLIER 0
-KERNEL halved_mul, r
-    LOCALS  halves
+; r = ab/R for elements that each stand in 2 or 4 copies: the 4x2-way and 2x4-way multiplications.
+; Each copy takes its part of the limbs of b, and of the modulus.  r may be a or b.
+%macro SPLIT_MULTIPLIER 1
+KERNEL split_mul%1, r
+    LOCALS  shares
     WIDES   wide
-    LANE_MASK k1, UPPER_HALF
+    %assign part 1
+    %rep %1 - 1
+        LANE_MASK k%[part], PART_LANES(part, %1)
+        %assign part part + 1
+    %endrep
+    vpxor   xmm1, xmm1, xmm1
     %assign j 0
-    %rep (LIMBS + 1) / 2
-        %if j + 1 < LIMBS
-            vmovdqa64 zmm0, [rdx + LIMB * j]
-            vmovdqa64 zmm0{k1}, [rdx + LIMB * (j + 1)]
-        %else
-            knotb   k2, k1
-            vmovdqa64 zmm0{k2}{z}, [rdx + LIMB * j]
-        %endif
-        KEEP    halves, j, zmm0
-        %assign j j + 2
+    %rep (LIMBS + %1 - 1) / %1
+        vmovdqa64 zmm0, [rdx + LIMB * j]
+        %assign part 1
+        %rep %1 - 1
+            %xdefine %%mask k%[part]
+            %if j + part < LIMBS
+                vmovdqa64 zmm0{%%mask}, [rdx + LIMB * (j + part)]
+            %else
+                vmovdqa64 zmm0{%%mask}, zmm1
+            %endif
+            %assign part part + 1
+        %endrep
+        KEEP    shares, j, zmm0
+        %assign j j + %1
     %endrep
     POINT_AT rdi, wide
-    POINT_AT rdx, halves
+    POINT_AT rdx, shares
     ACCUMULATORS GROUP + 1, GROUP + 1
-    SCAN    SCHOOL, EVEN_LIMBS
+    SCAN    SCHOOL, %1
     PASS    r, wide
-    REDUCTION 0, 2
+    REDUCTION 0, %1
 ENDKERNEL
 %endmacro

@@ -1,7 +1,12 @@
 ; Montgomery reduction with vpmadd52, row by row, with the open columns in registers.
+;
+; An element may be split over `parts` lanes: 1, or 2 or 4 in a narrow layout.  Part c multiplies by
+; limbs c, c + parts ... of the modulus, so its accumulators count c columns higher than they stand.
+; Mask register c holds its lanes.
 
-%define quotient zmm29
-%define carry    carry_of(0)
+%define carry       carry_of(0)
+%define pending     zmm24
+%define quotient(i) vector(29 - 4 * ((i) % 2))
 
 %macro ENTER_COLUMNS 1                  ; loads those up to this one that are not in registers yet
     %rep COUNT(entered, MIN(%1, 2 * LIMBS - 1))
@@ -13,94 +18,146 @@
     %endrep
 %endmacro
 
-; total_column = column k.  In halves, the upper half's accumulators count one column higher.
+%macro ADD_OTHER_PART 1                 ; selector for vshufi64x2
+    vshufi64x2 term_a, term_b, term_b, %1
+    vpaddq  term_b, term_b, term_a
+%endmacro
+
+; total_column = column k, summed over the parts.
 %macro TOTAL 1
-    %if stride == 1
-        %xdefine total_column acc_lo(%1)
-    %else
-        %xdefine total_column term_b
-        %if %1
-            vpblendmq term_b{k1}, acc_lo(%1), acc_lo(%1 - 1)
+    %xdefine total_column acc_lo(%1)
+    %assign %%part 1
+    %rep parts - 1
+        %xdefine %%mask k%[%%part]
+        %if %1 >= %%part
+            vpblendmq term_b{%%mask}, total_column, acc_lo(%1 - %%part)
         %else
-            vpblendmq term_b{k1}, acc_lo(0), zeros
+            vpblendmq term_b{%%mask}, total_column, zeros
         %endif
-        vshufi64x2 term_a, term_b, term_b, SWAP_HALVES
-        vpaddq  term_b, term_b, term_a
+        %xdefine total_column term_b
+        %assign %%part %%part + 1
+    %endrep
+    %if parts > 1
+        ADD_OTHER_PART SWAP_HALVES
+    %endif
+    %if parts > 2
+        ADD_OTHER_PART SWAP_256_BITS
     %endif
 %endmacro
 
-; The modulus for a multiplication in halves: limb j in the lower one, and j + 1 in the upper.
-%macro MODULUS_IN_HALVES 1-*
-    %rotate ZERO_LIMBS
-    %rep (MODULUS_LIMBS - ZERO_LIMBS + 1) / 2
-        %rep 2 / WIDTH
-            times 2 * WIDTH dq %1
-            times 2 * WIDTH dq %2
+; The digit that clears column i, and what that column then carries.
+%macro QUOTIENT 1
+    TOTAL   %1
+    %if %1
+        vpaddq  total_column, total_column, carry
+    %endif
+    %if ZERO_LIMBS                      ; adding q(p + 1) - q clears the column, where q is its limb
+        vpandq  quotient(%1), total_column, low_bits_mask
+    %else                               ; the low half of q p_0 only rounds the column up
+        vmovdqa64 quotient(%1), zeros
+        vpbroadcastq term_a, [modulus_inverse]
+        MADD_LO quotient(%1), total_column, term_a
+        vpaddq  total_column, total_column, low_bits_mask
+    %endif
+    vpsraq  carry, total_column, RADIX
+%endmacro
+
+; Where the next digit depends on this one, summing over the parts would lie between them.  So every
+; part multiplies by the two lowest limbs, and the products join the carry.
+%macro UNSPLIT_TERMS 1
+    vpbroadcastq term_a, [modulus]
+    vpbroadcastq term_b, [modulus + 8]
+    MADD_HI carry, quotient(%1), term_a
+    MADD_LO pending, quotient(%1), term_b
+    vpaddq  carry, carry, pending
+    vmovdqa64 pending, zeros
+    MADD_HI pending, quotient(%1), term_b
+%endmacro
+
+%macro SPLIT_MODULUS 1-*                ; its limbs, and three zeros
+    %rotate bottom
+    %rep terms
+        %rep COPIES / parts
+            %rep parts
+                times 2 * WIDTH dq %1
+                %rotate 1
+            %endrep
+            %rotate -parts
         %endrep
-        %rotate 2
+        %rotate parts
     %endrep
 %endmacro
 
-; REDUCTION adds, stride:  [rdi] = ([rsi], plus [rdx] if it adds)/R.  A stride of 2 is in halves.
+; REDUCTION adds, parts:  [rdi] = ([rsi], plus [rdx] if it adds)/R.
 %macro REDUCTION 2
     %assign adds %1
-    %assign stride %2
+    %assign parts %2
     %assign entered 0
-    %assign terms (MODULUS_LIMBS - ZERO_LIMBS + stride - 1) / stride
-    %assign top ZERO_LIMBS + stride * (terms - 1)
-    ACCUMULATORS MODULUS_LIMBS + 2, MODULUS_LIMBS - ZERO_LIMBS
+    %assign unsplit !ZERO_LIMBS && parts > 1
+    %assign bottom ZERO_LIMBS + 2 * unsplit
+    %assign terms (MODULUS_LIMBS - bottom + parts - 1) / parts
+    %assign top bottom + parts * (terms - 1)
+    ACCUMULATORS top + MAX(parts, 2), top - bottom + 1
+    %if low_ring + (RADIX == 51) * high_ring + unsplit > 25
+        %fatal the columns of a reduction do not fit the registers
+    %endif
     PREPARE_CARRIES
-    %if stride == 1
+    %if parts == 1
         lea     rax, [modulus]
-        %define modulus_limb(j) [rax + 8 * (j)]{1to8}
+        %define LOAD_TERM(j) vpbroadcastq term_a, [rax + 8 * (j)]
     %else
         section .rodata
         align 64, db 0
-        %%halves: MODULUS_IN_HALVES DATA_MODULUS, 0
+        %%split: SPLIT_MODULUS DATA_MODULUS, 0, 0, 0
         section .text
-        lea     rax, [%%halves]
-        %define modulus_limb(j) [rax + LIMB * (((j) - ZERO_LIMBS) / 2)]
+        lea     rax, [%%split]
+        %define LOAD_TERM(j) vmovdqa64 term_a, [rax + LIMB * (((j) - bottom) / parts)]
     %endif
 
+    ; A port takes its oldest instruction first, so the next digit starts early in this row, once the
+    ; terms of its column are under way.
+    %assign lead MIN(top, bottom + 2 * (parts == 1))
+
+    %if unsplit
+        vmovdqa64 pending, zeros
+    %endif
+    ENTER_COLUMNS 0
+    QUOTIENT 0
     %assign i 0
     %rep LIMBS
         ENTER_COLUMNS i + top + 1
-        TOTAL   i
-        %if i
-            vpaddq  total_column, total_column, carry
+        %if unsplit
+            UNSPLIT_TERMS i
         %endif
-        %if ZERO_LIMBS                  ; adding q(p + 1) - q clears the column, where q is its limb
-            vpandq  quotient, total_column, low_bits_mask
-        %else                           ; the low half of q p_0 only rounds the column up
-            vmovdqa64 quotient, zeros
-            MADD_LO quotient, total_column, [modulus_inverse]{1to8}
-            vpaddq  total_column, total_column, low_bits_mask
-        %endif
-        vpsraq  carry, total_column, RADIX
-
-        %assign j ZERO_LIMBS
+        %assign j bottom
         %rep terms
-            %if RADIX == 51 && (i < stride || j == top)
+            %if RADIX == 51 && (i < parts || j == top)
                 vmovdqa64 acc_hi(i + j), zeros
             %endif
-            %if j || stride == 2
-                MADD_LO acc_lo(i + j), quotient, modulus_limb(j)
+            LOAD_TERM(j)
+            %if j
+                MADD_LO acc_lo(i + j), quotient(i), term_a
             %endif
-            MADD_HI acc_hi(i + j), quotient, modulus_limb(j)
-            %assign j j + stride
+            MADD_HI acc_hi(i + j), quotient(i), term_a
+            %if j == lead && i + 1 < LIMBS
+                QUOTIENT i + 1
+            %endif
+            %assign j j + parts
         %endrep
-        FOLD    i + ZERO_LIMBS + 1
+        FOLD    i + bottom + 1
         %assign i i + 1
     %endrep
 
     %rep LIMBS
         ENTER_COLUMNS i
-        %if i > LIMBS + ZERO_LIMBS && i <= LIMBS + top
+        %if i > LIMBS + bottom && i <= LIMBS + top
             FOLD    i
         %endif
         TOTAL   i
         %if i == LIMBS
             vpaddq  total_column, total_column, carry
+        %elif i == LIMBS + 1 && unsplit
+            vpaddq  total_column, total_column, pending
         %endif
         CARRY   total_column, 0, i - LIMBS
         vmovdqa64 [rdi + LIMB * (i - LIMBS)], total_column

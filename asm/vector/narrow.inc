@@ -4,8 +4,8 @@
 ; different step of the formula, and the results are copied back to every lane.  Over Fp2, re and im
 ; have a lane each.  Over Fp, those two lanes take different steps as well.
 ;
-; If copies are left over, two share one product, as its lower and upper half.  A product in Fp2 then
-; has one of its four partial products per lane, and on ifma a product in Fp has two lanes.
+; If copies are left over, they share a product.  One in Fp2 then has a lane for each of its four
+; partial products, and on ifma one in Fp has two or four lanes.
 
 %define COPIES        (4 / WIDTH)
 %define ITEM_OF(lane) ((lane) / 2 % WIDTH)
@@ -14,12 +14,17 @@
 ; With `steps` products at once: the one that a lane works on, and where step t's result lies.
 %define STEP_IN_FP2(lane)      (COPY_OF(lane) * steps / COPIES)
 %define STEP_IN_FP(lane)       (((lane) % 2 + COPY_OF(lane) * 2 / COPIES * 2) % steps)
-%define RESULT_IN_FP2(t, lane) (2 * ((t) * COPIES / steps * WIDTH + ITEM_OF(lane)) + (lane) % 2)
 %define RESULT_IN_FP(t, lane)  (2 * ((t) / 2 * COPIES / 2 * WIDTH + ITEM_OF(lane)) + (t) % 2)
 
-%define HAS_HALVES    (COPIES * (3 - DEGREE) > MAX(steps, 3 - DEGREE))
-%define UPPER_HALF    (0xcc + 0x24 * (WIDTH - 1))       ; the lanes of the odd copies
-%define SWAP_HALVES   (0xb1 - 0x63 * (WIDTH - 1))       ; for vshufi64x2
+; The copies that each step has to itself, and the lanes of every copy that is `part` mod `parts`.
+%define SHARERS (COPIES * (3 - DEGREE) / MAX(steps, 3 - DEGREE))
+%define PART_LANES(part, parts) \
+    ((((1 << 2 * WIDTH) - 1) << 2 * WIDTH * (part)) * (0xff / ((1 << 2 * WIDTH * (parts)) - 1)))
+
+; Selectors for vshufi64x2.  SWAP_HALVES exchanges each even copy with the next.
+%assign SWAP_128_BITS 0xb1
+%assign SWAP_256_BITS 0x4e
+%define SWAP_HALVES (SWAP_128_BITS * (WIDTH == 1) + SWAP_256_BITS * (WIDTH == 2))
 
 ; Selectors for vpermilpd.
 %assign BOTH_RE 0x00
@@ -80,52 +85,51 @@
     vmovdqa64 [rsp + distance_of_%1 + LIMB * %2], %3
 %endmacro
 
+; REPLICATE t, address.  zmm0 = step t's result in every copy.  Over Fp2 the load itself does that.
+%macro REPLICATE 2
+    %if steps == 1
+        vmovdqa64 zmm0, [%2]
+    %elif DEGREE == 1
+        vpermq  zmm0, zmm1, [%2]
+    %elif WIDTH == 1
+        vbroadcasti32x4 zmm0, [%2 + LIMB * %1 / steps]
+    %else
+        vbroadcasti64x4 zmm0, [%2 + LIMB * %1 / steps]
+    %endif
+%endmacro
+
 %macro SCATTER 1                        ; the local that holds every step's result
     mov     rdi, VARIABLE(list)
     %assign %%t 0
     %rep steps
-        mov     factor_0_%[%%t], LISTED(%%t, 0)
-        %if steps > 1
-            vmovdqa64 vector(2 + %%t), [%%indices + LIMB * %%t]
+        mov     rax, LISTED(%%t, 0)
+        %if steps > 1 && DEGREE == 1
+            %assign %%indices 0
+            %assign %%lane 0
+            %rep 8
+                %assign %%indices %%indices | RESULT_IN_FP(%%t, %%lane) << 8 * %%lane
+                %assign %%lane %%lane + 1
+            %endrep
+            mov     rcx, %%indices
+            vmovq   xmm0, rcx
+            vpmovzxbq zmm1, xmm0
         %endif
+        %assign %%i 0
+        %rep LIMBS
+            REPLICATE %%t, rsp + distance_of_%1 + LIMB * %%i
+            vmovdqa64 [rax + LIMB * %%i], zmm0
+            %assign %%i %%i + 1
+        %endrep
         %assign %%t %%t + 1
     %endrep
-    %assign %%i 0
-    %rep LIMBS
-        vmovdqa64 zmm0, [rsp + distance_of_%1 + LIMB * %%i]
-        %assign %%t 0
-        %rep steps
-            %if steps > 1
-                vpermq  zmm1, vector(2 + %%t), zmm0
-            %endif
-            vmovdqa64 [factor_0_%[%%t] + LIMB * %%i], vector(steps > 1)
-            %assign %%t %%t + 1
-        %endrep
-        %assign %%i %%i + 1
-    %endrep
-
-    %if steps > 1
-        section .rodata
-        align 64, db 0
-        %%indices:
-        %assign %%k 0
-        %rep 8 * steps
-            %if DEGREE == 2
-                dq RESULT_IN_FP2(%%k / 8, %%k % 8)
-            %else
-                dq RESULT_IN_FP(%%k / 8, %%k % 8)
-            %endif
-            %assign %%k %%k + 1
-        %endrep
-        section .text
-    %endif
 %endmacro
 
-; x = xy in Fp, lane by lane, or half by half where that is faster.  y may be x.
+; x = xy in Fp, lane by lane, or split over the copies that share it.  y may be x.
 %macro LANE_PRODUCT 2
-    %if HAS_HALVES && !DOUBLES
+    %assign %%parts SHARERS
+    %if %%parts > 1 && !DOUBLES
         PASS    %1, %1, %2
-        INVOKE  BODY(fpx%[WIDTH], halved_mul)
+        INVOKE  BODY(fpx%[WIDTH], split_mul%[%%parts])
     %else
         MUL     %1, %1, %2
     %endif
@@ -160,10 +164,10 @@ ENDKERNEL
 ; ab = (a.re, a.re) (b.re, b.im) + (a.im, a.im) (-b.im, b.re), in turn or one in each half.
 %macro PACKED_MUL_IN_FP2 0
 KERNEL packed_mul%[steps], list
-    LOCALS  x, y, x_im, y_im
+    LOCALS  x, x_im, y, y_im               ; in this order, for the dot product
     WIDES   wide
-    %if HAS_HALVES
-        %assign second UPPER_HALF
+    %if SHARERS > 1
+        %assign second PART_LANES(1, 2)
     %else
         %assign second 0xff
     %endif
@@ -172,7 +176,7 @@ KERNEL packed_mul%[steps], list
     %rep LIMBS
         GATHER  zmm0, 0, i
         GATHER  zmm1, 1, i
-        %if !HAS_HALVES
+        %if SHARERS == 1
             vpermilpd zmm2, zmm0, BOTH_RE
             KEEP    x, i, zmm2
             KEEP    y, i, zmm1
@@ -184,11 +188,10 @@ KERNEL packed_mul%[steps], list
         KEEP    y_im, i, zmm1
         %assign i i + 1
     %endrep
-    ASSUME  COMPLEX_LIMIT, x, x_im, y
-    ASSUME  COMPLEX_LIMIT + 1, y_im
 
-    PRODUCT wide, x_im, y_im
-    %if HAS_HALVES
+    %if SHARERS > 1
+        PASS    wide, x_im, y_im
+        INVOKE  BODY(fp, product)
         %assign i 0
         %rep 2 * LIMBS
             vmovdqa64 zmm0, [rsp + distance_of_wide + LIMB * i]
@@ -197,11 +200,12 @@ KERNEL packed_mul%[steps], list
             KEEP    wide, i, zmm0
             %assign i i + 1
         %endrep
-        ASSUME  2 * weight_of_wide, wide
-        REDUCE  x, wide
     %else
-        MULADD  x, x, y, wide
+        PASS    wide, x, y
+        INVOKE  BODY(fp, dot)
     %endif
+    ASSUME  COMPLEX_LIMIT * (2 * COMPLEX_LIMIT + 1), wide       ; -b.im may be the multiple of p itself
+    REDUCE  x, wide
     SCATTER x
 ENDKERNEL
 %endmacro
@@ -235,7 +239,10 @@ ENDKERNEL
 %macro NARROW_ROUTINES 0
     OVER fp
     %if DEGREE == 1 && WIDTH < 4 && !DOUBLES
-        HALVED_MULTIPLIER
+        SPLIT_MULTIPLIER 2
+        %if WIDTH == 1
+            SPLIT_MULTIPLIER 4
+        %endif
     %endif
     %assign steps 1
     %rep 3

@@ -6,9 +6,8 @@
 %assign GROUP 12
 
 ; The shapes of a scan: which limbs j meet limb i.
-%assign EVERY_PAIR 0
-%assign ABOVE_DIAGONAL 1                ; j > i
-%assign EVEN_LIMBS 2                    ; j = 0, 2, 4 ...
+%assign ABOVE_DIAGONAL 0                ; j > i
+%assign EVERY_PAIR 1                    ; and any other shape s: the multiples of s
 
 ; SCAN steps, shape.  It calls steps_OPEN k, steps_ROW i, steps_TERM i, j and steps_CLOSE k.
 ; Columns close in order, each as soon as its last product is in.
@@ -31,7 +30,7 @@
                 %1_ROW %%i
             %endif
             %rep %%terms
-                %if %2 != EVEN_LIMBS || %%j % 2 == 0
+                %if %%j % MAX(%2, 1) == 0
                     %1_TERM %%i, %%j
                 %endif
                 %assign %%j %%j + 1
