@@ -3,7 +3,7 @@
 BOCHS_KERNEL := $(addprefix $(BUILD)/bochs/,kernel.o disk.o memory.o)
 
 .PHONY: bochs check-programs
-bochs: $(BUILD)/bochs/rom.bin $(BUILD)/bochs/mend_fma.so
+bochs: $(BUILD)/bochs/rom.bin $(BUILD)/bochs/mend.so
 check-programs: bochs $(BUILD)/bochs/probe $(BUILD)/bochs/probe-static
 
 # CFLAGS is left out here and below: a sanitizer or -march=native would not run in the guest.
@@ -23,6 +23,6 @@ $(BUILD)/bochs/probe $(BUILD)/bochs/probe-static: tests/bochs/probe.c
 	@mkdir -p $(@D)
 	$(CC) $(VELU8_CFLAGS) -O2 $< $(if $(filter %-static,$@),-static) -pthread -o $@
 
-$(BUILD)/bochs/mend_fma.so: tests/bochs/mend_fma.c
+$(BUILD)/bochs/mend.so: tests/bochs/mend.c
 	@mkdir -p $(@D)
 	$(CC) $(VELU8_CFLAGS) -O2 -shared -fPIC $< -ldl -lm -o $@

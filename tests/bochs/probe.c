@@ -79,6 +79,18 @@ AVX512 static void exact(char **unused)
     exit(c[0] == 0x1.2c6f5eb8p+30 ? 0 : 4);
 }
 
+/* Prints a + b and the carry, as ADOX finds them. */
+static void adox(char **ab)
+{
+    long long sum = number(ab[0]);
+    unsigned char carry;
+    __asm__("test %0, %0; adox %2, %0; seto %1"
+            : "+r"(sum), "=q"(carry)
+            : "r"(number(ab[1]))
+            : "cc");
+    printf("%lld %d\n", sum, carry);
+}
+
 static void *nothing(void *argument)
 {
     return argument;
@@ -137,7 +149,8 @@ int main(int argc, char **argv)
         void (*run)(char **);
     } actions[] = {{"echo", 0, echo},         {"cat", 0, cat},       {"exit", 1, leave},
                    {"features", 0, features}, {"ifma", 3, ifma},     {"fma", 3, fused},
-                   {"exact", 0, exact},       {"thread", 0, thread}, {"fault", 1, fault}};
+                   {"exact", 0, exact},       {"thread", 0, thread}, {"fault", 1, fault},
+                   {"adox", 2, adox}};
     for (size_t i = 0; i < sizeof actions / sizeof *actions; i++) {
         if (argc >= 2 + actions[i].arguments && !strcmp(argv[1], actions[i].name)) {
             actions[i].run(argv + 2);

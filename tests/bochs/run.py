@@ -71,7 +71,7 @@ def emulate(folder: Path, cpu: str, job: bytes, timeout: int) -> bool:
     if not rom.is_file():
         raise JobError(f"{rom} is missing: run `make bochs`, or set VELU8_BUILD")
     shutil.copy(rom, folder)
-    shutil.copy(rom.with_name("mend_fma.so"), folder)
+    shutil.copy(rom.with_name("mend.so"), folder)
     (folder / "video.bin").write_bytes(EMPTY_VIDEO_ROM)
     (folder / "bochsrc").write_text(CONFIGURATION.format(cpu=cpu))
     with (folder / "disk.img").open("wb") as disk:
@@ -90,7 +90,7 @@ def emulate(folder: Path, cpu: str, job: bytes, timeout: int) -> bool:
                 stdout=console,
                 stderr=console,
                 cwd=folder,
-                env={**os.environ, "TERM": "vt100", "LD_PRELOAD": "./mend_fma.so"},
+                env={**os.environ, "TERM": "vt100", "LD_PRELOAD": "./mend.so"},
                 timeout=timeout,
                 preexec_fn=limit_cpu_time,
                 check=False,  # its status is 1 even after an orderly shutdown

@@ -157,3 +157,8 @@ def test_a_fused_product_keeps_what_is_left_when_63_bits_cancel():
     )
     lanes = output(PROBE, "fma", a.hex(), b.hex(), c.hex()).split()
     assert int(lanes[0]) == int(a) * int(b) + int(c) != 0
+
+
+@pytest.mark.parametrize(("a", "b", "expected"), [(-1, 1, [0, 1]), (2**62, 2**62, [-(2**63), 0])])
+def test_adox_carries_as_an_unsigned_addition(a, b, expected):
+    assert list(map(int, output(PROBE, "adox", a, b).split())) == expected
