@@ -308,6 +308,18 @@
     FIT     %1, *, %2, %3
 %endmacro
 
+; The lighter factor goes first: the scalar core keeps a running value as large as that one.
+%macro PASS_FACTORS 3-4                 ; r, a, b, wide
+    %if weight_of_%2 <= weight_of_%3
+        PASS    %1, %2, %3
+    %else
+        PASS    %1, %3, %2
+    %endif
+    %if %0 == 4
+        POINT_AT rcx, %4
+    %endif
+%endmacro
+
 ; PACKED r, a, b, r, a, b ...  One vector operation of a narrow layout, given a list of addresses.
 %macro PACKED 3-12
     %define %%routine sqr
@@ -342,7 +354,7 @@
             PASS    %1, %2
             INVOKE  BODY(GROUND, sqr)
         %else
-            PASS    %1, %2, %3
+            PASS_FACTORS %1, %2, %3
             INVOKE  BODY(GROUND, mul)
         %endif
         %assign weight_of_%1 1
@@ -399,7 +411,7 @@
 
 %macro MULADD 4
     FIT_FACTORS %2, %3, PRODUCT_LIMIT - weight_of_%4
-    PASS    %1, %2, %3, %4
+    PASS_FACTORS %1, %2, %3, %4
     INVOKE  BODY(GROUND, muladd)
     %assign weight_of_%1 1
 %endmacro

@@ -8,6 +8,7 @@
 %include "formula.inc"
 %include "table.inc"
 %include "field/constants.inc"
+%include "field/montgomery.inc"
 
 %if VECTOR
     %include "vector/lanes.inc"

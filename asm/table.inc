@@ -59,7 +59,8 @@
     global %%table:data hidden %[%%table].size
     %%table:
         dd WIDTH, LANES, DEGREE, ELEMENT, WORDS, LIMBS, RADIX, DOUBLES, UNIT
-        dd MAX_WEIGHT, OPERAND_LIMIT, PRODUCT_LIMIT, table_stack, MODULUS_LIMBS - ZERO_LIMBS
+        dd MAX_WEIGHT, MIN(OPERAND_LIMIT, MAX_PRODUCT / 2)  ; which either factor may have
+        dd PRODUCT_LIMIT, table_stack, MODULUS_LIMBS - ZERO_LIMBS
     %define ROW(name, result, parameters) ROW_POINTER name
     %include "kernels.def"
     %[%%table].size equ $ - %%table

@@ -5,6 +5,8 @@ times m words, and one more word, to m words: (B - 1)(B^m - 1) + (B - 1) + (B^m 
 Reduction holds T + qp < 2pR, which fits 2n words since 2p < R.
 """
 
+import math
+
 from layout import Layout, require
 
 MAX_LIMBS = 12  # the squaring's window, with its top word, fills the registers
@@ -17,6 +19,9 @@ def choose(p: int) -> Layout:
         layout.unit = 1  # too few spare bits for [0, 2p): reduction ends by subtracting p
     require(layout.max_weight >= 2, "a sum of two values fits the limbs")
     require(layout.max_product >= 2, "a sum of two products reduces")
+    lighter = min(layout.max_weight, math.isqrt(layout.max_product)) * layout.unit * p
+    require(lighter + p < layout.montgomery, "an interleaved product's running value fits")
+    require(layout.unit == 2 or not layout.zero_limbs, "the last subtraction sees every word")
     require(layout.limbs <= MAX_LIMBS, f"it has {MAX_LIMBS} words at most")
     require(
         len(layout.modulus) - layout.zero_limbs <= MAX_REDUCTION_WINDOW,

@@ -1,16 +1,10 @@
-; Multiplication in Fp, from a core's product and reduction.
+; PRODUCT_THEN_REDUCTION mul, product and sqr, square: multiplication in Fp, from a core's parts.
 ; The operands' weights multiply to MAX_PRODUCT at most.  r has weight 1, and may be an operand.
-
-KERNEL mul, r
+%macro PRODUCT_THEN_REDUCTION 2
+KERNEL %1, r
     WIDES   wide
     PASS    wide                        ; the factors stay in their registers
-    INVOKE  BODY(FIELD, product)
+    INVOKE  BODY(FIELD, %2)
     CALL    reduce, r, wide
 ENDKERNEL
-
-KERNEL sqr, r
-    WIDES   wide
-    PASS    wide
-    INVOKE  BODY(FIELD, square)
-    CALL    reduce, r, wide
-ENDKERNEL
+%endmacro

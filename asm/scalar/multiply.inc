@@ -4,6 +4,7 @@
 %define SAVED_CARRY   qword [rsp - 16]
 %define SAVED_FACTOR  qword [rsp - 24]
 %define SAVED_POINTER qword [rsp - 32]
+%define SAVED_RESULT  qword [rsp - 40]
 %define SAVED_OPERAND rsp - 32 - 8 * LIMBS
 
 %assign MAX_STRIP 10
@@ -59,11 +60,7 @@
             %else
                 %xdefine addend
             %endif
-            %if i == 0
-                FIRST_ROW rsi + 8 * first addend
-            %else
-                ROW_OF  rsi + 8 * first addend
-            %endif
+            NEXT_ROW i, rsi + 8 * first addend
             STORE_WORD first + i, acc(0)
             SLIDE
             %assign i i + 1
@@ -118,11 +115,7 @@
     %assign i 0
     %rep LIMBS - 1
         mov     rdx, [operand + 8 * i]
-        %if i == 0
-            FIRST_ROW operand + 8
-        %else
-            ROW_OF  operand + 8 * (i + 1)
-        %endif
+        NEXT_ROW i, operand + 8 * (i + 1)
         STORE_WORD 2 * i + 1, acc(0)
         SLIDE
         STORE_WORD 2 * i + 2, acc(0)
@@ -168,11 +161,7 @@
             %endif
             imul    rdx, [modulus_inverse]
         %endif
-        %if i == 0
-            FIRST_ROW modulus + 8 * ZERO_LIMBS, [rsi + 8 * column]
-        %else
-            ROW_OF  modulus + 8 * ZERO_LIMBS, [rsi + 8 * column]
-        %endif
+        NEXT_ROW i, modulus + 8 * ZERO_LIMBS, [rsi + 8 * column]
         %if column >= LIMBS
             STORE_WORD column - LIMBS, acc(0)
         %elif ZERO_LIMBS
@@ -182,12 +171,30 @@
         %assign i i + 1
     %endrep
     ADD_TO_WINDOW rsi + 8 * (LIMBS + ZERO_LIMBS), 0
-    STORE_WINDOW ZERO_LIMBS
+    STORE_RESULT rdi, ZERO_LIMBS
+%endmacro
+
+; The window holds the words of a value below 2p, from `first` up.  Where weight 1 means less than
+; p, it is the whole value, and p is subtracted unless that borrows.
+%macro STORE_RESULT 2                   ; address, first
+    %xdefine place %1
+    STORE_WINDOW %2
     %if UNIT == 1
-        lea     rsi, [p_limbs]
-        CORE_TRIM rdi
+        %assign %%j 0
+        %rep LIMBS
+            CHAIN   %%j, sub, sbb, acc(%%j), [p_limbs + 8 * %%j]
+            %assign %%j %%j + 1
+        %endrep
+        %assign %%j 0
+        %rep LIMBS
+            cmovc   acc(%%j), [place + 8 * %%j]
+            %assign %%j %%j + 1
+        %endrep
+        STORE_WINDOW 0
     %endif
 %endmacro
+
+%include "scalar/interleaved.inc"
 
 %macro CORE_ROUTINES 0
 ; wide = ab.
@@ -206,15 +213,27 @@ ROUTINE reduce
     REDUCTION
 ENDROUTINE
 
-; r = (wide + ab)/R.  r may be a or b.
-KERNEL muladd, r
-    WIDES   sum
-    mov     rdi, rcx
-    mov     rcx, rdx
-    WIDE_PRODUCT rsp + distance_of_sum, 1
-    CALL    reduce, r, sum
-ENDKERNEL
+; mul, and muladd: r = (wide + ab)/R.  Of weights, a has the lesser.  r may be a or b.
+%if INTERLEAVES
+    ROUTINE mul
+        INTERLEAVED 0
+    ENDROUTINE
 
-%include "field/montgomery.inc"
+    ROUTINE muladd
+        INTERLEAVED 1
+    ENDROUTINE
+%else
+    PRODUCT_THEN_REDUCTION mul, product
+
+    KERNEL muladd, r
+        WIDES   sum
+        mov     rdi, rcx
+        mov     rcx, rdx
+        WIDE_PRODUCT rsp + distance_of_sum, 1
+        CALL    reduce, r, sum
+    ENDKERNEL
+%endif
+
+PRODUCT_THEN_REDUCTION sqr, square
 CONVERSION_ROUTINES
 %endmacro

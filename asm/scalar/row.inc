@@ -33,7 +33,7 @@
 
 ; ROW_OF source, addend:  acc(0 ... width) = acc(0 ... width - 1) + rdx * source + addend.
 ; FIRST_ROW takes the old window as zero.  The addend is one word in memory, or absent; its address
-; may be in acc(width).
+; may be in acc(width).  ROW_ONTO top, source adds the top word to a register that has room for it.
 %if ADX
 
 %macro FIRST_ROW 1-2
@@ -56,7 +56,7 @@
 %endmacro
 
 ; Low halves go in on the carry flag's chain, high halves on the overflow flag's.
-%macro ROW_OF 1-2
+%macro OPEN_ROW 1-2
     xor     eax, eax
     %if %0 == 2
         adox    acc(0), %2
@@ -70,9 +70,18 @@
         adcx    acc(%%j), rax
         %assign %%j %%j + 1
     %endrep
-    mov     eax, 0
-    adox    acc(width), rax
-    adcx    acc(width), rax
+%endmacro
+
+%macro ROW_OF 1+
+    OPEN_ROW %1
+    adox    acc(width), [constant_zero]
+    adc     acc(width), 0
+%endmacro
+
+%macro ROW_ONTO 2
+    OPEN_ROW %2
+    adox    %1, acc(width)
+    adc     %1, 0
 %endmacro
 
 ; (low, high) = 2 * (low, high) + word^2, with carries from the pair before and to the next.
@@ -118,6 +127,11 @@
 %define FIRST_ROW MUL_ROW 0,
 %define ROW_OF    MUL_ROW 1,
 
+%macro ROW_ONTO 2
+    ROW_OF  %2
+    add     %1, acc(width)
+%endmacro
+
 %macro BEGIN_DIAGONAL 0
     xor     ebx, ebx
 %endmacro
@@ -137,3 +151,11 @@
 %endmacro
 
 %endif
+
+%macro NEXT_ROW 2+                      ; index of the row, source, addend
+    %if %1 == 0
+        FIRST_ROW %2
+    %else
+        ROW_OF  %2
+    %endif
+%endmacro

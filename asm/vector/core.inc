@@ -26,6 +26,7 @@
 
 %macro CORE_ROUTINES 0
     MULTIPLIER_ROUTINES
-    %include "field/montgomery.inc"
+    PRODUCT_THEN_REDUCTION mul, product
+    PRODUCT_THEN_REDUCTION sqr, square
     CONVERSION_ROUTINES
 %endmacro

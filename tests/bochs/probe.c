@@ -69,16 +69,6 @@ AVX512 static void fused(char **abc)
         printf("%.0f\n", c[lane]);
 }
 
-/* Exits with 4 if a sum that cancels deeply is wrong, as it is in Bochs 2.7. */
-AVX512 static void exact(char **unused)
-{
-    (void)unused;
-    __m512d a = _mm512_set1_pd(-0x1.3b72a46fc148p+46), b = _mm512_set1_pd(0x1.1271e66d7802p+47);
-    __m512d c = _mm512_set1_pd(0x1.522d0d8a15ap+93);
-    __asm__("vfmadd231pd %2, %1, %0" : "+v"(c) : "v"(a), "v"(b));
-    exit(c[0] == 0x1.2c6f5eb8p+30 ? 0 : 4);
-}
-
 /* Prints a + b and the carry, as ADOX finds them. */
 static void adox(char **ab)
 {
@@ -147,10 +137,9 @@ int main(int argc, char **argv)
         const char *name;
         int arguments;
         void (*run)(char **);
-    } actions[] = {{"echo", 0, echo},         {"cat", 0, cat},       {"exit", 1, leave},
-                   {"features", 0, features}, {"ifma", 3, ifma},     {"fma", 3, fused},
-                   {"exact", 0, exact},       {"thread", 0, thread}, {"fault", 1, fault},
-                   {"adox", 2, adox}};
+    } actions[] = {{"echo", 0, echo},         {"cat", 0, cat},     {"exit", 1, leave},
+                   {"features", 0, features}, {"ifma", 3, ifma},   {"fma", 3, fused},
+                   {"thread", 0, thread},     {"fault", 1, fault}, {"adox", 2, adox}};
     for (size_t i = 0; i < sizeof actions / sizeof *actions; i++) {
         if (argc >= 2 + actions[i].arguments && !strcmp(argv[1], actions[i].name)) {
             actions[i].run(argv + 2);

@@ -5,8 +5,7 @@ The program sees only the given variables and files.  A CPU fault ends it, whate
 has, with status 128 plus the signal that Linux would send.  A timeout gives 124, and a failure of
 the emulator 125.  `make bochs` builds the firmware, which is sought in $VELU8_BUILD (build).
 
-Bochs 2.7 gives 0 for a rare fused multiply-add that cancels to about 2^-63 of its addend, so long
-runs of the fma back end go wrong there.  Bochs 3.0 is exact.  `bochs/probe exact` tells which.
+mend.c corrects two errors in the arithmetic of Bochs 2.7.
 """
 
 import argparse

@@ -91,15 +91,6 @@ def test_fma_rounds_only_once(cpu):
     assert list(map(int, output("--cpu", cpu, PROBE, "fma", a, b, c).split())) == expected
 
 
-def test_fma_is_exact_when_it_cancels_deeply():
-    status = bochs(PROBE, "exact").returncode
-    emulator = shutil.which("bochs-bin") or "bochs"
-    banner = subprocess.run([emulator, "--help"], capture_output=True, check=False)
-    if status == 4 and b"Emulator 2." in banner.stdout + banner.stderr:
-        pytest.xfail("the FMA of Bochs 2 is inexact; that of Bochs 3.0 is exact")
-    assert status == 0
-
-
 @pytest.mark.parametrize(
     ("kind", "name", "vector", "number"),
     [
