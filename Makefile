@@ -5,6 +5,8 @@ BUILD  ?= build
 CFLAGS ?= -O2 -g
 NASM   ?= nasm
 PYTHON ?= python3
+# The one that `make test` installed, else the system's.
+PYTEST ?= $(if $(wildcard $(BUILD)/venv/installed),$(BUILD)/venv/bin/python,$(PYTHON)) -m pytest
 
 ifeq ($(filter -j%,$(MAKEFLAGS)),)
 ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
@@ -23,7 +25,7 @@ VELU8_CFLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wpedantic -Wshadow -Wconve
 .DELETE_ON_ERROR:
 all: $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so
 
--include asm/asm.mk
+include asm/asm.mk
 
 GLUE_SOURCES := $(wildcard c/*.c sched/*.c)
 GLUE_OBJECTS := $(GLUE_SOURCES:%.c=$(BUILD)/%.o)
@@ -56,4 +58,4 @@ emu: $(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so
 clean:
 	rm -rf $(BUILD)
 
--include tests/bochs/bochs.mk tests/tests.mk tests/sched/sched.mk sage/sage.mk bench/bench.mk
+include tests/bochs/bochs.mk tests/tests.mk tests/sched/sched.mk sage/sage.mk bench/bench.mk .ci/ci.mk

@@ -79,6 +79,6 @@ velu8_status velu8_backend_choose(velu8_backend_id *backend)
 
 const char *velu8_backend(void)
 {
-    velu8_backend_id backend;
+    velu8_backend_id backend = VELU8_BASE;
     return velu8_backend_choose(&backend) == VELU8_OK ? velu8_backend_name(backend) : NULL;
 }

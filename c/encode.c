@@ -44,6 +44,7 @@ unsigned velu8_decode(const velu8_field *field, const velu8_table *table, void *
 {
     const size_t bytes = coordinate_bytes(field);
     uint64_t words[vector_count(table) * table->words * table->lanes], integer[table->words];
+    memset(words, 0, sizeof words);
     for (size_t item = 0; item < table->width; item++) {
         for (size_t coordinate = 0; coordinate < table->degree; coordinate++) {
             memset(integer, 0, sizeof integer);

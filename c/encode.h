@@ -29,7 +29,7 @@ static inline void velu8_select_pair(const velu8_table *table, void *r, const vo
 
 /* Declares `count` elements on the stack. */
 #define VELU8_ELEMENTS(name, table, count)                                                         \
-    _Alignas(VELU8_ALIGNMENT) char name[(size_t)(count) * (table)->size]
+    _Alignas(VELU8_ALIGNMENT) char(name)[(size_t)(count) * (table)->size]
 
 /* Each returns the items that are out of range.  Those become 0, infinity and A = 0. */
 unsigned velu8_decode(const velu8_field *field, const velu8_table *table, void *r,

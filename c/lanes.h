@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define FOR_EACH_GROUP(lane, table)                                                                \
-    for (unsigned lane = 0; (lane) < VELU8_LANES; (lane) += (table)->width)
+    for (unsigned(lane) = 0; (lane) < VELU8_LANES; (lane) += (table)->width)
 
 /* The element of a vector that starts with this lane. */
 static inline char *velu8_at_lane(const velu8_table *table, const void *vector, unsigned lane)

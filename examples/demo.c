@@ -1,0 +1,117 @@
+/* Runs batches of isogenies over the field of p434, checks them and prints their speed.
+ *
+ * For points P of order 2^216 and Q of order 3^137 on one curve E, there are two ways to the
+ * quotient by both: by P and then by the image of Q, or the other way round.  They must meet. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <velu8.h>
+
+enum { COUNT = VELU8_LANES, BYTES = 110, ROUNDS = 5 };
+typedef uint8_t batch[COUNT * BYTES];
+
+static const uint32_t ell[2] = {2, 3}, exponent[2] = {216, 137};
+static const velu8_field *field;
+
+static void check(velu8_status status)
+{
+    if (status != VELU8_OK) {
+        fprintf(stderr, "demo: %s\n", velu8_strerror(status));
+        exit(1);
+    }
+}
+
+static void *allocate(size_t bytes)
+{
+    void *memory = aligned_alloc(VELU8_ALIGNMENT, bytes);
+    check(memory ? VELU8_OK : VELU8_ERR_MEMORY);
+    return memory;
+}
+
+static double seconds(void)
+{
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* Tries x = n + i for n = 1, 2 ..., times the cofactor, until the plan accepts COUNT kernels. */
+static void find_kernels(batch kernels, int side, const velu8_plan *plan, const batch curves)
+{
+    velu8_point *point = allocate(velu8_point_size(field));
+    velu8_curve *curve = allocate(velu8_curve_size(field));
+    check(velu8_curve_load(field, curve, curves, COUNT));
+    for (size_t found = 0, n = 1; found < COUNT;) {
+        batch tried = {0}, codomains, images;
+        for (size_t k = 0; k < COUNT; k++) {
+            tried[k * BYTES] = (uint8_t)n++;
+            tried[k * BYTES + BYTES / 2] = 1;
+        }
+        check(velu8_point_load(field, point, tried, COUNT));
+        for (uint32_t k = 0; k < exponent[1 - side]; k++)
+            (side ? velu8_xdbl : velu8_xtpl)(field, point, point, curve);
+        velu8_point_store(field, tried, point, COUNT);
+
+        velu8_status each[COUNT];
+        velu8_status status =
+            velu8_isogeny(plan, COUNT, codomains, images, curves, tried, tried, each, NULL);
+        check(status == VELU8_ERR_KERNEL_ORDER ? VELU8_OK : status);
+        for (size_t k = 0; k < COUNT && found < COUNT; k++)
+            if (each[k] == VELU8_OK)
+                memcpy(kernels + BYTES * found++, tried + BYTES * k, BYTES);
+    }
+    free(point);
+    free(curve);
+}
+
+static void to_j_invariants(batch curves)
+{
+    velu8_curve *curve = allocate(velu8_curve_size(field));
+    velu8_vec *j = allocate(velu8_vec_size(field));
+    check(velu8_curve_load(field, curve, curves, COUNT));
+    velu8_j_invariant(field, j, curve);
+    velu8_store(field, curves, j, COUNT);
+    free(curve);
+    free(j);
+}
+
+int main(void)
+{
+    check(velu8_field_find(&field, "p434", 2));
+    printf("velu8 %s, back end %s\n", velu8_version(), velu8_backend());
+
+    batch start = {0}, kernels[2], middle, image, end[2];
+    for (size_t k = 0; k < COUNT; k++)
+        start[k * BYTES] = 6;
+    velu8_plan *plans[2];
+    for (int side = 0; side < 2; side++) {
+        check(velu8_plan_create(&plans[side], field, ell[side], exponent[side], 1, 1));
+        find_kernels(kernels[side], side, plans[side], start);
+    }
+
+    for (int side = 0; side < 2; side++) {
+        double best = 1e9;
+        for (int round = 0; round < ROUNDS; round++) {
+            const double before = seconds();
+            check(velu8_isogeny(plans[side], COUNT, middle, image, start, kernels[side],
+                                kernels[1 - side], NULL, NULL));
+            const double taken = seconds() - before;
+            best = taken < best ? taken : best;
+        }
+        printf("%d isogenies of degree %u^%u, one point each: %.2f ms, %.0f a second\n", COUNT,
+               ell[side], exponent[side], 1e3 * best, COUNT / best);
+        check(velu8_isogeny(plans[1 - side], COUNT, end[side], image, middle, image, image, NULL,
+                            NULL));
+        to_j_invariants(end[side]);
+    }
+    velu8_plan_destroy(plans[0]);
+    velu8_plan_destroy(plans[1]);
+
+    if (memcmp(end[0], end[1], sizeof end[0]) != 0) {
+        puts("WRONG: the two ways do not meet");
+        return 1;
+    }
+    printf("Verified: both ways give the same j-invariant, for all %d pairs of kernels.\n", COUNT);
+    return 0;
+}
