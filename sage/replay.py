@@ -14,7 +14,8 @@ LANES = 8
 QUICK_FIELDS = ("p434-fp", "p434-fp2", "csidh512-fp")
 QUICK_EVERYWHERE = ("load", "add", "sub", "neg", "mul", "sqr")
 QUICK_BITS = 13
-QUICK_E = 3
+QUICK_E = range(6)
+QUICK_E_EVERYWHERE = (3,)
 QUICK_ELL = 11
 
 # Each operation: the kind of case that feeds it, and the members that are its operands and results.
@@ -83,10 +84,6 @@ def number(value: int) -> str:
 
 def mask(truths: Iterable[bool]) -> int:
     return sum(truth << lane for lane, truth in enumerate(truths))
-
-
-def is_short(chain: Case) -> bool:
-    return bool(chain["e"] <= QUICK_E and chain["ell"] <= QUICK_ELL)
 
 
 def first_error(statuses: Iterable[str]) -> int:
@@ -247,18 +244,19 @@ class Script:
                 if pool := cases if push else in_range:
                     request = self.batch(first, cycle(pool, count, start), points * push, threads)
                     yield replace(request, operation="isogeny@4") if in_place else request
-            if self.file.name in QUICK_FIELDS and is_short(first) and in_range:
-                yield from self.quick_chains(in_range)
+            lengths = QUICK_E if self.file.name in QUICK_FIELDS else QUICK_E_EVERYWHERE
+            if first["e"] in lengths and first["ell"] <= QUICK_ELL:
+                yield from self.quick_chains(cases, points)
 
-    def quick_chains(self, cases: list[Case]) -> Iterator[Request]:
-        """One batch of eight, with a case of each note while they last, and one small batch."""
+    def quick_chains(self, cases: list[Case], points: int) -> Iterator[Request]:
+        """One batch of eight, and a small one whose size varies with the degree."""
         first = cases[0]
         valid = [case for case in cases if case["status"] == "ok"]
         failing = [case for case in cases if case["status"] != "ok"]
         valid.sort(key=lambda case: "(0,0)" not in case["note"])
         wide = cycle(valid[: LANES - 1] + failing, LANES)
         for items in (wide, wide[: 1 << (first["e"] + first["ell"]) % 3]):
-            yield replace(self.batch(first, items, 1), quick=True)
+            yield replace(self.batch(first, items, points), quick=True)
 
     def plans(self) -> Iterator[Request]:
         for case in self.cases("plan"):

@@ -91,15 +91,6 @@ def test_fma_rounds_only_once(cpu):
     assert list(map(int, output("--cpu", cpu, PROBE, "fma", a, b, c).split())) == expected
 
 
-def test_fma_is_exact_when_it_cancels_deeply():
-    status = bochs(PROBE, "exact").returncode
-    emulator = shutil.which("bochs-bin") or "bochs"
-    banner = subprocess.run([emulator, "--help"], capture_output=True, check=False)
-    if status == 4 and b"Emulator 2." in banner.stdout + banner.stderr:
-        pytest.xfail("the FMA of Bochs 2 is inexact; that of Bochs 3.0 is exact")
-    assert status == 0
-
-
 @pytest.mark.parametrize(
     ("kind", "name", "vector", "number"),
     [
@@ -157,3 +148,8 @@ def test_a_fused_product_keeps_what_is_left_when_63_bits_cancel():
     )
     lanes = output(PROBE, "fma", a.hex(), b.hex(), c.hex()).split()
     assert int(lanes[0]) == int(a) * int(b) + int(c) != 0
+
+
+@pytest.mark.parametrize(("a", "b", "expected"), [(-1, 1, [0, 1]), (2**62, 2**62, [-(2**63), 0])])
+def test_adox_carries_as_an_unsigned_addition(a, b, expected):
+    assert list(map(int, output(PROBE, "adox", a, b).split())) == expected
