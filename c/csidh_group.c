@@ -21,15 +21,15 @@ size_t velu8_csidh_group_bytes(const velu8_field *field)
 /* ---- Layouts and methods */
 
 /* By back end: the fewest items that each layout is worth, or 0 if none, and the least degree at
- * which a single item gains by spreading its products.  Modelled on the rates of costs.c. */
+ * which a single item gains by spreading its products.  They follow from `make model`. */
 static const struct {
     uint8_t fewest[VELU8_LAYOUTS];
     uint32_t spread_from;
 } tuning[VELU8_BACKENDS] = {
     [VELU8_BASE] = {{1}, 0},
     [VELU8_ADX] = {{1}, 0},
-    [VELU8_FMA] = {{1, 0, 0, 3, 5}, 110},
-    [VELU8_IFMA] = {{0, 1, 2, 3, 5}, 20},
+    [VELU8_FMA] = {{1, 0, 0, 3, 7}, 190},
+    [VELU8_IFMA] = {{0, 1, 2, 3, 7}, 40},
 };
 
 static velu8_layout layout_for(const velu8_field *field, size_t items)
