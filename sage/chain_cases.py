@@ -151,7 +151,7 @@ def _larger_degrees(s: Sampler) -> Iterator[Recipe]:
         if e < 3:
             draw = partial(s.divided, ell, e, True)
             yield Recipe("ordinary, twist", partial(_valid, s, ell, e, draw, special=True))
-    for ell in (11, 251, 257, 587):
+    for ell in (11, 251, 257, 587) if s.degree == 1 else (11, 29):
         if s.full(ell):
             draw = partial(s.supersingular, ell, 1, s.degree == 1 and ell % 4 == 1)
             yield Recipe("supersingular", partial(_valid, s, ell, 1, draw, special=True), core=True)
