@@ -9,6 +9,7 @@
 ;
 ; up to scale and sign, and their factors at a pushed point are S dif + D sum +- 2c W Wp Wq.  That is
 ; 5M for the codomain and 5M a point, where the two multiples would take 16M and 8M.
+; A narrow layout packs the products of a sum; the others share their reduction.
 ; Operands and results have weight 1.  No result aliases an operand.
 
 %define GIANTS TYPED {s, d, w, u},
@@ -46,11 +47,18 @@ KERNEL biquad_step, both, product, giant, baby
     PAIRS   product, both
     GIANTS  giant
     BABIES  baby
-    LOCALS  common, s, d
-    MUL     common, giant.u, baby.of_u
-    MUL2    s, giant.s, baby.of_s,  d, giant.d, baby.of_d
-    ADD     both.sum, common, d
-    ADD     both.dif, common, s
+    %if WAYS
+        LOCALS  common, s, d
+        MUL     common, giant.u, baby.of_u
+        MUL2    s, giant.s, baby.of_s, d, giant.d, baby.of_d
+        ADD     both.sum, common, d
+        ADD     both.dif, common, s
+    %else
+        WIDES   common
+        PRODUCT common, giant.u, baby.of_u
+        MULADD  both.sum, giant.d, baby.of_d, common
+        MULADD  both.dif, giant.s, baby.of_s, common
+    %endif
     MUL2    product.sum, product.sum, both.sum, product.dif, product.dif, both.dif
 ENDKERNEL
 
@@ -61,8 +69,14 @@ KERNEL biquad_push, products, both, p, w, baby
     GIANTS  p
     BABIES  baby
     LOCALS  even, odd, t
-    MUL2    even, p.s, both.dif,    t, p.d, both.sum
-    ADD     even, even, t
+    %if WAYS
+        MUL2    even, p.s, both.dif, t, p.d, both.sum
+        ADD     even, even, t
+    %else
+        WIDES   half
+        PRODUCT half, p.s, both.dif
+        MULADD  even, p.d, both.sum, half
+    %endif
     MUL     odd, w, baby.w
     ADDSUB  t, odd, even, odd
     MUL2    products.num, products.num, t, products.den, products.den, odd
