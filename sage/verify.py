@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import secrets
+import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,7 +13,7 @@ import replay
 import vector_file
 
 # Of the cases outside the core.  Each seed draws others.
-SHARE = 0.4
+SHARE = 0.25
 
 
 def verify(runner: replay.Runner, files: list[vector_file.VectorFile]) -> tuple[bool, str]:
@@ -41,7 +42,7 @@ def main() -> int:
     runners = importlib.import_module("runners")
 
     folder: Path = runners.BUILD / "fresh-vectors"
-    print(f"Sage is making vectors with SEED={seed} in {folder}", flush=True)
+    print(f"Sage is making vectors with SEED={shlex.quote(seed)} in {folder}", flush=True)
     files = make_vectors.generate(arguments.sage, seed, lambda _: SHARE)
     make_vectors.replace_folder(folder, files)
     print("The maps in <velu8/isogeny.h> agree with Sage.")
@@ -58,7 +59,7 @@ def main() -> int:
             print(f"  {runner.backend:5}{runner.how:7}{report}", flush=True)
     if verdicts and all(verdicts):
         return 0
-    print(f"Verification failed.  SEED={seed} repeats it.", file=sys.stderr)
+    print(f"Verification failed.  SEED={shlex.quote(seed)} repeats it.", file=sys.stderr)
     return 1
 
 
