@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 
 import oracle
-from csidh_file import ELLS, KEY_SPACES, Action, P, Vectors
+from csidh_file import ELLS, KEY_SPACES, SHORT, Action, P, Vectors
 from sagemath import GF, ZZ, EllipticCurve, Sage
 from samples import Sampler
 
@@ -58,7 +58,7 @@ def _actions(source: random.Random, corners: bool) -> Iterator[Action]:
         "beyond a byte", bob.result, _sparse({3: source.randrange(128, 300), 5: -129, 587: 2})
     )
     for _ in range(8):
-        yield act("short", 0, _sparse({ell: source.randint(-1, 1) for ell in (3, 5, 7, 13, 37)}))
+        yield act(SHORT, 0, _sparse({ell: source.randint(-1, 1) for ell in (3, 5, 7, 13, 37)}))
     for name, space in KEY_SPACES.items():
         yield act(f"{name}, random", shared.result, space.draw(source))
         if corners:

@@ -10,6 +10,9 @@ FORMAT = "velu8-csidh-vectors"
 VERSION = 1
 COMMITTED = Path(__file__).resolve().parent.parent / "tests/vectors/csidh/csidh512.json"
 
+# The note of actions with a few small degrees, which an emulator can afford in variable time.
+SHORT = "short"
+
 ELLS = [n for n in range(3, 374, 2) if all(n % d for d in range(3, n, 2))] + [587]
 P = 4 * math.prod(ELLS) - 1
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from csidh_file import ELLS, KEY_SPACES, Action, P, Vectors
+from csidh_file import ELLS, KEY_SPACES, SHORT, Action, P, Vectors
 
 KEY_BYTES = 64
 SPOILED = b"\xff" * KEY_BYTES
@@ -61,7 +61,7 @@ def wrong_actions(runner: Runner, words: Sequence[str], actions: list[Action]) -
 
 
 def actions_in(name: str, vectors: Vectors) -> list[Action]:
-    return [action for action in vectors.actions if KEY_SPACES[name].holds(action.exponents)]
+    return [a for a in vectors.actions if a.note != SHORT and KEY_SPACES[name].holds(a.exponents)]
 
 
 def check(runner: Runner, vectors: Vectors) -> Iterator[str]:

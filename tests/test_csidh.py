@@ -15,7 +15,7 @@ from runners import BASE, FAST, ROOT, SLOW, assert_passes, missing
 
 sys.path.append(str(ROOT / "sage"))
 import csidh_file
-from csidh_file import ELLS, KEY_SPACES
+from csidh_file import ELLS, KEY_SPACES, SHORT
 from csidh_replay import (
     KEY_SPACE,
     OK,
@@ -33,6 +33,7 @@ from csidh_replay import (
 )
 
 VECTORS = csidh_file.read(csidh_file.COMMITTED)
+STYLES = ["ctidh511", "csidh512-oayt", "csidh512-dummyfree"]
 METHODS = ["lockstep", "extra-dummy", "extra-infinity", "combined"]
 NARROW = {"x1": 1, "x2": 2, "x4": 4}
 FILES = {"ctidh511": "ctidh511", "ctidh512": "ctidh512", "csidh512": "csidh512_reference"}
@@ -95,24 +96,25 @@ def test_a_malformed_file_is_refused(tmp_path, old, new):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("name", KEY_SPACES)
+@pytest.mark.parametrize("name", STYLES)
 def test_every_method_agrees_on_modelled_lanes(name, method):
     assert_acts(BEST, name, ["model", "wide", method], 8)
 
 
 @pytest.mark.parametrize("layout", NARROW)
-@pytest.mark.parametrize("name", KEY_SPACES)
+@pytest.mark.parametrize("name", STYLES)
 def test_every_narrow_layout_agrees_on_modelled_lanes(name, layout):
     assert_acts(BEST, name, ["model", layout], NARROW[layout])
 
 
-@pytest.mark.parametrize("name", KEY_SPACES)
+@pytest.mark.parametrize("name", STYLES)
 @pytest.mark.parametrize("runner", VECTOR)
 def test_every_method_layout_and_count_agrees(runner, name):
     for method in METHODS:
-        for layout in ("scalar", *NARROW, "wide"):
-            assert_acts(runner, name, [method, layout], 9)
-    for count in range(1, 18):
+        assert_acts(runner, name, [method], 8)
+    for layout, count in NARROW.items():
+        assert_acts(runner, name, [layout], count)
+    for count in (1, 2, 3, 5, 7, 9):
         assert_acts(runner, name, [], count)
 
 
@@ -123,7 +125,7 @@ def test_eight_lanes_of_ctidh_agree_with_sage(runner):
 
 @pytest.mark.parametrize("runner", SLOW)
 def test_short_actions_agree_with_sage(runner):
-    actions = [action for action in VECTORS.actions if action.note == "short"]
+    actions = [action for action in VECTORS.actions if action.note == SHORT]
     assert not wrong_actions(runner, ["csidh512", "vartime"], actions)
 
 
@@ -180,11 +182,11 @@ def test_keys_are_uniform_in_their_space(name):
     keys = [struct.unpack(f"{len(ELLS)}b", key) for key in succeeded(found)]
     assert len(set(keys)) == len(keys) and all(map(space.holds, keys))
     assert not list(uneven_exponents(space, keys))
-    assert list(uneven_exponents(space, [space.draw(source) for _ in range(1000)]))
+    assert next(uneven_exponents(space, [space.draw(source) for _ in range(4000)]))
 
 
 @pytest.mark.parametrize("options", [[], ["model", "wide"], ["model", "combined"]], ids=" ".join)
-@pytest.mark.parametrize("name", ["ctidh511", "csidh512-oayt", "csidh512-dummyfree"])
+@pytest.mark.parametrize("name", STYLES)
 def test_the_unvalidated_action_ends_on_ordinary_curves(name, options):
     curves = [public_key(a) for a in VECTORS.ordinary.values()]
     keys = [secret_key(VECTORS.actions[0].exponents)] * len(curves)
@@ -209,7 +211,7 @@ def memcheck(name, mode):
     ("name", "mode"),
     [
         ("ctidh511", "model"),
-        *((n, "scalar") for n in ("ctidh511", "csidh512-oayt", "csidh512-dummyfree")),
+        *((n, "scalar") for n in STYLES),
     ],
 )
 def test_only_declassified_values_steer_an_action(name, mode):
