@@ -8,7 +8,7 @@ static const struct {
 } rates[VELU8_BACKENDS] = {
     [VELU8_BASE] = {230, 100, 230, 300, 150},
     [VELU8_ADX] = {130, 100, 130, 300, 150},
-    [VELU8_FMA] = {267, 400, 267, 1400, 370}, /* at three quarters of the scalar clock */
+    [VELU8_FMA] = {267, 400, 267, 900, 370}, /* at three quarters of the scalar clock */
     [VELU8_IFMA] = {100, 450, 200, 300, 270},
 };
 

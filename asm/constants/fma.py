@@ -32,13 +32,22 @@ def limb_bounds(layout: Layout) -> list[int]:
     return [below_top] * (layout.limbs - 1) + [top]
 
 
-def product_bounds(layout: Layout) -> list[int]:
-    """The squaring has the same sum of |xy| in each column, in fewer terms: this bounds it too."""
+def product_terms(layout: Layout, k: int) -> list[int]:
+    """A square has the same sum of |xy| in each column, in fewer terms: these bound it too."""
     limb = limb_bounds(layout)
+    return [limb[i] * limb[j] for i, j in layout.column(k)]
+
+
+def reduction_terms(layout: Layout, k: int) -> list[int]:
+    terms = list(enumerate(layout.modulus))[max(layout.zero_limbs, 1) :]
+    return [abs(limb) << (layout.radix - 1) for j, limb in terms if 0 <= k - j < layout.limbs]
+
+
+def product_bounds(layout: Layout) -> list[int]:
     wide = []
     carry = 0
     for k in range(2 * layout.limbs):
-        column = Column(layout.radix, [limb[i] * limb[j] for i, j in layout.column(k)])
+        column = Column(layout.radix, product_terms(layout, k))
         wide.append(column.low + carry)
         carry = column.carry()
     return wide
@@ -47,13 +56,10 @@ def product_bounds(layout: Layout) -> list[int]:
 def reduction_bounds(layout: Layout, wide: list[int]) -> list[int]:
     """The greatest value that each low accumulator reaches."""
     digit = 1 << (layout.radix - 1)
-    first = max(layout.zero_limbs, 1)
-    terms = list(enumerate(layout.modulus))[first:]
     lows = []
     carry = 0
     for k, start in enumerate(wide):
-        products = [digit * abs(limb) for j, limb in terms if 0 <= k - j < layout.limbs]
-        column = Column(layout.radix, products)
+        column = Column(layout.radix, reduction_terms(layout, k))
         lows.append(start + column.low + carry)
         carry = column.carry()
         if k < layout.limbs:
@@ -64,7 +70,7 @@ def reduction_bounds(layout: Layout, wide: list[int]) -> list[int]:
 
 def prove(layout: Layout) -> None:
     require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
-    window = len(layout.modulus) - max(layout.zero_limbs, 1)
+    window = len(layout.modulus) - layout.zero_limbs
     require(window <= MAX_WINDOW, "the reduction's columns fit the registers")
 
     # Trimming subtracts kp, where the top two limbs give k to within 2^-20.
@@ -80,6 +86,9 @@ def prove(layout: Layout) -> None:
     require(upper <= (SLACK - 1) << layout.radix, "the result carries in one pass")
     if not layout.zero_limbs:
         Column(layout.radix, [lower * abs(layout.inverse)])  # its low half is the quotient digit
+        for k in range(2 * layout.limbs):  # interleaved, both share a high accumulator
+            Column(layout.radix, product_terms(layout, k) + reduction_terms(layout, k))
+        require(len(layout.modulus) == layout.limbs, "a product's row fits the reduction's window")
 
 
 def cost(layout: Layout) -> int:

@@ -99,88 +99,7 @@
 
 %define SQUARE_CLOSE SCHOOL_CLOSE
 
-; ---- Reduction: [rdi] = [rsi]/R
-
-%define quotient(i) vector(28 - 4 * ((i) % 2))
-%define carry       zmm27
-%define lowest      zmm25
-
-; The digit that clears column i.  What the column then carries goes to the next.
-%macro QUOTIENT 1
-    %if ZERO_LIMBS                      ; adding q(p + 1) - q clears the column, where q is its limb
-        vmovapd quotient(%1), [rsi + LIMB * (%1)]
-        %if %1
-        vfmadd231pd quotient(%1), carry, down
-        %endif
-        SPLIT   carry, quotient(%1)
-    %else                               ; q is the low half of the column times -1/p
-        vbroadcastsd carry, [modulus_inverse]
-        vbroadcastsd lowest, [modulus_inverse]
-        vfmadd213pd lowest, acc_lo(%1), rounder
-        vsubpd  quotient(%1), rounder, lowest
-        vfmadd231pd quotient(%1), acc_lo(%1), carry
-        vbroadcastsd carry, [rax]
-        vfmadd213pd carry, quotient(%1), acc_lo(%1)
-    %endif
-%endmacro
-
-; Row i works on columns i + first to i + MODULUS_LIMBS - 1, and finishes the first of them.  With
-; zero limbs in the modulus, that column goes back to memory, where its own row finds it.
-;
-; A port takes its oldest instruction first, so the next digit starts early in this row.
-%macro REDUCTION 0
-    %assign first MAX(ZERO_LIMBS, 1)
-    %assign span MODULUS_LIMBS - first
-    ACCUMULATORS span + 1, span
-    lea     rax, [modulus]
-    %assign k ZERO_LIMBS
-    %rep MODULUS_LIMBS - k
-        vmovapd acc_lo(k), [rsi + LIMB * k]
-        %assign k k + 1
-    %endrep
-
-    QUOTIENT 0
-    %assign i 0
-    %rep LIMBS
-        vmovapd acc_lo(i + MODULUS_LIMBS), [rsi + LIMB * (i + MODULUS_LIMBS)]
-        %if !ZERO_LIMBS
-            vfmadd231pd acc_lo(i + 1), carry, down
-        %endif
-        %assign j first
-        %rep span
-            MAC     i + j, quotient(i), vbroadcastsd, [rax + 8 * j], [rax + 8 * j]{1to8}
-            %if j == first && ZERO_LIMBS
-                vmovapd [rsi + LIMB * (i + j)], acc_lo(i + j)
-            %endif
-            %if j == first && i + 1 < LIMBS
-                QUOTIENT i + 1
-            %endif
-            %assign j j + 1
-        %endrep
-        FOLD    i + first + 1
-        %assign i i + 1
-    %endrep
-
-    %assign k LIMBS + first + 1
-    %rep span - 1
-        FOLD    k
-        %assign k k + 1
-    %endrep
-    %rep LIMBS
-        %if i < LIMBS + ZERO_LIMBS || i >= LIMBS + MODULUS_LIMBS
-            %xdefine column lowest
-            vmovapd lowest, [rsi + LIMB * i]
-        %else
-            %xdefine column acc_lo(i)
-        %endif
-        %if i == LIMBS && ZERO_LIMBS
-            vfmadd231pd column, carry, down
-        %endif
-        CARRY   column, 0, i - LIMBS
-        vmovapd [rdi + LIMB * (i - LIMBS)], column
-        %assign i i + 1
-    %endrep
-%endmacro
+%include "fma/reduce.inc"
 
 section .rodata
 align 64, db 0
@@ -216,14 +135,34 @@ ENDROUTINE
 
 ; r = wide/R, of weight 1, for a wide value of weight MAX_PRODUCT at most, which it destroys.
 ROUTINE reduce
-    REDUCTION
+    mov     rcx, rsi
+    REDUCTION NO_TERMS
 ENDROUTINE
 
-; r = (wide + ab)/R.  r may be a or b.
-KERNEL muladd, r
-    WIDES   total
-    PASS    total
-    INVOKE  BODY(FIELD, product_add)
-    CALL    reduce, r, total
-ENDKERNEL
+; mul, sqr, and muladd: r = (wide + ab)/R.  r may be a or b.
+%if ZERO_LIMBS
+    PRODUCT_THEN_REDUCTION mul, product
+    PRODUCT_THEN_REDUCTION sqr, square
+
+    KERNEL muladd, r
+        WIDES   total
+        PASS    total
+        INVOKE  BODY(FIELD, product_add)
+        CALL    reduce, r, total
+    ENDKERNEL
+%else
+    ROUTINE muladd
+        REDUCTION PRODUCT_TERMS
+    ENDROUTINE
+
+    KERNEL mul
+        lea     rcx, [wide_zero]
+        INVOKE  BODY(FIELD, muladd)
+    ENDKERNEL
+
+    ROUTINE sqr
+        lea     rcx, [wide_zero]
+        REDUCTION SQUARE_TERMS
+    ENDROUTINE
+%endif
 %endmacro

@@ -219,6 +219,9 @@ ROUTINE reduce_sum
     REDUCTION 1, 1
 ENDROUTINE
 
+PRODUCT_THEN_REDUCTION mul, product
+PRODUCT_THEN_REDUCTION sqr, square
+
 ; r = (wide + ab)/R.  r may be a or b.
 KERNEL muladd, r, a, b, wide
     WIDES   other
