@@ -110,8 +110,8 @@ void check_baby_terms(void)
 {
     const size_t bytes = (size_t)TERMS * table->size;
     uint8_t baby[bytes], giant[bytes], pushed[bytes], both[bytes];
-    number giant_x[VELU8_LANES], x[VELU8_LANES];
-    point multiples[VELU8_LANES][2];
+    number giant_x[VELU8_LANES] = {0}, x[VELU8_LANES] = {0};
+    point multiples[VELU8_LANES][2] = {0};
 
     begin("baby_terms");
     for (unsigned item = 0; item < table->width; item++) {
