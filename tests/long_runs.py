@@ -52,3 +52,8 @@ def test_eight_csidh_exchanges(runner, name):
 @pytest.mark.parametrize("option", [*METHODS, *NARROW])
 def test_every_csidh_method_and_layout(runner, name, option):
     assert_acts(runner, name, [option], NARROW.get(option, BATCH))
+
+
+@pytest.mark.parametrize("runner", SLOW)
+def test_whole_csidh_actions_fit_the_stack_and_the_heap(runner):
+    assert_passes(runner.run("test_resources", ["csidh_fits*"]))

@@ -303,9 +303,10 @@ TEST(csidh_fits_the_stack_and_the_heap)
 {
     const char *const sets[] = {"ctidh512", "csidh512-oayt", "csidh512-dummyfree"};
     choose_field("csidh512", 1);
-    for (size_t k = 0; k < LENGTH(sets); k++) {
+    for (size_t k = 0; k < (short_run ? 1 : LENGTH(sets)); k++) {
         prepare_csidh(sets[k], field->table->width + 1);
-        for (csidh_call = 0; csidh_call < CSIDH_CALLS; csidh_call++) {
+        ((int32_t *)csidh.zeros)[csidh.count * velu8_csidh_sk_bytes(csidh.set) - 1] = 1;
+        for (csidh_call = 0; csidh_call < (short_run ? PUBLIC : CSIDH_CALLS); csidh_call++) {
             watch_heap(0);
             check_stack(call_csidh, velu8_stack_bytes(field), sets[k]);
             assert_in_range(heap.peak, 0, MIB);
@@ -520,12 +521,12 @@ int main(int argc, char **argv)
     };
     const struct CMUnitTest once[] = {
         ENTRY(the_meters_see_waste),
+        ENTRY(csidh_fits_the_stack_and_the_heap),
         ENTRY(a_chain_takes_1_mib_a_thread_whatever_the_count_and_points),
         ENTRY(a_plan_or_pool_survives_each_failed_allocation),
         ENTRY(a_chain_without_memory_writes_nothing),
     };
     const struct CMUnitTest protocols[] = {
-        ENTRY(csidh_fits_the_stack_and_the_heap),
         ENTRY(csidh_takes_1_mib_a_thread_whatever_the_count),
         ENTRY(csidh_without_memory_writes_nothing),
         ENTRY(csidh_reports_a_failed_random_source),
