@@ -3,6 +3,7 @@
 import pytest
 from kem import DIGESTS, ENTRIES, SETS, answer, is_official
 from runners import BASE, SLOW, assert_passes
+from test_api import PROGRAMS
 from test_kernels import PRIMES
 
 BATCH = 8
@@ -23,3 +24,9 @@ def test_all_official_answers(runner, name):
 @pytest.mark.parametrize("prime", PRIMES)
 def test_more_extremes_of_every_kernel(runner, prime):
     assert_passes(runner.run("test_kernels", ["--prime", prime, "--calls", 48]))
+
+
+@pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_the_rules_of_the_headers_hold_for_every_prime(runner, program):
+    assert_passes(runner.run(program, ["!*real_threads*"]))

@@ -370,7 +370,7 @@ static void *call_often(void *argument)
     return NULL;
 }
 
-TEST(two_callers_share_a_plan_and_a_pool)
+TEST(two_real_threads_share_a_plan_and_a_pool)
 {
     choose_field("p434", 2);
     batch all = make_batch(2, 31, 11, 1);
@@ -409,7 +409,7 @@ int main(int argc, char **argv)
         ENTRY(one_long_chain_is_shared_by_a_team),
         ENTRY(a_batch_is_shared_by_a_team),
     };
-    const struct CMUnitTest threaded[] = {ENTRY(two_callers_share_a_plan_and_a_pool)};
+    const struct CMUnitTest threaded[] = {ENTRY(two_real_threads_share_a_plan_and_a_pool)};
     read_arguments(argc, argv);
     int failures = run_on_each_field(each, LENGTH(each)) + run_once(once, LENGTH(once));
     return failures + (short_run ? 0 : run_once(threaded, LENGTH(threaded))) != 0;

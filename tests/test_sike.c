@@ -121,7 +121,7 @@ TEST(results_do_not_depend_on_the_team)
     }
 }
 
-TEST(a_pool_of_threads_gives_the_same_results)
+TEST(a_pool_of_real_threads_gives_the_same_results)
 {
     exchange all = make_exchange("SIKEp434", 17);
     run_exchange(&all, NULL);
@@ -276,7 +276,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest longer[] = {
         ENTRY(every_set_gives_the_same_round_trips_at_any_count),
         ENTRY(results_do_not_depend_on_the_team),
-        ENTRY(a_pool_of_threads_gives_the_same_results),
+        ENTRY(a_pool_of_real_threads_gives_the_same_results),
         ENTRY(the_secret_may_overwrite_the_coins),
         ENTRY(the_secret_of_a_bad_key_does_not_follow_from_the_coins),
         ENTRY(the_system_gives_each_item_its_own_coins),

@@ -20,6 +20,8 @@ void read_arguments(int argc, char **argv)
     for (int k = 1; k < argc; k++)
         if (strcmp(argv[k], "--short") == 0)
             short_run = true;
+        else if (argv[k][0] == '!')
+            cmocka_set_skip_filter(argv[k] + 1);
         else
             cmocka_set_test_filter(argv[k]);
 }

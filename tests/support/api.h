@@ -18,7 +18,7 @@ extern const velu8_field *field;
 extern size_t element_bytes;
 void choose_field(const char *prime, unsigned degree);
 
-/* Takes the arguments [--short] [GLOB], where GLOB picks tests by name. */
+/* Takes the arguments [--short] [GLOB] [!GLOB], which pick and leave out tests by name. */
 void read_arguments(int argc, char **argv);
 
 /* Each returns the number of failures. */
