@@ -71,17 +71,15 @@ velu8_status velu8_curve_load(const velu8_field *field, velu8_curve *r, const ui
     if (!velu8_can_load(field, r, bytes, lanes))
         return VELU8_ERR_ARGUMENT;
     const velu8_table *table = field->table;
-    velu8_lane_bytes items = velu8_split_bytes(field, bytes, lanes);
+    const velu8_lane_bytes items = velu8_split_bytes(field, bytes, lanes);
     unsigned out_of_range = 0, singular = 0;
     VELU8_ELEMENTS(curve, table, PAIR);
+    VELU8_ELEMENTS(a_zero, table, PAIR);
+    velu8_decode_curve(field, table, a_zero, (const uint8_t *const[VELU8_LANES]){NULL}, 0);
     FOR_EACH_GROUP (lane, table) {
         out_of_range |= velu8_decode_curve(field, table, curve, items.in + lane, 0) << lane;
         singular |= table->is_singular(curve) << lane;
-        if (singular >> lane) {
-            for (unsigned k = lane; k < VELU8_LANES; k++)
-                items.in[k] = singular >> k & 1 ? NULL : items.in[k];
-            velu8_decode_curve(field, table, curve, items.in + lane, 0);
-        }
+        velu8_select_pair(table, curve, a_zero, singular >> lane);
         velu8_scatter(table, r, curve, PAIR, lane);
     }
     const unsigned bad = out_of_range | singular, first = bad & (0 - bad);
