@@ -7,6 +7,7 @@
 
 %assign FRAME_SLOTS 24                  ; words below rbp: arguments, variables, then PACKED's list
 %assign PACKED_SLOTS 12
+%assign PAGE 2048                       ; half of one, since a frame ends anywhere
 
 ; OVER field.  Formulas from here on compute in that field.
 %macro OVER 1
@@ -26,6 +27,7 @@
     %assign distance_of_%1 %3
     %assign weight_of_%1 %4
     %xdefine operands operands, %1
+    %xdefine pieces_of_%1 %1            ; itself, and its members
 %endmacro
 
 %macro FORGET 1-*
@@ -60,6 +62,7 @@
     %xdefine operands none
     %assign slots_taken 0
     %assign local_bytes 0
+    %assign pages_touched 0
     %assign looping 0
     FRAME   FUNCTION %+ .frame
     %rep %0 - 1
@@ -96,6 +99,10 @@
         DEFINE_OPERAND %1, 0, local_bytes, 0
         %assign local_bytes local_bytes + %%bytes
     %endrep
+    %rep local_bytes / PAGE - pages_touched     ; from the top down, so that no guard page is skipped
+        %assign pages_touched pages_touched + 1
+        test    [rbp - PAGE * pages_touched], eax
+    %endrep
 %endmacro
 
 %macro LOCALS 1+
@@ -117,6 +124,7 @@
     %rep %0 - 2
         %rotate 1
         DEFINE_OPERAND %[%%whole].%1, %%slot, %%distance, %%weight
+        %xdefine pieces_of_%[%%whole] pieces_of_%[%%whole], %[%%whole].%1
         %assign %%distance %%distance + %%bytes
     %endrep
 %endmacro
@@ -154,12 +162,19 @@
     %endrep
 %endmacro
 
+%macro REDUCED 1-*
+    %rep %0
+        LIGHTEN %1, 1
+        %assign weight_of_%1 1
+        %rotate 1
+    %endrep
+%endmacro
+
 ; CALL kernel, operands.  Any kernel of the ground field: it takes weight 1, and gives weight 1.
 %macro CALL 2-7
     %rotate 1
     %rep %0 - 1
-        LIGHTEN %1, 1
-        %assign weight_of_%1 1
+        REDUCED pieces_of_%1
         %rotate 1
     %endrep
     PASS    %{2:-1}

@@ -22,7 +22,6 @@ KERNEL origin2_codomain, codomain, map, curve
     FRACTIONS a
     LOCALS  b, s
     CALL    curve_to_a, a, curve
-    ASSUME  1, a.num, a.den
     MUL2    a.num, a.num, map.k0,   b, a.den, map.k1
     MUL     s, a.den, map.k2
     SUB     a.num, a.num, b
@@ -57,7 +56,6 @@ KERNEL origin2_only, codomain, map, curve
     VARIABLES square
     CALL    curve_to_a, a, curve
     CALL    inv, a.den, a.den
-    ASSUME  1, a.num
     MUL     a.num, a.num, a.den
     CONSTANT map.k0, one
     ADD     two, map.k0, map.k0
