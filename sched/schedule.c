@@ -211,7 +211,8 @@ static void plan_best(planner *p, attempt start)
     if (p->work + 4 * unit < WORK_ALLOWED)
         try_per_curve(p, VELU8_METHOD_MODIFIED_PCP, p->chain.shape->workers);
     found.knob[ROUND] = found.knob[OVERSHOOT] = found.knob[TOGETHER] = 0;
-    if (p->work + 8 * unit < WORK_ALLOWED)
+    /* PCS sorts every waiting point in each of its rounds. */
+    if (p->work + (8 + p->chain.shape->points / 2) * unit < WORK_ALLOWED)
         descend(p, VELU8_METHOD_PCS_CG, found, WORK_ALLOWED);
 }
 
