@@ -21,6 +21,8 @@ STRICT       := $(if $(filter 1,$(WERROR)),-Werror)
 VELU8_CFLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wpedantic -Wshadow -Wconversion \
                 -Wstrict-prototypes -Wmissing-prototypes $(STRICT) -Ic/include -I$(BUILD)/gen
 
+SONAME := libvelu8.so.0
+
 .PHONY: all clean
 .DELETE_ON_ERROR:
 all: $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so
@@ -31,7 +33,8 @@ GLUE_SOURCES := $(wildcard c/*.c sched/*.c)
 GLUE_OBJECTS := $(GLUE_SOURCES:%.c=$(BUILD)/%.o)
 
 EMU_GLUE     := $(filter-out %/backend.o,$(GLUE_OBJECTS)) $(BUILD)/emu/c/backend.o
-compile_glue  = $(CC) $(VELU8_CFLAGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+compile_glue  = $(CC) $(VELU8_CFLAGS) -fPIC -fvisibility=hidden -fstack-clash-protection \
+                $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(GLUE_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
 	@mkdir -p $(@D)
@@ -50,7 +53,8 @@ $(BUILD)/libvelu8.a $(BUILD)/emu/libvelu8.a:
 	@$(AR) rcs $@ $^
 
 $(BUILD)/libvelu8.so $(BUILD)/emu/libvelu8.so:
-	@$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-z,defs,-z,now $^ -pthread -o $@
+	@$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-z,defs,-z,now,-soname,$(SONAME) $^ -pthread -o $@
+	@ln -sf libvelu8.so $(@D)/$(SONAME)
 
 .PHONY: emu
 emu: $(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so

@@ -9,6 +9,8 @@ const char *velu8_version(void)
 const char *velu8_strerror(velu8_status status)
 {
     switch (status) {
+    case VELU8_STATUS_MAX:
+        break;
     case VELU8_OK:
         return "no error";
     case VELU8_ERR_ARGUMENT:

@@ -3,8 +3,8 @@
 
 int main(void)
 {
-    /* y^2 = x^3 + 6x^2 + x, its point of order 4 with x = 1, and a point to push. */
-    uint8_t curve[110] = {6}, kernel[110] = {1}, x[110] = {5}, codomain[110] = {0}, image[110];
+    /* A = 3, a point of order 4 with x = 1, and one to push; 110 is velu8_field_bytes(). */
+    uint8_t curve[110] = {3}, kernel[110] = {1}, x[110] = {5}, codomain[110] = {0}, image[110];
     const velu8_field *field;
     velu8_plan *plan = NULL;
     velu8_status status = velu8_field_find(&field, "p434", 2);
@@ -13,5 +13,6 @@ int main(void)
     if (!status)
         status = velu8_isogeny(plan, 1, codomain, image, curve, kernel, x, NULL, NULL);
     velu8_plan_destroy(plan);
-    printf("%s; A' = %u\n", velu8_strerror(status), codomain[0]);
+    printf("%s; A' = %u\n", velu8_strerror(status), codomain[0]); /* A' = 18 */
+    return status != VELU8_OK;
 }

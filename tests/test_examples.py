@@ -16,7 +16,7 @@ def test_the_demo_verifies_its_isogenies():
 
 
 def test_the_first_example_finds_the_codomain_of_the_documented_formula():
-    a = 6
+    a = 3
     assert output("first") == f"no error; A' = {2 * (a + 6) // (a - 2)}\n"
 
 

@@ -21,7 +21,10 @@ def choose(p: int) -> Layout:
     require(layout.max_product >= 2, "a sum of two products reduces")
     lighter = min(layout.max_weight, math.isqrt(layout.max_product)) * layout.unit * p
     require(lighter + p < layout.montgomery, "an interleaved product's running value fits")
-    require(layout.unit == 2 or not layout.zero_limbs, "the last subtraction sees every word")
+    require(
+        layout.unit == 2 or not layout.zero_limbs,
+        "a p + 1 with zero words has 4 spare bits in its top word",
+    )
     require(layout.limbs <= MAX_LIMBS, f"it has {MAX_LIMBS} words at most")
     require(
         len(layout.modulus) - layout.zero_limbs <= MAX_REDUCTION_WINDOW,

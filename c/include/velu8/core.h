@@ -13,6 +13,7 @@
 
 /* The numbers are fixed; later releases only add to them. */
 typedef enum {
+    VELU8_STATUS_MAX = 0x7fffffff, /* no status: it makes the type as wide as an int */
     VELU8_OK = 0,
     VELU8_ERR_ARGUMENT = 1,            /* a null pointer, or a number out of its range */
     VELU8_ERR_MEMORY = 2,              /* an allocation failed */
@@ -44,7 +45,8 @@ VELU8_API const char *velu8_backend(void);
 
 /* Persistent worker threads, which sleep while idle.  The library starts no others.
  *
- * `threads` is 1 to 1024, and the caller counts as one.  Several callers may share a pool: one that
+ * `threads` is 1 to 1024, and the caller counts as one.  A pool has no more threads than there are
+ * CPUs that its creator may run on.  Several callers may share a pool: one that
  * finds it busy works on its own thread, as does a child after fork().  On failure *pool is NULL.
  */
 typedef struct velu8_pool velu8_pool;
