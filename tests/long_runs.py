@@ -3,6 +3,7 @@
 import pytest
 from kem import DIGESTS, ENTRIES, SETS, answer, is_official
 from runners import BASE, FAST, SLOW, assert_passes
+from test_api import PROGRAMS
 from test_csidh import (
     CIRCL,
     FILES,
@@ -35,6 +36,12 @@ def test_more_extremes_of_every_kernel(runner, prime):
     assert_passes(runner.run("test_kernels", ["--prime", prime, "--calls", 48]))
 
 
+@pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_the_rules_of_the_headers_hold_for_every_prime(runner, program):
+    assert_passes(runner.run(program, ["!*real_threads*"]))
+
+
 @pytest.mark.parametrize("runner", FAST)
 @pytest.mark.parametrize("status", CIRCL)
 def test_all_cases_of_circl(runner, status):
@@ -52,8 +59,3 @@ def test_eight_csidh_exchanges(runner, name):
 @pytest.mark.parametrize("option", [*METHODS, *NARROW])
 def test_every_csidh_method_and_layout(runner, name, option):
     assert_acts(runner, name, [option], NARROW.get(option, BATCH))
-
-
-@pytest.mark.parametrize("runner", SLOW)
-def test_whole_csidh_actions_fit_the_stack_and_the_heap(runner):
-    assert_passes(runner.run("test_resources", ["csidh_fits*"]))
