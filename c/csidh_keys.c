@@ -9,12 +9,18 @@
 /* Exponents that no key space holds. */
 enum { SPOILT_BYTE = 0x80, SPOILT_NIBBLES = 0x88, NIBBLE_BOUND = 7 };
 
+/* The same value, of which the compiler knows nothing.  Otherwise it may turn a mask into a branch,
+ * or count a loop from a secret. */
+static uint64_t opaque(uint64_t value)
+{
+    __asm__("" : "+r"(value));
+    return value;
+}
+
 /* All ones if a < b, else 0.  Both are below 2^63. */
 static uint64_t below(uint64_t a, uint64_t b)
 {
-    uint64_t mask = -((a - b) >> 63);
-    __asm__("" : "+r"(mask)); /* or the compiler may see a comparison, and branch on it */
-    return mask;
+    return opaque(-((a - b) >> 63));
 }
 
 static uint64_t magnitude(int8_t exponent)
@@ -65,10 +71,11 @@ static void draw_run(int8_t *exponents, const velu8_csidh_run *run, uint64_t *fr
     for (size_t n = run->count; n-- > 0;) {
         uint64_t open = UINT64_MAX, exponent = 0, next = 0;
         for (uint64_t left = 0; left <= run->bound; left++) {
+            const uint64_t spent = budget - opaque(left);
             for (uint64_t negative = 0; negative < 2; negative++) {
-                const uint64_t size = ways[n][left] & below(left + negative, budget + 1);
+                const uint64_t size = ways[n][left] & below(opaque(left + negative), budget + 1);
                 const uint64_t hit = open & below(rank, size);
-                exponent |= hit & (negative ? left - budget : budget - left);
+                exponent |= hit & (negative ? -spent : spent);
                 next |= hit & left;
                 open &= ~hit;
                 rank -= open & size;
