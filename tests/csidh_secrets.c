@@ -1,4 +1,4 @@
-/* One action with its key, curve and seed marked as undefined, so that Valgrind's memcheck reports
+/* A key and its action, with coins, curve and seed undefined, so that Valgrind's memcheck reports
  * each branch or address that depends on them other than through velu8_declassify.
  *
  *     csidh_secrets SET scalar|model|planted */
@@ -54,7 +54,7 @@ int main(int argc, char **argv)
 
     int8_t sk[COUNT * 74];
     uint8_t pk[COUNT * 64] = {0};
-    if (velu8_csidh_keygen(set, COUNT, sk) != VELU8_OK)
+    if (velu8_csidh_keygen_from(set, COUNT, sk, secret_source, NULL) != VELU8_OK)
         return 1;
     VALGRIND_MAKE_MEM_UNDEFINED(sk, sizeof sk);
     VALGRIND_MAKE_MEM_UNDEFINED(pk, sizeof pk);
