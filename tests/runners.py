@@ -1,6 +1,7 @@
 """The ways to run each back end on this machine: natively, emulated, or in Bochs."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -95,4 +96,4 @@ def assert_passes(result: subprocess.CompletedProcess[bytes]) -> None:
     errors = result.stderr.decode(errors="replace")
     last_lines = result.stdout.decode(errors="replace")[-400:]
     assert result.returncode == 0, f"exit status {result.returncode}\n{errors[:8000]}\n{last_lines}"
-    assert "[  PASSED  ]" in errors and "[  PASSED  ] 0 " not in errors, errors
+    assert re.search(r"PASSED  \] [1-9]", errors), errors
