@@ -62,4 +62,4 @@ emu: $(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so
 clean:
 	rm -rf $(BUILD)
 
-include tests/bochs/bochs.mk tests/tests.mk tests/sched/sched.mk sage/sage.mk bench/bench.mk .ci/ci.mk
+include tests/tests.mk $(wildcard tests/*/*.mk) sage/sage.mk bench/bench.mk .ci/ci.mk

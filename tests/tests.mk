@@ -37,4 +37,4 @@ check: check-programs
 	$(RUN_PYTEST) $(PYTEST_CORES) tests
 
 test-long: check-programs
-	$(RUN_PYTEST) -v -s tests/long_runs.py
+	$(RUN_PYTEST) -v -s $(wildcard tests/long_*.py tests/*/long_*.py)

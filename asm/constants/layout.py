@@ -43,6 +43,7 @@ class Layout:
     limbs: int
     unit: int = 2
     signed: bool = False
+    looped: bool = False  # the core loops over blocks of limbs, and has no narrow tables
 
     @property
     def montgomery(self) -> int:
