@@ -1,4 +1,5 @@
 /* Which back ends this CPU and OS run, and which one is in use. */
+#include "cpu.h"
 #include "table.h"
 
 #include <cpuid.h>
@@ -24,14 +25,28 @@ static int has_all(unsigned bits, unsigned wanted)
     return (bits & wanted) == wanted;
 }
 
-static int os_saves_zmm(void)
+static velu8_registers enabled_registers(void)
 {
-    const unsigned sse_avx_opmask_zmm = 0xe6;
-    unsigned a, b, c, d;
+    const unsigned sse_avx = 0x06, sse_avx_opmask_zmm = 0xe6;
+    unsigned a, b, c, d, saved;
     if (!__get_cpuid(1, &a, &b, &c, &d) || !has_all(c, bit_OSXSAVE | bit_AVX))
-        return 0;
-    __asm__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-    return has_all(a, sse_avx_opmask_zmm);
+        return VELU8_XMM;
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    if (has_all(saved, sse_avx_opmask_zmm) && __get_cpuid_count(7, 0, &a, &b, &c, &d) &&
+        has_all(b, bit_AVX512F | bit_AVX512VL))
+        return VELU8_ZMM;
+    return has_all(saved, sse_avx) ? VELU8_YMM : VELU8_XMM;
+}
+
+velu8_registers velu8_widest_registers(void)
+{
+    static atomic_uint one_more;
+    unsigned known = atomic_load_explicit(&one_more, memory_order_relaxed);
+    if (!known) {
+        known = enabled_registers() + 1;
+        atomic_exchange(&one_more, known);
+    }
+    return (velu8_registers)(known - 1);
 }
 
 /* Each back end needs all that those below it need: the vector ones borrow adx's table. */
@@ -40,7 +55,7 @@ static velu8_backend_id best_backend(void)
     unsigned a, b, c, d;
     if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || !has_all(b, bit_BMI2 | bit_ADX))
         return VELU8_BASE;
-    if (!has_all(b, bit_AVX512F | bit_AVX512DQ) || !os_saves_zmm())
+    if (!has_all(b, bit_AVX512DQ) || velu8_widest_registers() != VELU8_ZMM)
         return VELU8_ADX;
     return has_all(b, IFMA_NEEDS) ? VELU8_IFMA : VELU8_FMA;
 }

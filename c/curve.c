@@ -1,6 +1,7 @@
 /* <velu8/curve.h> on the kernels of a table. */
 #include "affine.h"
 #include "lanes.h"
+#include "wipe.h"
 
 #include <velu8/curve.h>
 
@@ -59,10 +60,10 @@ velu8_status velu8_point_load(const velu8_field *field, velu8_point *r, const ui
     unsigned out_of_range = 0;
     VELU8_ELEMENTS(point, table, PAIR);
     FOR_EACH_GROUP (lane, table) {
-        out_of_range |= velu8_decode_point(field, table, point, items.in + lane, 0);
+        out_of_range |= velu8_decode_point(field, table, point, items.in + lane, 0) << lane;
         velu8_scatter(table, r, point, PAIR, lane);
     }
-    return out_of_range ? VELU8_ERR_RANGE : VELU8_OK;
+    return velu8_load_status(out_of_range, 0);
 }
 
 velu8_status velu8_curve_load(const velu8_field *field, velu8_curve *r, const uint8_t *bytes,
@@ -82,14 +83,13 @@ velu8_status velu8_curve_load(const velu8_field *field, velu8_curve *r, const ui
         velu8_select_pair(table, curve, a_zero, singular >> lane);
         velu8_scatter(table, r, curve, PAIR, lane);
     }
-    const unsigned bad = out_of_range | singular, first = bad & (0 - bad);
-    return !bad ? VELU8_OK : first & out_of_range ? VELU8_ERR_RANGE : VELU8_ERR_SINGULAR;
+    return velu8_load_status(out_of_range, singular);
 }
 
 /* quotients = a vector of what `to_fraction` makes of a point or curve, or of the point itself if
  * that is NULL.  Returns the lanes with a zero denominator. */
-static unsigned divide(const velu8_field *field, void *quotients, const void *pair,
-                       void (*to_fraction)(void *, const void *))
+VELU8_OWN_FRAME static unsigned divide(const velu8_field *field, void *quotients, const void *pair,
+                                       void (*to_fraction)(void *, const void *))
 {
     const velu8_table *table = field->table;
     const unsigned groups = VELU8_LANES / table->width;
@@ -115,8 +115,9 @@ static unsigned divide(const velu8_field *field, void *quotients, const void *pa
     return lanes;
 }
 
-static void store_affine(const velu8_field *field, uint8_t *bytes, size_t lanes, const void *pair,
-                         void (*to_fraction)(void *, const void *))
+VELU8_OWN_FRAME static void store_affine(const velu8_field *field, uint8_t *bytes, size_t lanes,
+                                         const void *pair,
+                                         void (*to_fraction)(void *, const void *))
 {
     const velu8_table *table = field->table;
     const velu8_lane_bytes items = velu8_split_bytes(field, bytes, lanes);
@@ -130,17 +131,20 @@ static void store_affine(const velu8_field *field, uint8_t *bytes, size_t lanes,
 void velu8_point_store(const velu8_field *field, uint8_t *bytes, const velu8_point *p, size_t lanes)
 {
     store_affine(field, bytes, lanes, p, NULL);
+    velu8_wipe(field);
 }
 
 void velu8_curve_store(const velu8_field *field, uint8_t *bytes, const velu8_curve *curve,
                        size_t lanes)
 {
     store_affine(field, bytes, lanes, curve, field->table->curve_to_a);
+    velu8_wipe(field);
 }
 
 void velu8_j_invariant(const velu8_field *field, velu8_vec *r, const velu8_curve *curve)
 {
     divide(field, r, curve, field->table->j_fraction);
+    velu8_wipe(field);
 }
 
 /* ---- Formulas */
@@ -227,8 +231,8 @@ ISOGENY(4)
 
 /* ---- Ladders */
 
-void velu8_ladder(const velu8_field *field, velu8_point *r, const velu8_point *p,
-                  const uint8_t *scalars, size_t bits, const velu8_curve *curve)
+VELU8_OWN_FRAME static void ladder(const velu8_field *field, velu8_point *r, const velu8_point *p,
+                                   const uint8_t *scalars, size_t bits, const velu8_curve *curve)
 {
     const velu8_table *table = field->table;
     VELU8_ELEMENTS(point, table, PAIR);
@@ -241,12 +245,18 @@ void velu8_ladder(const velu8_field *field, velu8_point *r, const velu8_point *p
     }
 }
 
-void velu8_ladder3(const velu8_field *field, velu8_point *r, const velu8_point *p,
-                   const velu8_point *q, const velu8_point *p_minus_q, const uint8_t *scalars,
-                   size_t bits, const velu8_curve *curve)
+void velu8_ladder(const velu8_field *field, velu8_point *r, const velu8_point *p,
+                  const uint8_t *scalars, size_t bits, const velu8_curve *curve)
+{
+    ladder(field, r, p, scalars, bits, curve);
+    velu8_wipe(field);
+}
+
+VELU8_OWN_FRAME static void ladder3(const velu8_field *field, velu8_point *r,
+                                    const velu8_point *const points[3], const uint8_t *scalars,
+                                    size_t bits, const velu8_curve *curve)
 {
     const velu8_table *table = field->table;
-    const velu8_point *const points[] = {p, q, p_minus_q};
     VELU8_ELEMENTS(basis, table, BASIS);
     VELU8_ELEMENTS(on, table, PAIR);
     FOR_EACH_GROUP (lane, table) {
@@ -256,4 +266,12 @@ void velu8_ladder3(const velu8_field *field, velu8_point *r, const velu8_point *
         table->ladder3(basis, bits ? scalars + lane * ((bits + 7) / 8) : NULL, bits, on);
         velu8_scatter(table, r, basis, PAIR, lane);
     }
+}
+
+void velu8_ladder3(const velu8_field *field, velu8_point *r, const velu8_point *p,
+                   const velu8_point *q, const velu8_point *p_minus_q, const uint8_t *scalars,
+                   size_t bits, const velu8_curve *curve)
+{
+    ladder3(field, r, (const velu8_point *const[]){p, q, p_minus_q}, scalars, bits, curve);
+    velu8_wipe(field);
 }

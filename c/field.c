@@ -1,23 +1,10 @@
 /* <velu8/field.h> on the kernels of a table. */
 #include "lanes.h"
+#include "wipe.h"
 
 size_t velu8_vec_size(const velu8_field *field)
 {
     return (size_t)field->table->size * VELU8_LANES / field->table->width;
-}
-
-size_t velu8_stack_bytes(const velu8_field *field)
-{
-    /* The glue holds a basis and a curve at most, beside frames of its own, or else the planner's.
-     */
-    const size_t frames = 6144, planner = 24576;
-    size_t most = planner;
-    for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
-        const velu8_table *table = field->layouts[layout];
-        const size_t bytes = table ? table->stack + 8 * velu8_vec_size(field) + frames : 0;
-        most = bytes > most ? bytes : most;
-    }
-    return most;
 }
 
 velu8_status velu8_load(const velu8_field *field, velu8_vec *r, const uint8_t *bytes, size_t lanes)
@@ -29,8 +16,8 @@ velu8_status velu8_load(const velu8_field *field, velu8_vec *r, const uint8_t *b
     unsigned out_of_range = 0;
     FOR_EACH_GROUP (lane, table)
         out_of_range |=
-            velu8_decode(field, table, velu8_at_lane(table, r, lane), items.in + lane, 0);
-    return out_of_range ? VELU8_ERR_RANGE : VELU8_OK;
+            velu8_decode(field, table, velu8_at_lane(table, r, lane), items.in + lane, 0) << lane;
+    return velu8_load_status(out_of_range, 0);
 }
 
 void velu8_store(const velu8_field *field, uint8_t *bytes, const velu8_vec *a, size_t lanes)
@@ -43,20 +30,26 @@ void velu8_store(const velu8_field *field, uint8_t *bytes, const velu8_vec *a, s
 
 #define AT(vector) velu8_at_lane(field->table, vector, lane)
 
+/* Only the kernels that loop are long enough for a wipe to cost nothing beside them. */
+#define SHORT (void)0
+#define LONG velu8_wipe(field)
+
 /* Defines the public function that runs the kernel of its name on every lane. */
-#define ACTION(name, parameters, ...)                                                              \
+#define ACTION(name, finish, parameters, ...)                                                      \
     void velu8_##name parameters                                                                   \
     {                                                                                              \
         FOR_EACH_GROUP (lane, field->table)                                                        \
             field->table->name(__VA_ARGS__);                                                       \
+        finish;                                                                                    \
     }
 
-#define PREDICATE(name, parameters, ...)                                                           \
+#define PREDICATE(name, finish, parameters, ...)                                                   \
     uint8_t velu8_##name parameters                                                                \
     {                                                                                              \
         unsigned holds = 0;                                                                        \
         FOR_EACH_GROUP (lane, field->table)                                                        \
             holds |= field->table->name(__VA_ARGS__) << lane;                                      \
+        finish;                                                                                    \
         return (uint8_t)holds;                                                                     \
     }
 
@@ -64,19 +57,19 @@ void velu8_store(const velu8_field *field, uint8_t *bytes, const velu8_vec *a, s
 #define IN const velu8_vec *
 #define OUT velu8_vec *
 
-ACTION(add, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
-ACTION(sub, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
-ACTION(mul, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
-ACTION(neg, (FIELD, OUT r, IN a), AT(r), AT(a))
-ACTION(sqr, (FIELD, OUT r, IN a), AT(r), AT(a))
-ACTION(inv, (FIELD, OUT r, IN a), AT(r), AT(a))
-ACTION(select, (FIELD, OUT r, IN a, IN b, uint8_t mask), AT(r), AT(a), AT(b),
+ACTION(add, SHORT, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
+ACTION(sub, SHORT, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
+ACTION(mul, SHORT, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
+ACTION(neg, SHORT, (FIELD, OUT r, IN a), AT(r), AT(a))
+ACTION(sqr, SHORT, (FIELD, OUT r, IN a), AT(r), AT(a))
+ACTION(inv, LONG, (FIELD, OUT r, IN a), AT(r), AT(a))
+ACTION(select, SHORT, (FIELD, OUT r, IN a, IN b, uint8_t mask), AT(r), AT(a), AT(b),
        (unsigned)mask >> lane)
-ACTION(cswap, (FIELD, OUT a, OUT b, uint8_t mask), AT(a), AT(b), (unsigned)mask >> lane)
-PREDICATE(sqrt, (FIELD, OUT r, IN a), AT(r), AT(a))
-PREDICATE(is_square, (FIELD, IN a), AT(a))
-PREDICATE(is_zero, (FIELD, IN a), AT(a))
-PREDICATE(equal, (FIELD, IN a, IN b), AT(a), AT(b))
+ACTION(cswap, SHORT, (FIELD, OUT a, OUT b, uint8_t mask), AT(a), AT(b), (unsigned)mask >> lane)
+PREDICATE(sqrt, LONG, (FIELD, OUT r, IN a), AT(r), AT(a))
+PREDICATE(is_square, LONG, (FIELD, IN a), AT(a))
+PREDICATE(is_zero, SHORT, (FIELD, IN a), AT(a))
+PREDICATE(equal, SHORT, (FIELD, IN a, IN b), AT(a), AT(b))
 
 void velu8_permute(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
                    const uint8_t from[VELU8_LANES])

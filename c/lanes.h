@@ -5,6 +5,7 @@
 #ifndef VELU8_LANES_H
 #define VELU8_LANES_H
 
+#include "declassify.h"
 #include "encode.h"
 
 #include <string.h>
@@ -54,6 +55,17 @@ static inline bool velu8_can_load(const velu8_field *field, const void *r, const
 {
     return field && r && (uintptr_t)r % VELU8_ALIGNMENT == 0 && lanes <= VELU8_LANES &&
            (bytes || !lanes);
+}
+
+/* The status of the first bad lane. */
+static inline velu8_status velu8_load_status(unsigned out_of_range, unsigned singular)
+{
+    const unsigned bad = out_of_range | singular, first = bad & (0 - bad);
+    const unsigned any_bad = (bad + 0xff) >> 8, range_first = ((first & out_of_range) + 0xff) >> 8;
+    /* Public: the two make up the call's status.  Which lane was bad stays secret. */
+    return !velu8_declassify(any_bad)      ? VELU8_OK
+           : velu8_declassify(range_first) ? VELU8_ERR_RANGE
+                                           : VELU8_ERR_SINGULAR;
 }
 
 #endif

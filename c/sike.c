@@ -4,6 +4,7 @@
 #include "../sched/team.h"
 #include "random.h"
 #include "shake.h"
+#include "wipe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,6 +73,7 @@ static void close_call(call *c)
     velu8_batch_close(&c->batch);
     explicit_bzero(c->records, c->chunk * sizeof *c->records);
     free(c->statuses);
+    velu8_wipe(c->plans->field);
 }
 
 static size_t chunk_at(const call *c, size_t first, size_t count)
@@ -79,8 +81,8 @@ static size_t chunk_at(const call *c, size_t first, size_t count)
     return count - first < c->chunk ? count - first : c->chunk;
 }
 
-static velu8_status take_coins(const call *c, const uint8_t *coins, size_t bytes, size_t first,
-                               size_t count)
+VELU8_OWN_FRAME static velu8_status take_coins(const call *c, const uint8_t *coins, size_t bytes,
+                                               size_t first, size_t count)
 {
     for (size_t k = 0; k < count; k++) {
         if (coins)
@@ -143,7 +145,7 @@ static void mask_messages(const call *c, size_t count, velu8_array to, velu8_arr
 
 /* ---- One chunk of each */
 
-static void keygen(const call *c, size_t count, uint8_t *pk, uint8_t *sk)
+VELU8_OWN_FRAME static void keygen(const call *c, size_t count, uint8_t *pk, uint8_t *sk)
 {
     const size_t last_bits = (c->plans->to_public_key[VELU8_SIDE_3]->scalar_bits - 1) % 8 + 1;
     for (size_t k = 0; k < count; k++) {
@@ -157,7 +159,8 @@ static void keygen(const call *c, size_t count, uint8_t *pk, uint8_t *sk)
         memcpy(sk + k * c->sk + c->pk_at, pk + k * c->pk, c->pk);
 }
 
-static velu8_status encaps(const call *c, size_t count, uint8_t *ct, uint8_t *ss, const uint8_t *pk)
+VELU8_OWN_FRAME static velu8_status encaps(const call *c, size_t count, uint8_t *ct, uint8_t *ss,
+                                           const uint8_t *pk)
 {
     const velu8_array cts = {ct, c->ct}, pks = {pk, c->pk};
     derive_scalars(c, count, pks);
@@ -191,7 +194,8 @@ static uint8_t differ(const uint8_t *a, const uint8_t *b, size_t bytes)
 
 /* The first chain runs unchecked: a status would depend on the secret key.  Whatever it gives for a
  * malformed c0, encrypting again gives a well-formed one, and so a mismatch. */
-static void decaps(const call *c, size_t count, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+VELU8_OWN_FRAME static void decaps(const call *c, size_t count, uint8_t *ss, const uint8_t *ct,
+                                   const uint8_t *sk)
 {
     const velu8_array cts = {ct, c->ct};
     velu8_job j = shared_job(c, VELU8_SIDE_3, cts, (velu8_array){sk + c->message, c->sk});

@@ -1,17 +1,19 @@
 #include "fake_pool.h"
 
+#include <sys/mman.h>
 #include <ucontext.h>
 
 #include "unit.h"
 
-#define STACK_BYTES ((size_t)256 * 1024)
+#define STACK_BYTES ((size_t)4 << 20)
+#define PAGE 4096
 #define PAINT 0x5c
 
 typedef struct {
     ucontext_t context;
     velu8_team team;
     bool done;
-    _Alignas(64) uint8_t stack[STACK_BYTES];
+    uint8_t *stack;
 } member;
 
 static member members[FAKE_THREADS], measured, *running;
@@ -19,10 +21,23 @@ static ucontext_t scheduler;
 static velu8_task *current_task;
 static void *current_context;
 
+/* It lies above an unmapped page, and lasts. */
+static uint8_t *stack_of(member *m)
+{
+    if (!m->stack) {
+        uint8_t *start = mmap(NULL, PAGE + STACK_BYTES, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        assert_true(start != MAP_FAILED);
+        assert_int_equal(mprotect(start, PAGE, PROT_NONE), 0);
+        m->stack = start + PAGE;
+    }
+    return m->stack;
+}
+
 static void prepare(member *m, void (*function)(void), ucontext_t *afterwards)
 {
     assert_int_equal(getcontext(&m->context), 0);
-    m->context.uc_stack = (stack_t){.ss_sp = m->stack, .ss_size = sizeof m->stack};
+    m->context.uc_stack = (stack_t){.ss_sp = stack_of(m), .ss_size = STACK_BYTES};
     m->context.uc_link = afterwards;
     makecontext(&m->context, function, 0);
 }
@@ -69,16 +84,33 @@ fake_pool make_fake_pool(unsigned threads)
     return (fake_pool){.pool = {.threads = threads, .run = run}, .granted = threads};
 }
 
-size_t stack_used(void (*function)(void))
+const uint8_t *stack_left(void (*function)(void), size_t *bytes)
 {
+    static size_t dirty = STACK_BYTES;
+    static uint8_t painted[PAGE];
+    uint8_t *const end = stack_of(&measured) + STACK_BYTES;
+    memset(painted, PAINT, sizeof painted);
+    memset(end - dirty, PAINT, dirty);
+
     ucontext_t caller;
-    memset(measured.stack, PAINT, STACK_BYTES);
     prepare(&measured, function, &caller);
     assert_int_equal(swapcontext(&caller, &measured.context), 0);
-    static uint8_t painted[64];
-    memset(painted, PAINT, sizeof painted);
-    size_t clean = 0;
-    while (memcmp(measured.stack + clean, painted, sizeof painted) == 0)
-        clean += sizeof painted;
-    return STACK_BYTES - clean;
+
+    /* Frames touch each of their pages, but need not write to it. */
+    const size_t gap = STACK_BYTES / 8;
+    size_t depth = 0;
+    for (size_t at = PAGE; at <= STACK_BYTES && at <= depth + gap; at += PAGE)
+        if (memcmp(end - at, painted, PAGE) != 0)
+            depth = at;
+    while (memcmp(end - depth, painted, 64) == 0)
+        depth -= 64;
+    *bytes = dirty = depth;
+    return end - depth;
+}
+
+size_t stack_used(void (*function)(void))
+{
+    size_t bytes;
+    stack_left(function, &bytes);
+    return bytes;
 }

@@ -4,6 +4,7 @@
 #define VELU8_TESTS_FAKE_POOL_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "../../sched/team.h"
 
@@ -20,5 +21,8 @@ fake_pool make_fake_pool(unsigned threads);
 
 /* The bytes of stack that a function takes, with those of a few small frames around it. */
 size_t stack_used(void (*function)(void));
+
+/* The same, and those bytes as the function left them, until the next call. */
+const uint8_t *stack_left(void (*function)(void), size_t *bytes);
 
 #endif

@@ -1,0 +1,48 @@
+/* How much stack a field's calls take, and wiping it. */
+#include "wipe.h"
+#include "cpu.h"
+#include "table.h"
+
+/* asm/erase.asm */
+void velu8_erase_stack(size_t bytes);
+void velu8_erase_xmm(void);
+void velu8_erase_ymm(void);
+void velu8_erase_zmm(void);
+
+/* In bytes, but for VECTORS.  tests/test_resources.c holds the library to them. */
+enum {
+    VECTORS = 8,         /* the glue holds a basis and a curve at most, */
+    INNER_FRAMES = 6144, /* beside frames of its own and of the C library */
+    OUTER_FRAMES = 2048, /* from a public function down to its call of velu8_wipe */
+    PLANNER = 24576
+};
+
+/* How far below a call of velu8_wipe secrets may lie. */
+static size_t reach(const velu8_field *field)
+{
+    size_t kernels = 0;
+    for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
+        const velu8_table *table = field->layouts[layout];
+        kernels = table && table->stack > kernels ? table->stack : kernels;
+    }
+    return kernels + VECTORS * velu8_vec_size(field) + INNER_FRAMES;
+}
+
+size_t velu8_stack_bytes(const velu8_field *field)
+{
+    const size_t work = reach(field) + OUTER_FRAMES;
+    return work > PLANNER ? work : PLANNER;
+}
+
+void velu8_wipe(const velu8_field *field)
+{
+    /* By the CPU, not the back end: the C library copies through the widest registers. */
+    static void (*const erase_registers[])(void) = {
+        [VELU8_XMM] = velu8_erase_xmm,
+        [VELU8_YMM] = velu8_erase_ymm,
+        [VELU8_ZMM] = velu8_erase_zmm,
+    };
+    const velu8_registers widest = velu8_widest_registers();
+    velu8_erase_stack(reach(field));
+    erase_registers[widest]();
+}
