@@ -19,7 +19,7 @@ export PYTHONDONTWRITEBYTECODE := 1
 # WERROR=1 makes every warning of the compiler and of NASM an error.
 STRICT       := $(if $(filter 1,$(WERROR)),-Werror)
 VELU8_CFLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wpedantic -Wshadow -Wconversion \
-                -Wstrict-prototypes -Wmissing-prototypes $(STRICT) -Ic/include -I$(BUILD)/gen
+                -Wstrict-prototypes -Wmissing-prototypes $(STRICT) -iquote . -Ic/include -I$(BUILD)/gen
 
 SONAME := libvelu8.so.0
 
@@ -29,15 +29,21 @@ all: $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so
 
 include asm/asm.mk
 
-GLUE_SOURCES := $(wildcard c/*.c sched/*.c)
-GLUE_OBJECTS := $(GLUE_SOURCES:%.c=$(BUILD)/%.o)
+COMMON_SOURCES := $(wildcard c/*.c sched/*.c)
+COMMON_OBJECTS := $(COMMON_SOURCES:%.c=$(BUILD)/%.o)
+FIELD_OBJECTS  := $(PRIME_NAMES:%=$(BUILD)/gen/%_fields.o)
+GLUE_SOURCES   := $(COMMON_SOURCES) $(FIELD_OBJECTS:.o=.c)
+GLUE_OBJECTS   := $(COMMON_OBJECTS) $(FIELD_OBJECTS)
 
 EMU_GLUE     := $(filter-out %/backend.o,$(GLUE_OBJECTS)) $(BUILD)/emu/c/backend.o
 compile_glue  = $(CC) $(VELU8_CFLAGS) -fPIC -fvisibility=hidden -fstack-clash-protection \
                 $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(GLUE_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
+$(COMMON_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
 	@mkdir -p $(@D)
+	$(compile_glue)
+
+$(FIELD_OBJECTS): %.o: %.c
 	$(compile_glue)
 
 $(BUILD)/emu/c/backend.o: c/backend.c

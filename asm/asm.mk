@@ -1,21 +1,44 @@
 # One object per prime and back end, from constants that asm/constants proves and writes.
 
-BUILT_IN_PRIMES := $(shell sed -n 's/^\([a-z][a-z0-9_]*\) *=.*/\1/p' asm/primes.txt)
-objects_of       = $(foreach backend,$(2),$(BUILT_IN_PRIMES:%=$(1)/%_$(backend).o))
+GENERATED_HEADERS := $(BUILD)/gen/primes.mk
+
+# PRIMES is the user's text.  make never expands it, and it reaches the parser through the
+# environment.  A build folder remembers the last value that it was given.
+LAST_PRIMES := $(file <$(BUILD)/gen/request)
+ifeq ($(origin PRIMES),undefined)
+PRIMES := $(LAST_PRIMES)
+else
+override PRIMES := $(value PRIMES)
+endif
+export PRIMES
+
+ifneq ($(PRIMES),$(LAST_PRIMES))
+ifndef MAKE_RESTARTS
+.PHONY: new-primes
+$(GENERATED_HEADERS): new-primes
+endif
+endif
+
+$(GENERATED_HEADERS): asm/primes.txt $(wildcard asm/constants/*.py)
+	@$(PYTHON) asm/constants/generate.py $(@D)
+$(BUILD)/gen/%.inc: | $(GENERATED_HEADERS) ;
+$(BUILD)/gen/%.def: | $(GENERATED_HEADERS) ;
+$(BUILD)/gen/%_fields.c: | $(GENERATED_HEADERS) ;
+.PRECIOUS: $(BUILD)/gen/%.inc $(BUILD)/gen/%_fields.c
+
+# It sets PRIME_NAMES.  The goals left out build nothing, or may first have to install Python.
+ifneq ($(filter-out clean demo dist lint test uninstall,$(or $(MAKECMDGOALS),all)),)
+include $(GENERATED_HEADERS)
+endif
+
+objects_of       = $(foreach backend,$(2),$(PRIME_NAMES:%=$(1)/%_$(backend).o))
 SHARED_OBJECTS  := $(call objects_of,$(BUILD)/asm,fma adx base) \
                    $(patsubst asm/%.asm,$(BUILD)/asm/%.o,$(filter-out asm/object.asm,$(wildcard asm/*.asm)))
 KERNEL_OBJECTS  := $(call objects_of,$(BUILD)/asm,ifma) $(SHARED_OBJECTS)
 EMU_OBJECTS     := $(call objects_of,$(BUILD)/emu/asm,ifma) $(SHARED_OBJECTS)
 
-GENERATED_HEADERS := $(BUILD)/gen/stamp
-ASM_INCLUDES      := $(wildcard asm/*.inc asm/*/*.inc) asm/kernels.def
-NASM_FLAGS        := -f elf64 -Iasm/ $(STRICT)
-
-$(BUILD)/gen/stamp: asm/primes.txt $(wildcard asm/constants/*.py)
-	$(PYTHON) asm/constants/generate.py $(@D)
-	@touch $@
-$(BUILD)/gen/%.inc $(BUILD)/gen/%.def: $(BUILD)/gen/stamp ;
-.PRECIOUS: $(BUILD)/gen/%.inc
+ASM_INCLUDES := $(wildcard asm/*.inc asm/*/*.inc) asm/kernels.def
+NASM_FLAGS   := -f elf64 -Iasm/ $(STRICT)
 
 backend_of = $(lastword $(subst _, ,$(1)))
 assemble   = $(NASM) $(NASM_FLAGS) -DPRIME=$(patsubst %_$(call backend_of,$*),%,$*) \

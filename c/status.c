@@ -9,8 +9,6 @@ const char *velu8_version(void)
 const char *velu8_strerror(velu8_status status)
 {
     switch (status) {
-    case VELU8_STATUS_MAX:
-        break;
     case VELU8_OK:
         return "no error";
     case VELU8_ERR_ARGUMENT:
@@ -26,7 +24,7 @@ const char *velu8_strerror(velu8_status status)
     case VELU8_ERR_BACKEND_UNSUPPORTED:
         return "this CPU or OS cannot run the back end in VELU8_BACKEND: lower it, or unset it";
     case VELU8_ERR_NAME:
-        return "no prime or parameter set has that name";
+        return "no prime or parameter set has that name, or the build's PRIMES left its prime out";
     case VELU8_ERR_FIELD_DEGREE:
         return "a field's degree must be 1 (Fp) or 2 (Fp2)";
     case VELU8_ERR_RANGE:
@@ -47,6 +45,10 @@ const char *velu8_strerror(velu8_status status)
         return "the curve is not supersingular, so it is no public key";
     case VELU8_ERR_KEY_SPACE:
         return "the secret key is outside the key space of this parameter set";
+    case VELU8_ERR_NO_FP2:
+        return "Fp2 needs p = 3 mod 4: this prime is 1 mod 4, so i^2 + 1 has a root in Fp";
+    case VELU8_STATUS_MAX:
+        break;
     }
     return "unknown status";
 }

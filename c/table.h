@@ -45,7 +45,7 @@ typedef struct velu8_table {
 typedef enum { VELU8_BASE, VELU8_ADX, VELU8_FMA, VELU8_IFMA, VELU8_BACKENDS } velu8_backend_id;
 
 /* A vector back end has a table for 1, 2, 4 and 8 items, and borrows the scalar one of adx.  A
- * scalar back end has only that.
+ * scalar back end has only that.  A vector core that loops has no narrow tables.
  *
  * In the wide table, item k is lane k, and an element of Fp2 is two vectors.  In a narrow one an
  * element is one vector: lane l holds item (l / 2) mod width, its re if l is even and its im if l
@@ -73,9 +73,14 @@ struct velu8_field {
     const velu8_table *layouts[VELU8_LAYOUTS];
 };
 
-/* Every field of the build, by prime, back end and degree - 1, whether or not this CPU runs it. */
-extern const velu8_field velu8_fields[][VELU8_BACKENDS][2];
+/* Every field of the build, by prime, back end and degree - 1, whether or not this CPU runs it.
+ * For p = 1 mod 4, the entry of Fp2 has its prime and no tables. */
+extern const velu8_field (*const velu8_fields[])[2];
 extern const size_t velu8_prime_count;
+
+/* The field on the back end in use, from a row of velu8_fields.  NULL is an unknown prime. */
+velu8_status velu8_field_choose(const velu8_field **field, const velu8_field fields[][2],
+                                unsigned degree);
 
 /* The name that VELU8_BACKEND takes. */
 const char *velu8_backend_name(velu8_backend_id backend);

@@ -1,10 +1,14 @@
-"""The `runner` fixture, and the closing summary of which back ends ran and how."""
+"""The `runner` fixture, the `needs` marker, and the summary of which back ends ran and how."""
 
 import os
 from collections import Counter, defaultdict
 
 import pytest
-from runners import NOT_INSTALLED, RUNNERS, Runner
+from runners import NOT_INSTALLED, RUNNERS, Runner, build_lacks
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(*primes): skip unless the build has these primes")
 
 
 def pytest_make_parametrize_id(val):
@@ -24,6 +28,8 @@ def pytest_runtest_setup(item):
         item.user_properties.append(("runner", runner.id))
         if runner.skip_reason:
             pytest.skip(runner.skip_reason)
+    if reason := build_lacks(*(name for mark in item.iter_markers("needs") for name in mark.args)):
+        pytest.skip(reason)
 
 
 def skip_reason(report):

@@ -13,6 +13,36 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = (ROOT / os.environ.get("VELU8_BUILD", "build")).resolve()
 os.environ["VELU8_BUILD"] = str(BUILD)  # for bochs/run.py, from any folder
 
+
+@dataclass(frozen=True)
+class Prime:
+    name: str
+    p: int
+
+    @property
+    def bits(self) -> int:
+        return self.p.bit_length()
+
+    @property
+    def degrees(self) -> tuple[int, ...]:
+        return (1, 2) if self.p % 4 == 3 else (1,)
+
+
+def built_primes(build: Path) -> dict[str, Prime]:
+    listing = build / "gen/primes.txt"
+    lines = listing.read_text().splitlines() if listing.exists() else []
+    return {name: Prime(name, int(p, 16)) for name, _, p in map(str.split, lines)}
+
+
+# What `make PRIMES=...` built.  A test that needs some of them says so: @pytest.mark.needs("p434").
+PRIMES = built_primes(BUILD)
+
+
+def build_lacks(*primes: str) -> str | None:
+    absent = [name for name in primes if name not in PRIMES]
+    return f"the build's PRIMES lack {', '.join(absent)}" if absent else None
+
+
 # The flags of /proc/cpuinfo that each back end needs, from the slowest back end to the fastest.
 NEEDS = {
     "base": set(),

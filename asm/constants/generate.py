@@ -1,9 +1,19 @@
-"""Writes the constants of every prime: an include file per back end, and a list for the C glue.
+"""Writes what a build needs to know of the primes that $PRIMES asks for.
 
 Usage: generate.py FOLDER
+
+    NAME_BACKEND.inc   a prime's constants, for NASM
+    NAME_fields.c      its fields, in the macros of c/prime.h
+    primes.def         the names, for c/registry.c
+    primes.mk          the names, for make
+    primes.txt         the names and values, for the tests and the Sage scripts
+    request            $PRIMES itself
+
+A refused request writes nothing.
 """
 
 import math
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -23,36 +33,52 @@ BACKENDS: dict[str, Callable[[int], Layout]] = {
 }
 
 
-def prime_row(name: str, p: int) -> str:
+def fields_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
     count = word_count(p)
     hasse = (unsigned_limbs(q + 1 + math.isqrt(4 * q), 64, 2 * count + 1) for q in (p, p * p))
     lists = ", ".join(f"({words(x)})" for x in (unsigned_limbs(p, 64, count), *hasse))
-    return f"PRIME({name}, {p.bit_length()}, {lists})\n"
+    degrees = "FP_AND_FP2" if p % 4 == 3 else "FP_ALONE"
+    fma_kind, ifma_kind = ("WIDE" if layouts[key].looped else "NARROW" for key in ("fma", "ifma"))
+    arguments = f"{name}, {degrees}, {fma_kind}, {ifma_kind}, {p.bit_length()}, {lists}"
+    return f'#include "c/prime.h"\nDEFINE_PRIME({arguments})\n'
+
+
+def files_of(name: str, p: int) -> dict[str, str]:
+    files, layouts = {}, {}
+    for backend, choose in BACKENDS.items():
+        try:
+            layouts[backend] = choose(p)
+            files[f"{name}_{backend}.inc"] = include_file(layouts[backend])
+        except UnprovedError as error:
+            raise primes.PrimeError(f"{name} on {backend}: cannot prove that {error}") from None
+    return files | {f"{name}_fields.c": fields_file(name, p, layouts)}
 
 
 def write_if_changed(path: Path, text: str) -> None:
     """Spares make the objects of the other primes."""
-    if not path.exists() or path.read_text(encoding="ascii") != text:
-        path.write_text(text, encoding="ascii")
+    data = os.fsencode(text)
+    if not path.exists() or path.read_bytes() != data:
+        path.write_bytes(data)
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, request: str) -> None:
+    earlier = folder / "primes.txt"
+    chosen = primes.choose(request, primes.read(earlier).values() if earlier.exists() else ())
+    files = {}
+    for name, p in chosen.items():
+        files |= files_of(name, p)
+    files["primes.def"] = "".join(f"PRIME({name})\n" for name in chosen)
+    files["primes.txt"] = "".join(f"{name} = {p:#x}\n" for name, p in chosen.items())
+
     folder.mkdir(parents=True, exist_ok=True)
-    where = str(primes.LIST)
-    try:
-        chosen = primes.built_in()
-        for name, p in chosen.items():
-            where = name
-            primes.check(p)
-            for backend, choose in BACKENDS.items():
-                where = f"{name} on {backend}"
-                write_if_changed(folder / f"{name}_{backend}.inc", include_file(choose(p)))
-    except primes.PrimeError as error:
-        sys.exit(f"{where}: {error}")
-    except UnprovedError as error:
-        sys.exit(f"{where}: cannot prove that {error}")
-    write_if_changed(folder / "primes.def", "".join(prime_row(*row) for row in chosen.items()))
+    (folder / "primes.mk").unlink(missing_ok=True)  # last to return, so make mends a broken run
+    for name, text in (files | {"request": request + "\n"}).items():
+        write_if_changed(folder / name, text)
+    write_if_changed(folder / "primes.mk", f"PRIME_NAMES := {' '.join(chosen)}\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    try:
+        main(Path(sys.argv[1]), os.environ.get("PRIMES", ""))
+    except primes.PrimeError as error:
+        sys.exit(f"PRIMES: {error}")

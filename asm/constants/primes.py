@@ -1,61 +1,102 @@
-"""The built-in primes, read from asm/primes.txt."""
+"""The primes of a build: the built-in ones of asm/primes.txt, and those that PRIMES defines."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
+from expression import ExpressionError, parse, shorten
+from primality import is_prime
+
 LIST = Path(__file__).resolve().parent.parent / "primes.txt"
-NAME = re.compile(r"[a-z][a-z0-9_]*")
-POWER = re.compile(r"(0x[0-9a-fA-F]+|[0-9]+)(?:\^([0-9]{1,5}))?")
+LEAST_BITS, MOST_BITS = 128, 9216
+EVERY_BUILT_IN = "all"
+
+NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
+# Symbols and files are named PRIME_BACKEND_..., and must split in one way only.
+BACKENDS = ("base", "adx", "fma", "ifma")
+# An expression holds no letter after a space, so the next entry starts at one, or after a comma.
+BETWEEN_ENTRIES = re.compile(r",|(?<=[^\s=+*^(-])\s+(?=[A-Za-z_])|\s(?=[^\s=+*^()-]+\s*=)")
 
 
 class PrimeError(Exception):
     """A prime that cannot be read, or that the kernels cannot serve."""
 
 
-def parse(expression: str) -> int:
-    """The value of a sum of products of powers, such as 2^216 * 3^137 - 1."""
-    total = 0
-    pieces = re.split(r"([+-])", "+" + expression)
-    for sign, term in zip(pieces[1::2], pieces[2::2], strict=True):
-        product = -1 if sign == "-" else 1
-        for factor in term.split("*"):
-            match = POWER.fullmatch(factor.strip())
-            if not match:
-                raise PrimeError(f"'{factor.strip()}' is neither a number nor a power of one")
-            base = int(match[1], 16 if match[1].startswith("0x") else 10)
-            product *= base ** int(match[2] or 1)
-        total += product
-    return total
+def check_name(name: str) -> None:
+    if not NAME.fullmatch(name):
+        raise PrimeError(
+            f"'{shorten(name)}' is a bad name: use a lower-case letter, then up to 31 of them, "
+            "digits and _, as in mine=3*2^324-1"
+        )
+    if name == EVERY_BUILT_IN:
+        raise PrimeError(f"'{name}' is a bad name: it stands for the built-in primes")
+    for part in name.split("_"):
+        if part in BACKENDS:
+            raise PrimeError(f"'{name}' is a bad name: its symbols clash with the back end {part}")
 
 
-def is_probable_prime(n: int) -> bool:
-    """Miller and Rabin's test to a dozen bases: it catches slips, not forgeries."""
-    if n < 41 or n % 2 == 0:
-        return False
-    twos = ((n - 1) & (1 - n)).bit_length() - 1
-    for base in (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37):
-        x = pow(base, (n - 1) >> twos, n)
-        if x != 1 and all(pow(x, 1 << k, n) != n - 1 for k in range(twos)):
-            return False
-    return True
+def value_of(name: str, expression: str) -> int:
+    """Everything is checked but that it is a prime, which may take seconds."""
+    check_name(name)
+    try:
+        p = parse(expression)
+    except ExpressionError as error:
+        raise PrimeError(f"{name}={shorten(expression)}: {error}") from None
+    if p < 0 or not LEAST_BITS <= p.bit_length() <= MOST_BITS:
+        size = "is negative" if p < 0 else f"has {p.bit_length()} bits"
+        raise PrimeError(
+            f"{name}={shorten(expression)} {size}: "
+            f"the size must be {LEAST_BITS} to {MOST_BITS} bits"
+        )
+    return p
 
 
-def built_in() -> dict[str, int]:
-    """Each prime by its name, in the order of the list."""
+def read(path: Path) -> dict[str, int]:
+    """The primes of a file of lines `name = expression`, in their order."""
     primes: dict[str, int] = {}
-    for line in LIST.read_text(encoding="utf-8").splitlines():
-        if not line.strip() or line.startswith("#"):
-            continue
-        name, _, expression = (part.strip() for part in line.partition("="))
-        if not NAME.fullmatch(name) or name in primes:
-            raise PrimeError(f"'{name}' must be a new name in lower-case letters, digits and _")
-        primes[name] = parse(expression)
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.strip() and not line.startswith("#"):
+            name, _, expression = (part.strip() for part in line.partition("="))
+            if name in primes:
+                raise PrimeError(f"{path} has '{name}' twice")
+            primes[name] = value_of(name, expression)
     return primes
 
 
-def check(p: int) -> None:
-    """Refuses a number that the kernels' mathematics does not hold for."""
-    if not is_probable_prime(p):
-        raise PrimeError("it is composite")
-    if p % 4 != 3:
-        raise PrimeError("it is 1 mod 4, and square roots and Fp2 need 3 mod 4")
+def built_in() -> dict[str, int]:
+    """The tests check that these are primes, so that no build has to."""
+    return read(LIST)
+
+
+def choose(request: str, proved: Collection[int] = ()) -> dict[str, int]:
+    """The primes that a value of PRIMES asks for.  Those of `proved` are not tested again."""
+    known = built_in()
+    chosen: dict[str, int] = {}
+    doubtful: dict[str, int] = {}
+    entries = [entry.strip() for entry in BETWEEN_ENTRIES.split(request) if entry.strip()]
+    for entry in entries or [EVERY_BUILT_IN]:
+        name, equals, expression = (part.strip() for part in entry.partition("="))
+        if equals:
+            p = value_of(name, expression)
+            if known.get(name, p) != p:
+                raise PrimeError(f"'{name}' is the name of a built-in prime: choose another")
+            if p not in proved and p not in known.values():
+                doubtful[f"{name}={shorten(expression)}"] = p
+            new = {name: p}
+        elif name == EVERY_BUILT_IN:
+            new = known
+        elif name in known:
+            new = {name: known[name]}
+        else:
+            raise PrimeError(
+                f"'{shorten(name)}' is no built-in prime: write NAME=VALUE for your own, "
+                f"or choose from {' '.join(known)}"
+            )
+        for name in new:
+            if name in chosen:
+                raise PrimeError(f"'{name}' is given twice")
+        chosen |= new
+    for entry, p in doubtful.items():
+        if not is_prime(p):
+            raise PrimeError(f"{entry} is composite")
+    return chosen

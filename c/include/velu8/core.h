@@ -13,7 +13,6 @@
 
 /* The numbers are fixed; later releases only add to them. */
 typedef enum {
-    VELU8_STATUS_MAX = 0x7fffffff, /* no status: it makes the type as wide as an int */
     VELU8_OK = 0,
     VELU8_ERR_ARGUMENT = 1,            /* a null pointer, or a number out of its range */
     VELU8_ERR_MEMORY = 2,              /* an allocation failed */
@@ -21,7 +20,7 @@ typedef enum {
     VELU8_ERR_RANDOM = 4,              /* the random source failed */
     VELU8_ERR_BACKEND_UNKNOWN = 5,     /* VELU8_BACKEND names no back end */
     VELU8_ERR_BACKEND_UNSUPPORTED = 6, /* VELU8_BACKEND names one that this CPU or OS cannot run */
-    VELU8_ERR_NAME = 7,                /* no prime or parameter set has that name */
+    VELU8_ERR_NAME = 7,                /* the build has no prime or parameter set of that name */
     VELU8_ERR_FIELD_DEGREE = 8,        /* a field's degree is neither 1 nor 2 */
     VELU8_ERR_RANGE = 9,               /* an encoded element is p or more */
     VELU8_ERR_SINGULAR = 10,           /* A = 2 or A = -2, or the input defines no curve */
@@ -31,7 +30,9 @@ typedef enum {
     VELU8_ERR_HASSE = 14,              /* no curve over the field has ell^e points */
     VELU8_ERR_TWO_OVER_FP = 15,        /* ell = 2 needs Fp2 */
     VELU8_ERR_ORDINARY = 16,           /* the curve is not supersingular */
-    VELU8_ERR_KEY_SPACE = 17           /* a secret key is outside its set's key space */
+    VELU8_ERR_KEY_SPACE = 17,          /* a secret key is outside its set's key space */
+    VELU8_ERR_NO_FP2 = 18,             /* Fp2 was asked for, and p = 1 mod 4 */
+    VELU8_STATUS_MAX = 0x7fffffff      /* no status: it makes the type as wide as an int */
 } velu8_status;
 
 /* One static sentence that names the cause, for any value. */

@@ -10,11 +10,23 @@
 #define VELU8_LANES 8
 #define VELU8_ALIGNMENT 64
 
-/* prime: "p377" "p434" "p503" "p546" "p610" "p697" "p751" "csidh512".  degree: 1 for Fp, 2 for Fp2.
+/* The names of the primes that the library was built with, from index 0; NULL past the last. */
+VELU8_API const char *velu8_prime_name(size_t index);
+
+/* prime: such a name, like "p434".  degree: 1 for Fp, or 2 for Fp2, which needs p = 3 mod 4.
  * A field is static data and is never freed.  On failure *field is NULL. */
 typedef struct velu8_field velu8_field;
 VELU8_API velu8_status velu8_field_find(const velu8_field **field, const char *prime,
                                         unsigned degree);
+
+/* The direct accessor of one prime: VELU8_DECLARE_PRIME(p434); declares velu8_field_find_p434,
+ * which is velu8_field_find without the name.  From the static library, it links no other prime. */
+#define VELU8_DECLARE_PRIME(name)                                                                  \
+    VELU8_API velu8_status velu8_field_find_##name(const velu8_field **field, unsigned degree)
+
+/* The bits of p, and p itself, little-endian in ceil(bits/8) bytes. */
+VELU8_API size_t velu8_field_bits(const velu8_field *field);
+VELU8_API void velu8_field_prime(const velu8_field *field, uint8_t *p);
 
 /* The bytes of one encoded element. */
 VELU8_API size_t velu8_field_bytes(const velu8_field *field);
