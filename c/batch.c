@@ -1,5 +1,6 @@
 #include "batch.h"
 #include "group.h"
+#include "wipe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -183,6 +184,7 @@ static void task(void *context, const velu8_team *team)
                           (place){w->batch->memory, here.error}, team);
         break;
     }
+    velu8_wipe(w->jobs[0]->plan->field);
 }
 
 velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_job *job,

@@ -1,5 +1,6 @@
 #include "group.h"
 #include "affine.h"
+#include "declassify.h"
 #include "encode.h"
 
 #include <string.h>
@@ -140,16 +141,19 @@ static void spoil(uint8_t *output, size_t bytes)
         memset(output, 0xff, bytes);
 }
 
-/* Statuses are public. */
 static void end(const state *s, velu8_group *group)
 {
     const velu8_plan *plan = s->chain.plan;
     const size_t bytes = velu8_field_bytes(plan->field);
+    /* Public: these are the items' statuses.  A later fault of an item stays secret. */
+    const unsigned out_of_range = velu8_declassify(s->out_of_range);
+    const unsigned singular = velu8_declassify(s->singular & ~out_of_range);
+    const unsigned wrong = velu8_declassify(s->chain.wrong_order & ~(out_of_range | singular));
     for (unsigned item = 0; item < s->chain.route->table->width; item++) {
-        group->statuses[item] = s->out_of_range >> item & 1        ? VELU8_ERR_RANGE
-                                : s->singular >> item & 1          ? VELU8_ERR_SINGULAR
-                                : s->chain.wrong_order >> item & 1 ? VELU8_ERR_KERNEL_ORDER
-                                                                   : VELU8_OK;
+        group->statuses[item] = out_of_range >> item & 1 ? VELU8_ERR_RANGE
+                                : singular >> item & 1   ? VELU8_ERR_SINGULAR
+                                : wrong >> item & 1      ? VELU8_ERR_KERNEL_ORDER
+                                                         : VELU8_OK;
         if (group->statuses[item] != VELU8_OK) {
             spoil(group->codomains[item], bytes);
             spoil(group->invariants[item], bytes);

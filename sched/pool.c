@@ -15,7 +15,7 @@
 
 enum {
     MAX_THREADS = 1024,
-    STACK_BYTES = 1 << 20,
+    STACK_BYTES = 1 << 21,
     CACHE_LINE = 64,
     SPIN_BURST = 64,          /* pauses between two looks at the clock */
     SPIN_NANOSECONDS = 100000 /* longer than it takes to wake a sleeping CPU */

@@ -4,14 +4,13 @@
 
 #include "../kernels.h"
 
-#define MOST_WORDS 64 /* of one item of an operand */
-
 /* Every kernel takes up to six integers or pointers, so on x86-64 one type can stand for all. */
 typedef unsigned any_kernel(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 
 typedef struct {
     enum { NUMBER, MASK, SCALARS, BUFFER } kind;
-    size_t words; /* of one item */
+    size_t words;      /* of one item */
+    size_t coordinate; /* the words of re, or of im */
     bool read, written;
 } parameter;
 
@@ -28,6 +27,8 @@ enum {
 };
 
 static signature signatures[KERNELS];
+static velu8_field model;
+static velu8_table tables[VELU8_LAYOUTS];
 
 static void describe(signature *s, const velu8_table *scalar, const char *name, const char *text)
 {
@@ -40,6 +41,7 @@ static void describe(signature *s, const velu8_table *scalar, const char *name, 
             p->kind = SCALARS;
         } else if (memchr(text, '*', length)) {
             *p = (parameter){BUFFER, kernel_shape_bytes(scalar, row->shapes[buffer]) / 8,
+                             row->shapes[buffer] == SHAPE_WORDS ? scalar->words : scalar->limbs,
                              buffer >= row->outputs, buffer < row->outputs + row->updates};
             buffer++;
         } else {
@@ -49,27 +51,48 @@ static void describe(signature *s, const velu8_table *scalar, const char *name, 
     }
 }
 
+/* Where a word of an item's operand first stands in the vectors. */
+static size_t place_of(const parameter *p, size_t word, unsigned width, unsigned item)
+{
+    if (width == VELU8_LANES)
+        return word * VELU8_LANES + item;
+    const size_t degree = model.table->degree, coordinate = word / p->coordinate;
+    return (coordinate / degree * p->coordinate + word % p->coordinate) * VELU8_LANES +
+           2 * (size_t)item + coordinate % degree;
+}
+
+static void write_item(uint64_t *vectors, const uint64_t *words, const parameter *p, unsigned width,
+                       unsigned item)
+{
+    const bool narrow = width < VELU8_LANES, twice = narrow && model.table->degree == 1;
+    for (size_t word = 0; word < p->words; word++) {
+        uint64_t *first = vectors + place_of(p, word, width, item);
+        for (unsigned lane = 0; lane < (narrow ? VELU8_LANES : 1); lane += 2 * width)
+            first[lane] = first[lane + twice] = words[word];
+    }
+}
+
 /* NOLINTBEGIN(performance-no-int-to-ptr): the arguments were pointers. */
 static unsigned call_item(const signature *s, const uintptr_t *given, unsigned width, unsigned item)
 {
-    const unsigned copies = width == VELU8_LANES ? 1 : 2, first = copies * item;
-    uint64_t buffers[KERNEL_OPERANDS][MOST_WORDS];
+    size_t total = 1;
+    for (unsigned k = 0; k < KERNEL_OPERANDS; k++)
+        total += s->parameters[k].words;
+    uint64_t words[total], *buffers[KERNEL_OPERANDS];
     uintptr_t a[KERNEL_OPERANDS];
     for (unsigned k = 0; k < KERNEL_OPERANDS; k++) {
         const parameter *p = &s->parameters[k];
+        buffers[k] = k ? buffers[k - 1] + p[-1].words : words;
         a[k] = p->kind == BUFFER    ? (uintptr_t)buffers[k]
                : p->kind == MASK    ? given[k] >> item & 1
                : p->kind == SCALARS ? given[k] + item * ((given[k + 1] + 7) / 8)
                                     : given[k];
         for (size_t word = 0; p->read && word < p->words; word++)
-            buffers[k][word] = ((const uint64_t *)given[k])[word * VELU8_LANES + first];
+            buffers[k][word] = ((const uint64_t *)given[k])[place_of(p, word, width, item)];
     }
     const unsigned mask = s->scalar(a[0], a[1], a[2], a[3], a[4], a[5]);
     for (unsigned k = 0; k < KERNEL_OPERANDS && s->parameters[k].written; k++)
-        for (unsigned group = first; group < VELU8_LANES; group += copies * width)
-            for (unsigned lane = group; lane < group + copies; lane++)
-                for (size_t word = 0; word < s->parameters[k].words; word++)
-                    ((uint64_t *)given[k])[word * VELU8_LANES + lane] = buffers[k][word];
+        write_item((uint64_t *)given[k], buffers[k], &s->parameters[k], width, item);
     return (mask & 1) << item;
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
@@ -92,9 +115,6 @@ static unsigned call_items(const signature *s, const uintptr_t *given, unsigned 
 #include "../../asm/kernels.def"
 #undef ROW
 
-static velu8_field model;
-static velu8_table tables[VELU8_LAYOUTS];
-
 static void shuffle(void *r, const void *a, uint64_t from, unsigned mask, size_t vectors)
 {
     for (size_t limb = 0; limb < vectors * model.table->limbs; limb++) {
@@ -114,7 +134,7 @@ static void make_table(velu8_layout layout, const velu8_table *real, const velu8
     *t = *scalar;
     t->width = real->width;
     t->lanes = VELU8_LANES;
-    t->size *= VELU8_LANES;
+    t->size *= layout == VELU8_WIDE ? VELU8_LANES : VELU8_LANES / t->degree;
 #define ROW(name, result, parameters)                                                              \
     t->name =                                                                                      \
         real->name                                                                                 \
@@ -127,16 +147,15 @@ static void make_table(velu8_layout layout, const velu8_table *real, const velu8
     model.layouts[layout] = t;
 }
 
-const velu8_field *model_field(void)
+const velu8_field *model_field_of(const velu8_field *field, bool narrow)
 {
-    if (model.prime)
-        return &model;
     size_t prime = 0;
-    while (strcmp(velu8_fields[prime][VELU8_BASE][0].prime->name, "csidh512") != 0)
+    while (velu8_fields[prime][VELU8_BASE][0].prime != field->prime)
         prime++;
-    const velu8_field *real = &velu8_fields[prime][VELU8_IFMA][0];
+    const size_t degree = field->table->degree - 1;
+    const velu8_field *real = &velu8_fields[prime][VELU8_IFMA][degree];
     const velu8_table *scalar =
-        velu8_fields[prime][velu8_backend_runs(VELU8_ADX) ? VELU8_ADX : VELU8_BASE][0].table;
+        velu8_fields[prime][velu8_backend_runs(VELU8_ADX) ? VELU8_ADX : VELU8_BASE][degree].table;
 #define ROW(name, result, parameters)                                                              \
     signatures[KERNEL_##name].scalar = (any_kernel *)(untyped *)scalar->name;                      \
     describe(&signatures[KERNEL_##name], scalar, #name, #parameters);
@@ -144,7 +163,20 @@ const velu8_field *model_field(void)
 #undef ROW
 
     model = (velu8_field){real->prime, VELU8_IFMA, &tables[VELU8_WIDE], {[VELU8_SCALAR] = scalar}};
-    for (velu8_layout layout = VELU8_NARROW1; layout < VELU8_LAYOUTS; layout++)
-        make_table(layout, real->layouts[layout], scalar);
+    for (velu8_layout layout = narrow ? VELU8_NARROW1 : VELU8_WIDE; layout < VELU8_LAYOUTS;
+         layout++)
+        if (real->layouts[layout])
+            make_table(layout, real->layouts[layout], scalar);
     return &model;
+}
+
+const velu8_field *model_field(void)
+{
+    size_t prime = 0;
+    while (strcmp(velu8_fields[prime][VELU8_BASE][0].prime->name, "csidh512") != 0)
+        prime++;
+    const velu8_field *field = &velu8_fields[prime][VELU8_BASE][0];
+    const bool current =
+        model.prime == field->prime && model.table->degree == 1 && model.layouts[VELU8_NARROW1];
+    return current ? &model : model_field_of(field, true);
 }

@@ -5,8 +5,12 @@
 
 #include "../../c/table.h"
 
-/* csidh512's Fp, with the layouts and kernels that it has on ifma.  The first call is not
- * thread-safe. */
+/* A field of any back end, with the layouts and kernels that it has on ifma; without `narrow`, with
+ * the scalar and wide tables only.  There is one model at a time: a call replaces the last one's,
+ * and is not thread-safe. */
+const velu8_field *model_field_of(const velu8_field *field, bool narrow);
+
+/* That of csidh512's Fp.  Once it is the model, calls are thread-safe. */
 const velu8_field *model_field(void);
 
 #endif
