@@ -7,25 +7,37 @@
 %include "abi.inc"
 %include "formula.inc"
 %include "table.inc"
+%include "limbs.inc"
+%include "plain/operations.inc"
+%include "plain/regroup.inc"
 %include "field/constants.inc"
 %include "field/montgomery.inc"
 
 %if VECTOR
     %include "vector/lanes.inc"
-    %include "vector/scan.inc"
     %if DOUBLES
         %include "fma/linear.inc"
-        %include "fma/multiply.inc"
     %else
         %include "ifma/linear.inc"
-        %include "ifma/multiply.inc"
     %endif
-    %include "vector/words.inc"
     %include "vector/core.inc"
-    %include "vector/narrow.inc"
+    %include "vector/words.inc"
 %else
     %include "scalar/row.inc"
     %include "scalar/linear.inc"
+%endif
+
+%if BLOCK
+    %include "looped/multiply.inc"
+%elif VECTOR
+    %include "vector/scan.inc"
+    %if DOUBLES
+        %include "fma/multiply.inc"
+    %else
+        %include "ifma/multiply.inc"
+    %endif
+    %include "vector/narrow.inc"
+%else
     %include "scalar/multiply.inc"
 %endif
 
@@ -36,28 +48,35 @@
     %include "curve/isogenies.inc"
     %include "curve/velu.inc"
     %include "curve/chains.inc"
-    %if DEGREE == 1
+    %if DEGREE == 2
+        %include "curve/origin.inc"
+    %elif TWO_ADICITY == 1
         %include "curve/elligator.inc"
         %include "curve/csidh.inc"
-    %else
-        %include "curve/origin.inc"
     %endif
 %endmacro
 
 BEGIN_TABLE fp, 1, LANES
     %include "field/limbwise.inc"
-    CORE_ROUTINES
+    MULTIPLIER_ROUTINES
+    CONVERSION_ROUTINES
     %include "field/common.inc"
     %include "field/fp.inc"
+    %include "field/sums.inc"
     CURVE_KERNELS
 END_TABLE
 
+%assign HAS_FP2 TWO_ADICITY == 1
+
+%if HAS_FP2
 BEGIN_TABLE fp2, 2, LANES
     %include "field/limbwise.inc"
     %include "field/common.inc"
     %include "field/fp2.inc"
+    %include "field/sums.inc"
     CURVE_KERNELS
 END_TABLE
+%endif
 
 %macro NARROW_TABLE 3
 BEGIN_TABLE %1, %2, %3
@@ -69,11 +88,13 @@ BEGIN_TABLE %1, %2, %3
 END_TABLE
 %endmacro
 
-%if VECTOR
+%if VECTOR && !BLOCK
     NARROW_TABLE fpx1, 1, 1
     NARROW_TABLE fpx2, 1, 2
     NARROW_TABLE fpx4, 1, 4
-    NARROW_TABLE fp2x1, 2, 1
-    NARROW_TABLE fp2x2, 2, 2
-    NARROW_TABLE fp2x4, 2, 4
+    %if HAS_FP2
+        NARROW_TABLE fp2x1, 2, 1
+        NARROW_TABLE fp2x2, 2, 2
+        NARROW_TABLE fp2x4, 2, 4
+    %endif
 %endif

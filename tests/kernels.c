@@ -22,6 +22,10 @@
     X(reduce,       1, 1, VOID(t->reduce(AT(0), AT(1))), ELEMENT, WIDE)                            \
     X(muladd,       1, 0, VOID(t->muladd(AT(0), AT(1), AT(2), AT(3))),                             \
                           ELEMENT, ELEMENT, ELEMENT, WIDE)                                         \
+    X(sum_product,  1, 0, VOID(t->sum_product(AT(0), AT(1), AT(2))), SUM, ELEMENT, ELEMENT)        \
+    X(sum_add,      1, 0, VOID(t->sum_add(AT(0), AT(1), AT(2))), SUM, SUM, SUM)                    \
+    X(sum_sub,      1, 0, VOID(t->sum_sub(AT(0), AT(1), AT(2))), SUM, SUM, SUM)                    \
+    X(sum_reduce,   1, 0, VOID(t->sum_reduce(AT(0), AT(1))), ELEMENT, SUM)                         \
     X(select,       1, 0, VOID(t->select(AT(0), AT(1), AT(2), a->mask)), ELEMENT, ELEMENT, ELEMENT)\
     X(cswap,        0, 2, VOID(t->cswap(AT(0), AT(1), a->mask)), ELEMENT, ELEMENT)                 \
     X(shuffle,      0, 1, VOID(t->shuffle(AT(0), AT(1), a->from, a->mask, a->vectors)),            \
@@ -116,6 +120,7 @@ size_t kernel_shape_bytes(const velu8_table *table, kernel_shape shape)
     case SHAPE_CURVE:
     case SHAPE_FRACTION:
     case SHAPE_WIDE:
+    case SHAPE_SUM:
         return 2 * element;
     case SHAPE_MAP:
         return 3 * element;

@@ -20,6 +20,7 @@ typedef enum {
     SHAPE_POINTS, /* two */
     SHAPE_BASIS,
     SHAPE_WIDE,
+    SHAPE_SUM, /* of products, unreduced */
     SHAPE_WORDS,
     SHAPE_VECTORS /* raw lanes, as many as a basis has */
 } kernel_shape;

@@ -47,7 +47,7 @@ static bool is_optional(const velu8_table *t, const char *kernel)
 {
     bool narrow = t->width < t->lanes;
     return ((narrow || t->degree == 2) && matches("@(product|square|reduce|muladd)", kernel)) ||
-           (narrow && matches("@(inv|sqrt|is_square|origin2_only)", kernel)) ||
+           (narrow && matches("@(inv|sqrt|is_square|origin2_only|sum_*)", kernel)) ||
            (t->lanes == 1 && matches("shuffle", kernel)) ||
            (t->degree == 2 && matches("@(elligator|*_terms|biquad_*)", kernel)) ||
            (t->degree == 1 && matches("*origin*", kernel));

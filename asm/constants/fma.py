@@ -74,10 +74,12 @@ def prove(layout: Layout) -> None:
     require(window <= MAX_WINDOW, "the reduction's columns fit the registers")
 
     # Trimming subtracts kp, where the top two limbs give k to within 2^-20.
-    leading = layout.p >> (layout.radix * (layout.limbs - 2))
+    leading = layout.p >> (layout.radix * (layout.top_limb - 1))
     require(leading >= 1 << 30, "the top two limbs of p estimate a quotient")
     trimmed = (layout.max_weight + 1) * max(limb_bounds(layout))
     require(trimmed <= min(EXACT, (SLACK - 1) << layout.radix), "x - kp carries in one pass")
+
+    require(max(product_bounds(layout)) <= (SLACK - 1) << layout.radix, "a sum carries in one pass")
 
     # Two products go into one reduction.  The bounds only grow on the way, so the last suffice.
     lows = reduction_bounds(layout, [2 * column for column in product_bounds(layout)])

@@ -1,11 +1,14 @@
 """The constants of one prime on one back end, as the text of a NASM include file."""
 
+import functools
+import itertools
 import struct
 from collections.abc import Iterable
 
 from layout import Layout, unsigned_limbs
 
 WINDOW_BITS = 4
+DIGIT_BITS = 30  # of asm/plain/divsteps.inc
 
 
 def words(values: Iterable[int]) -> str:
@@ -33,6 +36,25 @@ def windows(exponent: int) -> list[int]:
     return steps[1:]
 
 
+def is_square(x: int, p: int) -> bool:
+    """By reciprocity, for x prime to p."""
+    sign = True
+    while x > 1:
+        if x % 2 == 0:
+            x, sign = x // 2, sign == (p % 8 in (1, 7))
+        else:
+            x, p, sign = p % x, x, sign != (x % 4 == p % 4 == 3)
+    return sign
+
+
+@functools.cache
+def root_of_unity(p: int, order_bits: int) -> int:
+    if order_bits == 1:
+        return p - 1
+    non_square = next(x for x in itertools.count(2) if not is_square(x, p))
+    return pow(non_square, p >> order_bits, p)
+
+
 def include_file(layout: Layout) -> str:
     p, radix = layout.p, layout.radix
     encode = doubles if layout.signed else words
@@ -40,11 +62,17 @@ def include_file(layout: Layout) -> str:
     def element(x: int) -> str:
         return encode(layout.split(x))
 
-    steps = windows((p - 3) // 4)
+    two_adicity = ((p - 1) & (1 - p)).bit_length() - 1
+    steps = windows(p >> two_adicity >> 1)
+    digits = (p.bit_length() + 1) // DIGIT_BITS + 1
+    divsteps = (49 * p.bit_length() + 57) // 17
     numbers = {
         "WORDS": word_count(p),
         "RADIX": radix,
         "LIMBS": layout.limbs,
+        "TOP_LIMB": layout.top_limb,
+        "BLOCK": layout.block,
+        "LEVELS": layout.levels,
         "UNIT": layout.unit,
         "MAX_WEIGHT": layout.max_weight,
         "MAX_PRODUCT": layout.max_product,
@@ -52,6 +80,10 @@ def include_file(layout: Layout) -> str:
         "MODULUS_LIMBS": len(layout.modulus),
         "ODD_POWERS": 1 << (WINDOW_BITS - 1),
         "WINDOW_COUNT": len(steps) // 2,
+        "TWO_ADICITY": two_adicity,
+        "DIGIT_BITS": DIGIT_BITS,
+        "DIGITS": digits,
+        "JUMPS": -(-divsteps // DIGIT_BITS),
     }
     lists = {
         "P_WORDS": words(unsigned_limbs(p, 64, word_count(p))),
@@ -59,12 +91,15 @@ def include_file(layout: Layout) -> str:
         "P_LIMBS": element(p),
         "MODULUS": encode(layout.modulus),
         "INVERSE": encode([layout.inverse]),
-        "RECIPROCAL": doubles([(1 << (radix * (layout.limbs - 2))) / p]),
+        "RECIPROCAL": doubles([(1 << (radix * (layout.top_limb - 1))) / p]),
         "MULTIPLES": ", ".join(element(k * layout.unit * p) for k in range(layout.max_weight + 1)),
         "ONE": element(layout.montgomery % p),
         "HALF": element(layout.montgomery // 2 % p),
         "INTO_MONTGOMERY": element(layout.montgomery**2 % p),
         "OUT_OF_MONTGOMERY": element(1),
+        "ROOT_OF_UNITY": element(layout.montgomery * root_of_unity(p, two_adicity) % p),
+        "P_DIGITS": words(unsigned_limbs(p, DIGIT_BITS, digits)),
+        "P_DIGIT_INVERSE": words([pow(p, -1, 1 << DIGIT_BITS)]),
         "WINDOWS": ", ".join(map(str, steps)),
     }
     lines = [f"%assign {name} {value}" for name, value in numbers.items()]

@@ -43,7 +43,13 @@ class Layout:
     limbs: int
     unit: int = 2
     signed: bool = False
-    looped: bool = False  # the core loops over blocks of limbs, and has no narrow tables
+    block: int = 0  # the limbs in a strip of a looped core; 0 for an unrolled one
+    levels: int = 0  # of Karatsuba's method, above those strips
+
+    @property
+    def looped(self) -> bool:
+        """A looped core has no narrow tables."""
+        return self.block > 0
 
     @property
     def montgomery(self) -> int:
@@ -65,9 +71,16 @@ class Layout:
         return (balanced_limbs if self.signed else unsigned_limbs)(x, self.radix, self.limbs)
 
     @property
+    def top_limb(self) -> int:
+        """No value has a limb above this one that is not zero."""
+        return min(self.limbs - 1, (4 * WEIGHT_CAP * self.p).bit_length() // self.radix)
+
+    @property
     def zero_limbs(self) -> int:
-        """The low limbs of p + 1 that are zero.  With one or more, the quotient digit is free."""
-        return next(i for i, limb in enumerate(self.split(self.p + 1)) if limb)
+        """The low limbs of p + 1 that are zero.  With one or more, the quotient digit is free.  A
+        looped core takes a block of digits at once, so it needs as many."""
+        zeros = (((self.p + 1) & ~self.p).bit_length() - 1) // self.radix
+        return zeros if zeros >= self.block else 0
 
     @property
     def modulus(self) -> list[int]:

@@ -1,4 +1,4 @@
-; Fp above its core: conversion, and everything that takes an exponentiation.  p = 3 mod 4.
+; Fp above its core: conversion, inversion and roots.
 ; Operands and results have weight 1, and may alias.
 
 ; Returns the items whose words are below p.  The others become zero.
@@ -26,8 +26,8 @@ KERNEL is_odd, a
     CALL    low_bits, words
 ENDKERNEL
 
-; r = a^((p - 3)/4), by sliding windows over the public exponent.  Then ra is the root of a or of
-; -a, and r^4 a is the inverse of a.
+; r = a^((t - 1)/2), for p - 1 = 2^TWO_ADICITY t, by sliding windows over the public exponent.  For
+; p = 3 mod 4, ra is then the root of a or of -a.
 KERNEL power, r, a
     VARIABLES window, left, squarings, digit, factor
     LOCALS  a_squared
@@ -73,30 +73,64 @@ KERNEL power, r, a
     ENDREPEAT left
 ENDKERNEL
 
+%include "plain/divsteps.inc"
+
 ; r = 1/a, and 0 for 0.
 KERNEL inv, r, a
-    LOCALS  t
-    CALL    power, t, a
-    SQR     t, t
-    SQR     t, t
-    MUL     r, t, a
-ENDKERNEL
-
-; r = a root of a or of -a.  Returns the items where it is that of a.
-KERNEL any_root, r, a
-    LOCALS  root, back
-    VARIABLES square
-    CALL    power, root, a
-    MUL     root, root, a
-    SQR     back, root
-    TEST    square, equal, back, a
-    COPY    r, root
-    mov     rax, VARIABLE(square)
+    LOCALS  words
+    CALL    store, words, a
+    CALL    invert_words, words
+    CALL    load, r, words
 ENDKERNEL
 
 KERNEL is_square, a
-    LOCALS  root
-    CALL    any_root, root, a
+    LOCALS  words
+    VARIABLES square
+    CALL    store, words, a
+    TEST    square, symbol_of_words, words
+    CALL    is_zero, a
+    or      rax, VARIABLE(square)
+ENDKERNEL
+
+; Tonelli and Shanks, with every round taken.  root^2 = a error throughout.  For a square, a round
+; that starts with error^(2^(order + 1)) = 1 ends with error^(2^order) = 1.
+%macro MEND_ROOT 0
+    LOCALS  error, unity, one
+    VARIABLES order, squarings, done
+    MUL     error, root, t
+    CONSTANT unity, root_of_unity
+    CONSTANT one, one
+    mov     VARIABLE(order), TWO_ADICITY - 1
+    REPEAT  order
+        COPY    t, error
+        mov     rax, VARIABLE(order)
+        mov     VARIABLE(squarings), rax
+        REPEAT  squarings
+            SQR     t, t
+        ENDREPEAT squarings
+        TEST    done, equal, t, one
+        MUL     t, root, unity
+        CALL    select, root, root, t, done
+        SQR     unity, unity
+        MUL     t, error, unity
+        CALL    select, error, error, t, done
+    ENDREPEAT order
+%endmacro
+
+; Returns the items that are squares, and r = one of their roots.  For the others, if p = 3 mod 4,
+; r is a root of -a.
+KERNEL any_root, r, a
+    LOCALS  root, t
+    VARIABLES square
+    CALL    power, t, a
+    MUL     root, t, a
+    %if TWO_ADICITY > 1
+        MEND_ROOT
+    %endif
+    SQR     t, root
+    TEST    square, equal, t, a
+    COPY    r, root
+    mov     rax, VARIABLE(square)
 ENDKERNEL
 
 %include "field/sqrt.inc"

@@ -2,15 +2,20 @@
 
 OVER fp
 
+; The factors of ab = a.im b_dif + (a_dif b.re, a_sum b.im), and room for the first product.
+%macro COMPLEX_FACTORS 0
+    LOCALS  a_sum, a_dif, b_dif
+    WIDES   shared
+    SUB     b_dif, b.re, b.im
+    ADDSUB  a_sum, a_dif, a.re, a.im
+%endmacro
+
 ; Three products and two reductions.  Every sum is taken before a product, so no wide value is ever
 ; subtracted.  Operands have weight COMPLEX_LIMIT at most.
 KERNEL mul, r, a, b
     ASSUME  COMPLEX_LIMIT, a, b
     COMPLEX r, a, b
-    LOCALS  a_sum, a_dif, b_dif
-    WIDES   shared
-    SUB     b_dif, b.re, b.im
-    ADDSUB  a_sum, a_dif, a.re, a.im
+    COMPLEX_FACTORS
     PRODUCT shared, a.im, b_dif
     MULADD  r.re, a_dif, b.re, shared
     MULADD  r.im, a_sum, b.im, shared

@@ -18,23 +18,23 @@
 ; r = a + b, with the limbs carried.  The weights add.
 ROUTINE lazy_add
     PREPARE_CARRIES
-    EACH_VECTOR CORE_ADD, rdi, rsi, rdx
+    EACH_VECTOR {EACH_LIMB LIMBS, ADD_STEP}, rdi, rsi, rdx
 ENDROUTINE
 
 ; r = a - b.  rcx points at a multiple of p, no less than b, that keeps unsigned limbs so.
 ROUTINE lazy_sub
     PREPARE_CARRIES
-    EACH_VECTOR CORE_SUB, rdi, rsi, rdx
+    EACH_VECTOR {CORE_SUB LIMBS,}, rdi, rsi, rdx
 ENDROUTINE
 
 ; Takes r from weight w to TRIMMED(w).  Unsigned, it subtracts the multiple of p at rsi if it can.
 ROUTINE trim
-    PREPARE_CARRIES
+    PREPARE_TRIM
     EACH_VECTOR CORE_TRIM, rdi
 ENDROUTINE
 
 ROUTINE copy
-    EACH_VECTOR CORE_COPY, rdi, rsi
+    EACH_LIMB VECTORS * LIMBS, COPY_STEP rdi, rsi
 ENDROUTINE
 
 ; r = the element of Fp whose limbs are at rsi.
@@ -49,19 +49,19 @@ ENDROUTINE
 ; r = a for the items of the mask, else b.
 ROUTINE select
     PREPARE_MASK ecx
-    EACH_VECTOR CORE_SELECT, rdi, rsi, rdx
+    EACH_LIMB VECTORS * LIMBS, SELECT_STEP rdi, rsi, rdx
 ENDROUTINE
 
 ; Exchanges a and b for the items of the mask.
 ROUTINE cswap
     PREPARE_MASK edx
-    EACH_VECTOR CORE_CSWAP, rdi, rsi
+    EACH_LIMB VECTORS * LIMBS, CSWAP_STEP rdi, rsi
 ENDROUTINE
 
 ; The items whose limbs are all zero.
 ROUTINE is_blank
     BEGIN_BLANK_TEST
-    EACH_VECTOR CORE_GATHER_BITS, rdi
+    EACH_LIMB VECTORS * LIMBS, GATHER_BITS_STEP rdi
     END_BLANK_TEST
 ENDROUTINE
 
@@ -70,6 +70,14 @@ ENDROUTINE
 ; set.  The indices and the mask count lanes, not items.
 ROUTINE shuffle
     CORE_SHUFFLE
+ENDROUTINE
+%endif
+
+%if DEGREE == 1 && !NARROW
+; r = a + b for wide values, with the limbs carried.
+ROUTINE wide_add
+    PREPARE_CARRIES
+    EACH_LIMB 2 * LIMBS, ADD_STEP rdi, rsi, rdx
 ENDROUTINE
 %endif
 

@@ -15,7 +15,7 @@ integer_rounder: dq ROUNDER(0)
 limb_down:       dq POWER_OF_TWO(-RADIX)
 limb_up:         dq POWER_OF_TWO(RADIX)
 sign_bit:        dq 1 << 63
-reciprocal:      dq DATA_RECIPROCAL     ; of the top two limbs of p
+reciprocal:      dq DATA_RECIPROCAL     ; of limbs TOP_LIMB and TOP_LIMB - 1 of p
 section .text
 
 %define rounder zmm31
@@ -36,7 +36,7 @@ section .text
 ; CARRY limb, stream, index.  Takes the carry of the limb before, and leaves its own, which does not
 ; depend on that one.  So each of the two streams has two registers.
 %macro CARRY 3
-    %if %3 < LIMBS - 1
+    %if %3 < last_limb
         SPLIT   vector(28 - 2 * (%2) + (%3) % 2), %1
     %endif
     %if %3
@@ -51,20 +51,21 @@ section .text
     vxorpd  %1{%2}, %1, [sign_bit]{1to8}
 %endmacro
 
-; Subtracts the nearest multiple of p, as the top two limbs estimate it.
+%macro TRIM_STEP 2
+    vmovapd zmm0, LIMB_OF(%1)
+    vfnmadd231pd zmm0, zmm1, WORD_OF(%2){1to8}
+    CARRY   zmm0, 0, this_limb
+    vmovapd LIMB_OF(%1), zmm0
+%endmacro
+
+; Subtracts the nearest multiple of p, as two limbs estimate it.  Those above TOP_LIMB are zero.
 %macro CORE_TRIM 1
-    vmovapd zmm1, [%1 + LIMB * (LIMBS - 2)]
-    vmovapd zmm0, [%1 + LIMB * (LIMBS - 1)]
+    vmovapd zmm1, [%1 + LIMB * (TOP_LIMB - 1)]
+    vmovapd zmm0, [%1 + LIMB * TOP_LIMB]
     vfmadd231pd zmm1, zmm0, [limb_up]{1to8}
     vbroadcastsd zmm0, [integer_rounder]
     vfmadd132pd zmm1, zmm0, [reciprocal]{1to8}
     vsubpd  zmm1, zmm1, zmm0
-    %assign %%i 0
-    %rep LIMBS
-        vmovapd zmm0, [%1 + LIMB * %%i]
-        vfnmadd231pd zmm0, zmm1, [p_limbs + 8 * %%i]{1to8}
-        CARRY   zmm0, 0, %%i
-        vmovapd [%1 + LIMB * %%i], zmm0
-        %assign %%i %%i + 1
-    %endrep
+    lea     rsi, [p_limbs]
+    EACH_LIMB LIMBS, TRIM_STEP %1, rsi
 %endmacro

@@ -17,15 +17,15 @@
     %if %3
         vpaddq  %1, %1, carry_of(%2)
     %endif
-    %if %3 < LIMBS - 1
+    %if %3 < last_limb
         vpsraq  carry_of(%2), %1, RADIX
         vpandq  %1, %1, low_bits_mask
     %endif
 %endmacro
 
-; KEEP_POSITIVE result, limb, address.  Adds a limb of a multiple of p.
+; KEEP_POSITIVE result, limb, word.  Adds a limb of a multiple of p.
 %macro KEEP_POSITIVE 3
-    vpaddq  %1, %2, [%3]{1to8}
+    vpaddq  %1, %2, %3{1to8}
 %endmacro
 
 ; NEGATE_LANES limb, mask register, address, index.  Takes those lanes from a multiple of p.
@@ -35,20 +35,43 @@
     CARRY   %1, 0, %4
 %endmacro
 
+; ---- Trimming.  The difference waits in registers for its sign, or is formed twice if it is long.
+
+%macro HOLD_DIFFERENCE_STEP 2
+    vmovdqa64 vector(this_limb), LIMB_OF(%1)
+    vpsubq  vector(this_limb), vector(this_limb), WORD_OF(%2){1to8}
+    CARRY   vector(this_limb), 0, this_limb
+%endmacro
+
+%macro RELEASE_STEP 1
+    vmovdqa64 zmm30, LIMB_OF(%1)
+    vpblendmq zmm30{k1}, vector(this_limb), zmm30
+    vmovdqa64 LIMB_OF(%1), zmm30
+%endmacro
+
+%macro SIGN_STEP 2
+    vmovdqa64 zmm1, LIMB_OF(%1)
+    vpsubq  zmm1, zmm1, WORD_OF(%2){1to8}
+    vpaddq  zmm0, zmm0, zmm1
+    vpsraq  zmm0, zmm0, RADIX
+%endmacro
+
+%macro UNLESS_NEGATIVE_STEP 2           ; zmm0 is all ones where the difference is negative
+    vmovdqa64 zmm1, LIMB_OF(%1)
+    vpandnq zmm2, zmm0, WORD_OF(%2){1to8}
+    vpsubq  zmm1, zmm1, zmm2
+    CARRY   zmm1, 0, this_limb
+    vmovdqa64 LIMB_OF(%1), zmm1
+%endmacro
+
 %macro CORE_TRIM 1
-    %assign %%i 0
-    %rep LIMBS
-        vmovdqa64 vector(%%i), [%1 + LIMB * %%i]
-        vpsubq  vector(%%i), vector(%%i), [rsi + 8 * %%i]{1to8}
-        CARRY   vector(%%i), 0, %%i
-        %assign %%i %%i + 1
-    %endrep
-    vpmovq2m k1, vector(LIMBS - 1)
-    %assign %%i 0
-    %rep LIMBS
-        vmovdqa64 zmm30, [%1 + LIMB * %%i]
-        vpblendmq zmm30{k1}, vector(%%i), zmm30
-        vmovdqa64 [%1 + LIMB * %%i], zmm30
-        %assign %%i %%i + 1
-    %endrep
+    %if LIMBS <= UNROLLED_LIMBS
+        EACH_LIMB LIMBS, HOLD_DIFFERENCE_STEP %1, rsi
+        vpmovq2m k1, vector(LIMBS - 1)
+        EACH_LIMB LIMBS, RELEASE_STEP %1
+    %else
+        vpxor   xmm0, xmm0, xmm0
+        EACH_LIMB LIMBS, SIGN_STEP %1, rsi
+        EACH_LIMB LIMBS, UNLESS_NEGATIVE_STEP %1, rsi
+    %endif
 %endmacro

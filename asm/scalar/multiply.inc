@@ -108,7 +108,7 @@
         mov     SAVED_POINTER, rdi
     %endif
     %if widest > 10
-        CORE_COPY SAVED_OPERAND, rsi
+        EACH_LIMB LIMBS, COPY_STEP SAVED_OPERAND, rsi
         %xdefine operand SAVED_OPERAND
     %endif
     WINDOW  widest
@@ -125,24 +125,7 @@
     %endrep
 
     REACH   rdi, SAVED_POINTER, rdi
-    BEGIN_DIAGONAL
-    %assign i 0
-    %rep LIMBS
-        %if i == 0
-            mov     r8d, 0
-        %else
-            mov     r8, [rdi + 16 * i]
-        %endif
-        %if i == LIMBS - 1
-            mov     r9d, 0
-        %else
-            mov     r9, [rdi + 16 * i + 8]
-        %endif
-        DIAGONAL r8, r9, [operand + 8 * i]
-        mov     [rdi + 16 * i], r8
-        mov     [rdi + 16 * i + 8], r9
-        %assign i i + 1
-    %endrep
+    ADD_DIAGONAL LIMBS, operand
 %endmacro
 
 ; [rdi] = [rsi]/R.  Row i adds a quotient digit times the modulus, from its first non-zero word.
@@ -175,11 +158,14 @@
 %endmacro
 
 ; The window holds the words of a value below 2p, from `first` up.  Where weight 1 means less than
-; p, it is the whole value, and p is subtracted unless that borrows.
+; p, p is subtracted unless that borrows.
 %macro STORE_RESULT 2                   ; address, first
     %xdefine place %1
     STORE_WINDOW %2
-    %if UNIT == 1
+    %if UNIT == 1 && %2
+        lea     rsi, [p_limbs]
+        CORE_TRIM %1
+    %elif UNIT == 1
         %assign %%j 0
         %rep LIMBS
             CHAIN   %%j, sub, sbb, acc(%%j), [p_limbs + 8 * %%j]
@@ -196,7 +182,7 @@
 
 %include "scalar/interleaved.inc"
 
-%macro CORE_ROUTINES 0
+%macro MULTIPLIER_ROUTINES 0
 ; wide = ab.
 ROUTINE product
     mov     rcx, rdx
@@ -235,5 +221,4 @@ ENDROUTINE
 %endif
 
 PRODUCT_THEN_REDUCTION sqr, square
-CONVERSION_ROUTINES
 %endmacro

@@ -159,3 +159,26 @@
         ROW_OF  %2
     %endif
 %endmacro
+
+; ADD_DIAGONAL words, operand:  [rdi] = 2 [rdi] + the squares of the operand's words.  The lowest
+; and highest words of [rdi] count as zero.
+%macro ADD_DIAGONAL 2
+    BEGIN_DIAGONAL
+    %assign %%i 0
+    %rep %1
+        %if %%i == 0
+            mov     r8d, 0
+        %else
+            mov     r8, [rdi + 16 * %%i]
+        %endif
+        %if %%i == %1 - 1
+            mov     r9d, 0
+        %else
+            mov     r9, [rdi + 16 * %%i + 8]
+        %endif
+        DIAGONAL r8, r9, [%2 + 8 * %%i]
+        mov     [rdi + 16 * %%i], r8
+        mov     [rdi + 16 * %%i + 8], r9
+        %assign %%i %%i + 1
+    %endrep
+%endmacro

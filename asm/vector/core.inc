@@ -1,30 +1,35 @@
-; The routines of Fp that both vector cores build from their own macros.
+; Sums and carries, as both vector cores build them from their own macros.
 
 ; r = a + b and r = a - b, limb by limb, with the carry running behind.
-%macro CORE_ADD 3
-    %assign %%i 0
-    %rep LIMBS
-        vmovdqa64 zmm0, [%2 + LIMB * %%i]
-        LIMB_ADD zmm0, zmm0, [%3 + LIMB * %%i]
-        CARRY   zmm0, 0, %%i
-        vmovdqa64 [%1 + LIMB * %%i], zmm0
-        %assign %%i %%i + 1
-    %endrep
+%macro ADD_STEP 3
+    vmovdqa64 zmm0, LIMB_OF(%2)
+    LIMB_ADD zmm0, zmm0, LIMB_OF(%3)
+    CARRY   zmm0, 0, this_limb
+    vmovdqa64 LIMB_OF(%1), zmm0
 %endmacro
 
-%macro CORE_SUB 3
-    %assign %%i 0
-    %rep LIMBS
-        vmovdqa64 zmm0, [%2 + LIMB * %%i]
-        LIMB_SUB zmm0, zmm0, [%3 + LIMB * %%i]
-        KEEP_POSITIVE zmm0, zmm0, rcx + 8 * %%i
-        CARRY   zmm0, 0, %%i
-        vmovdqa64 [%1 + LIMB * %%i], zmm0
-        %assign %%i %%i + 1
-    %endrep
+%macro SUB_STEP 4                       ; r, a, b, a multiple of p
+    vmovdqa64 zmm0, LIMB_OF(%2)
+    LIMB_SUB zmm0, zmm0, LIMB_OF(%3)
+    KEEP_POSITIVE zmm0, zmm0, WORD_OF(%4)
+    CARRY   zmm0, 0, this_limb
+    vmovdqa64 LIMB_OF(%1), zmm0
 %endmacro
 
-%macro CORE_ROUTINES 0
-    MULTIPLIER_ROUTINES
-    CONVERSION_ROUTINES
+; For a wide value, rcx points at the first multiple of p, which has zeros before it.
+%macro CORE_SUB 4                       ; limbs, r, a, b
+    EACH_LIMB %1, SUB_STEP %2, %3, %4, rcx - 8 * (%1 - LIMBS)
 %endmacro
+
+%macro CARRY_STEP 2
+    vmovdqa64 zmm0, LIMB_OF(%2)
+    CARRY   zmm0, 0, this_limb
+    vmovdqa64 LIMB_OF(%1), zmm0
+%endmacro
+
+; CARRY_LIMBS count, r, a.  The last limb takes all that is left.
+%macro CARRY_LIMBS 3
+    EACH_LIMB %1, CARRY_STEP %2, %3
+%endmacro
+
+%define PREPARE_TRIM PREPARE_CARRIES

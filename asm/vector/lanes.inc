@@ -32,80 +32,71 @@
     kmovb   %1, eax
 %endmacro
 
-%macro CORE_COPY 2
-    %assign %%at 0
-    %rep LIMBS
-        vmovdqa64 zmm0, [%2 + %%at]
-        vmovdqa64 [%1 + %%at], zmm0
-        %assign %%at %%at + LIMB
-    %endrep
+; ---- Steps for EACH_LIMB
+
+%macro COPY_STEP 2
+    vmovdqa64 zmm0, LIMB_OF(%2)
+    vmovdqa64 LIMB_OF(%1), zmm0
+%endmacro
+
+%macro CLEAR_STEP 1
+    vpxor   xmm0, xmm0, xmm0
+    vmovdqa64 LIMB_OF(%1), zmm0
+%endmacro
+
+%macro CONSTANT_STEP 2
+    vpbroadcastq zmm0{k1}{z}, WORD_OF(%2)
+    vmovdqa64 LIMB_OF(%1), zmm0
+%endmacro
+
+%macro SELECT_STEP 3
+    vmovdqa64 zmm0, LIMB_OF(%2)
+    vmovdqa64 zmm1, LIMB_OF(%3)
+    vpblendmq zmm0{k1}, zmm1, zmm0
+    vmovdqa64 LIMB_OF(%1), zmm0
+%endmacro
+
+%macro CSWAP_STEP 2
+    vmovdqa64 zmm0, LIMB_OF(%1)
+    vmovdqa64 zmm1, LIMB_OF(%2)
+    vpblendmq zmm2{k1}, zmm0, zmm1
+    vpblendmq zmm3{k1}, zmm1, zmm0
+    vmovdqa64 LIMB_OF(%1), zmm2
+    vmovdqa64 LIMB_OF(%2), zmm3
+%endmacro
+
+%macro SHUFFLE_STEP 2
+    vmovdqa64 zmm0, LIMB_OF(%1)
+    vmovdqa64 zmm1, LIMB_OF(%2)
+    vpermq  zmm0{k1}, zmm2, zmm1
+    vmovdqa64 LIMB_OF(%1), zmm0
+%endmacro
+
+%macro GATHER_BITS_STEP 1
+    vporq   zmm0, zmm0, LIMB_OF(%1)
 %endmacro
 
 %macro CORE_CONSTANT 1
     LANE_MASK k1, 0xff / (1 + 2 * (NARROW && DEGREE == 2))      ; the lanes of re
-    %assign %%i 0
-    %rep LIMBS
-        vpbroadcastq zmm0{k1}{z}, [rsi + 8 * %%i]
-        vmovdqa64 [%1 + LIMB * %%i], zmm0
-        %assign %%i %%i + 1
-    %endrep
-%endmacro
-
-%macro CORE_SELECT 3
-    %assign %%at 0
-    %rep LIMBS
-        vmovdqa64 zmm0, [%2 + %%at]
-        vmovdqa64 zmm1, [%3 + %%at]
-        vpblendmq zmm0{k1}, zmm1, zmm0
-        vmovdqa64 [%1 + %%at], zmm0
-        %assign %%at %%at + LIMB
-    %endrep
-%endmacro
-
-%macro CORE_CSWAP 2
-    %assign %%at 0
-    %rep LIMBS
-        vmovdqa64 zmm0, [%1 + %%at]
-        vmovdqa64 zmm1, [%2 + %%at]
-        vpblendmq zmm2{k1}, zmm0, zmm1
-        vpblendmq zmm3{k1}, zmm1, zmm0
-        vmovdqa64 [%1 + %%at], zmm2
-        vmovdqa64 [%2 + %%at], zmm3
-        %assign %%at %%at + LIMB
-    %endrep
+    EACH_LIMB LIMBS, CONSTANT_STEP %1, rsi
 %endmacro
 
 %macro CORE_SHUFFLE 0                   ; (r, a, from, mask, vectors)
     vmovq   xmm2, rdx
     vpmovzxbq zmm2, xmm2
     kmovb   k1, ecx
-.next:
+%%next:
     sub     r8, 1
-    jc      .done
-    %assign %%at 0
-    %rep LIMBS
-        vmovdqa64 zmm0, [rdi + %%at]
-        vmovdqa64 zmm1, [rsi + %%at]
-        vpermq  zmm0{k1}, zmm2, zmm1
-        vmovdqa64 [rdi + %%at], zmm0
-        %assign %%at %%at + LIMB
-    %endrep
+    jc      %%done
+    EACH_LIMB LIMBS, SHUFFLE_STEP rdi, rsi
     add     rdi, FP_BYTES
     add     rsi, FP_BYTES
-    jmp     .next
-.done:
+    jmp     %%next
+%%done:
 %endmacro
 
 %macro BEGIN_BLANK_TEST 0
     vpxor   xmm0, xmm0, xmm0
-%endmacro
-
-%macro CORE_GATHER_BITS 1
-    %assign %%at 0
-    %rep LIMBS
-        vporq   zmm0, zmm0, [%1 + %%at]
-        %assign %%at %%at + LIMB
-    %endrep
 %endmacro
 
 %macro END_BLANK_TEST 0

@@ -224,7 +224,7 @@ KERNEL packed_sqr%[steps], list
         CARRY   zmm1, 0, i
         KEEP    x, i, zmm1
         LIMB_SUB zmm0{k4}, zmm0, zmm2
-        KEEP_POSITIVE zmm0, zmm0, multiples + 8 * (LIMBS * COMPLEX_LIMIT + i)
+        KEEP_POSITIVE zmm0, zmm0, [multiples + 8 * (LIMBS * COMPLEX_LIMIT + i)]
         CARRY   zmm0, 1, i
         KEEP    y, i, zmm0
         %assign i i + 1

@@ -6,85 +6,73 @@ limb_mask:  dq (1 << RADIX) - 1
 p_integers: dq DATA_P_INTEGERS
 section .text
 
-%define WORD_OF(i)  ((RADIX * (i)) / 64)
-%define SHIFT_OF(i) ((RADIX * (i)) % 64)
+%macro COMPARE_STEP 2                   ; k1 = the lanes where the words so far are below the constant
+    vmovdqu64 zmm0, LIMB_OF(%1)
+    vpcmpuq k2, zmm0, WORD_OF(%2){1to8}, 1                      ; below
+    vpcmpuq k3, zmm0, WORD_OF(%2){1to8}, 0                      ; equal: the lower words decide
+    kandb   k1, k1, k3
+    korb    k1, k1, k2
+%endmacro
+
+%macro ADMIT_STEP 1                     ; an integer becomes a limb, or zero outside k1
+    vmovdqa64 zmm0, LIMB_OF(%1)
+    vmovdqa64 zmm0{k1}{z}, zmm0
+    %if DOUBLES
+        vcvtqq2pd zmm0, zmm0
+        CARRY   zmm0, 0, this_limb
+    %endif
+    vmovdqa64 LIMB_OF(%1), zmm0
+%endmacro
+
+; Stores zmm0 as an integer limb, with the carry in zmm1 running behind.  The last stays in zmm0.
+%macro STORE_CARRIED 1
+    %if this_limb
+        vpaddq  zmm0, zmm0, zmm1
+    %endif
+    %if this_limb < last_limb
+        vpsraq  zmm1, zmm0, RADIX
+        vpandq  zmm0, zmm0, [limb_mask]{1to8}
+    %endif
+    vmovdqa64 LIMB_OF(%1), zmm0
+%endmacro
+
+%macro BELOW_P_STEP 2                   ; a, p
+    %if DOUBLES
+        vcvtpd2qq zmm0, LIMB_OF(%1)
+    %else
+        vmovdqa64 zmm0, LIMB_OF(%1)
+        vpsubq  zmm0, zmm0, WORD_OF(%2){1to8}
+    %endif
+    STORE_CARRIED %1
+%endmacro
+
+%macro RESTORE_STEP 2                   ; adds p in the lanes of k1
+    vmovdqa64 zmm0, LIMB_OF(%1)
+    vpbroadcastq zmm2, WORD_OF(%2)
+    vpaddq  zmm0{k1}, zmm0, zmm2
+    STORE_CARRIED %1
+%endmacro
 
 %macro CONVERSION_ROUTINES 0
 ; r = the integer in `words` if it is below p, else 0.  Returns the lanes where it is.
 ROUTINE from_words
     kxorb   k1, k1, k1
-    %assign k 0
-    %rep WORDS
-        vmovdqu64 zmm0, [rsi + LIMB * k]
-        vpcmpuq k2, zmm0, [p_words + 8 * k]{1to8}, 1            ; below
-        vpcmpuq k3, zmm0, [p_words + 8 * k]{1to8}, 0            ; equal: the lower words decide
-        kandb   k1, k1, k3
-        korb    k1, k1, k2
-        %assign k k + 1
-    %endrep
-
+    lea     rcx, [p_words]
+    EACH_LIMB WORDS, COMPARE_STEP rsi, rcx
+    REGROUP LIMBS, RADIX, WORDS, 64
     PREPARE_CARRIES
-    vpbroadcastq zmm3, [limb_mask]
-    %assign i 0
-    %rep LIMBS
-        %if WORD_OF(i) < WORDS
-            vpsrlq  zmm0, [rsi + LIMB * WORD_OF(i)], SHIFT_OF(i)
-        %else
-            vpxor   xmm0, xmm0, xmm0
-        %endif
-        %if SHIFT_OF(i) + RADIX > 64 && WORD_OF(i) + 1 < WORDS
-            vpsllq  zmm2, [rsi + LIMB * (WORD_OF(i) + 1)], 64 - SHIFT_OF(i)
-            vporq   zmm0, zmm0, zmm2
-        %endif
-        vpandq  zmm0{k1}{z}, zmm0, zmm3
-        %if DOUBLES
-            vcvtqq2pd zmm0, zmm0
-            CARRY   zmm0, 0, i
-        %endif
-        vmovdqa64 [rdi + LIMB * i], zmm0
-        %assign i i + 1
-    %endrep
+    EACH_LIMB LIMBS, ADMIT_STEP rdi - FP_BYTES
     kmovb   eax, k1
 ENDROUTINE
 
 ; words = a mod p, for a product with 1, which lies in [0, p] or, in doubles, in (-p, p).
-; Unsigned, p is taken off first.  Then p is added where the value is negative.
+; Unsigned, p is taken off first.  Then p is added where the value is negative.  a is destroyed.
 ROUTINE to_words
-    vpbroadcastq zmm31, [limb_mask]
-    %assign i 0
-    %rep LIMBS
-        %if DOUBLES
-            vcvtpd2qq vector(i), [rsi + LIMB * i]
-        %else
-            vmovdqa64 vector(i), [rsi + LIMB * i]
-            vpsubq  vector(i), vector(i), [p_integers + 8 * i]{1to8}
-        %endif
-        CARRY_INTO i
-        %assign i i + 1
-    %endrep
-    vpmovq2m k1, vector(LIMBS - 1)
-    %assign i 0
-    %rep LIMBS
-        vpbroadcastq zmm30, [p_integers + 8 * i]
-        vpaddq  vector(i){k1}, vector(i), zmm30
-        CARRY_INTO i
-        %assign i i + 1
-    %endrep
-
-    %assign k 0
-    %rep WORDS
-        %assign i 64 * k / RADIX
-        vpsrlq  zmm29, vector(i), 64 * k - RADIX * i
-        %rep 2
-            %assign i i + 1
-            %if i < LIMBS && RADIX * i < 64 * (k + 1)
-                vpsllq  zmm30, vector(i), RADIX * i - 64 * k
-                vporq   zmm29, zmm29, zmm30
-            %endif
-        %endrep
-        vmovdqu64 [rdi + LIMB * k], zmm29
-        %assign k k + 1
-    %endrep
+    lea     rcx, [p_integers]
+    EACH_LIMB LIMBS, BELOW_P_STEP rsi, rcx
+    vpmovq2m k1, zmm0
+    EACH_LIMB LIMBS, RESTORE_STEP rsi, rcx
+    REGROUP WORDS, 64, LIMBS, RADIX
 ENDROUTINE
 
 ROUTINE low_bits
@@ -92,13 +80,4 @@ ROUTINE low_bits
     vpmovq2m k1, zmm0
     kmovb   eax, k1
 ENDROUTINE
-%endmacro
-
-; Moves the excess of integer limb i - 1 to limb i.
-%macro CARRY_INTO 1
-    %if %1
-        vpsraq  zmm30, vector(%1 - 1), RADIX
-        vpandq  vector(%1 - 1), vector(%1 - 1), zmm31
-        vpaddq  vector(%1), vector(%1), zmm30
-    %endif
 %endmacro

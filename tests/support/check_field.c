@@ -241,8 +241,7 @@ void check_square(void)
 /* Only product and square define which columns a wide value may have, so they make them. */
 static void draw_wide(void *wide, unsigned budget)
 {
-    _Alignas(VELU8_ALIGNMENT) uint64_t a[2 * NUMBER_WORDS * VELU8_LANES], b[LENGTH(a)];
-    assert_in_range(table->size, 1, sizeof a);
+    void *a = scratch_element(0), *b = scratch_element(1);
     if (trial_number % 4 == 3) {
         for (unsigned item = 0; item < table->width; item++)
             draw(a, item, square_limit(budget), 2);

@@ -149,10 +149,13 @@ number get(const void *element, unsigned item)
 number get_wide(const void *wide, unsigned item)
 {
     number r = {0};
-    read_lane(lane_of(wide, 2 * table->limbs, item, 0), 2 * (size_t)table->limbs, table->lanes > 1);
-    mpz_mul(value, value, r_inverse);
-    mpz_mul(value, value, r_inverse);
-    set_part(&r, 0, value);
+    for (unsigned part = 0; part < table->degree; part++) {
+        const unsigned length = 2 * table->limbs;
+        read_lane(lane_of(wide, length, item, part), length, table->lanes > 1);
+        mpz_mul(value, value, r_inverse);
+        mpz_mul(value, value, r_inverse);
+        set_part(&r, part, value);
+    }
     return r;
 }
 
@@ -287,6 +290,14 @@ static void craft_limbs(uint64_t *lane, unsigned pattern)
     bool up = pattern_limb(pattern, table->limbs - 1, half) == greatest_limb();
     for (size_t k = table->limbs - 1; !fit_limb(lane, k, up); k--)
         set_limb(lane, k, 0);
+}
+
+void craft_any_limbs(void *vector, unsigned item)
+{
+    const unsigned pattern = random_below(MOST);
+    for (size_t k = 0; k < table->limbs; k++)
+        set_limb(lane_of(vector, table->limbs, item, 0), k,
+                 pattern_limb(pattern, k, table->limbs / 2));
 }
 
 static void craft_value(unsigned pattern)

@@ -27,6 +27,9 @@ void put(void *element, unsigned item, number value);
 extern const unsigned PATTERNS;
 void craft(void *element, unsigned item, unsigned weight, unsigned pattern);
 
+/* Extreme limbs for one coordinate, whatever their value. */
+void craft_any_limbs(void *vector, unsigned item);
+
 /* Adds a power of two to one coordinate's limbs, mod p. */
 void nudge(void *element, unsigned item);
 

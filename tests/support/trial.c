@@ -6,7 +6,7 @@
 #include "random.h"
 #include "unit.h"
 
-#define CAPACITY 24576 /* bytes of an operand */
+#define CAPACITY (6 * ELEMENT_CAPACITY) /* bytes of an operand */
 #define GUARD 128
 #define POISON 0xa5
 
@@ -53,6 +53,13 @@ const void *out(unsigned operand)
     return after[operand].bytes + GUARD;
 }
 
+void *scratch_element(unsigned k)
+{
+    static _Alignas(VELU8_ALIGNMENT) uint8_t elements[2][ELEMENT_CAPACITY];
+    assert_in_range(table->size, 1, ELEMENT_CAPACITY);
+    return elements[k];
+}
+
 void draw(void *element, unsigned item, unsigned weight, unsigned turn)
 {
     unsigned sample = trial_number / 2 * table->width + item;
@@ -71,7 +78,7 @@ static void print_operand(const char *when, unsigned operand, const void *bytes,
     fprintf(stderr, "  operand %u, %s the call, lowest limb first:\n", operand, when);
     if (row->shapes[operand] == SHAPE_WORDS)
         print_limbs(bytes, table->words, item, false);
-    else if (row->shapes[operand] == SHAPE_WIDE)
+    else if (row->shapes[operand] == SHAPE_WIDE || row->shapes[operand] == SHAPE_SUM)
         print_limbs(bytes, 2 * table->limbs, item, table->doubles);
     else
         for (unsigned k = 0; k < size_of(operand) / table->size; k++)
@@ -106,7 +113,7 @@ static void print_number(const char *label, number a)
 
 void expect_number(unsigned operand, unsigned item, number expected)
 {
-    bool wide = row->shapes[operand] == SHAPE_WIDE;
+    bool wide = row->shapes[operand] == SHAPE_WIDE || row->shapes[operand] == SHAPE_SUM;
     number found = (wide ? get_wide : get)(out(operand), item);
     if (equal(found, expected))
         return;

@@ -22,6 +22,10 @@ void begin(const char *kernel);
 void *in(unsigned operand);
 const void *out(unsigned operand);
 
+/* One of two elements that are no operand. */
+#define ELEMENT_CAPACITY ((size_t)32768)
+void *scratch_element(unsigned k);
+
 /* Crafts one item of an element.  Over the even calls, turns 0 and 1 meet in every pair of
  * patterns, and a later turn takes any.  Odd calls mix patterns with random values. */
 void draw(void *element, unsigned item, unsigned weight, unsigned turn);
