@@ -23,6 +23,8 @@ QQ = _sage.QQ
 ZZ = _sage.ZZ
 EllipticCurve = _sage.EllipticCurve
 PolynomialRing = _sage.PolynomialRing
+pari = importlib.import_module("sage.libs.pari").pari
+QuadraticField = importlib.import_module("sage.rings.number_field.number_field").QuadraticField
 Hasse_bounds = importlib.import_module("sage.schemes.curves.projective_curve").Hasse_bounds
 WeierstrassIsomorphism = importlib.import_module(
     "sage.schemes.elliptic_curves.weierstrass_morphism"
