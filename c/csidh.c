@@ -2,6 +2,7 @@
 #include "../sched/team.h"
 #include "csidh_group.h"
 #include "random.h"
+#include "wipe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,29 +12,45 @@ typedef struct {
     char *memory;
     size_t bytes_per_thread;
     velu8_status *errors; /* each thread's first; their shares are in the order of the items */
+    velu8_csidh_crew crew;
 } work;
 
-static void task(void *context, const velu8_team *team)
+static void take_items(const work *w, const velu8_team *team, char *memory)
 {
-    const work *w = context;
     const size_t each = w->job->count / team->size, extra = w->job->count % team->size;
     size_t item = team->index * each + (team->index < extra ? team->index : extra);
     for (const size_t end = item + each + (team->index < extra); item < end; item += VELU8_LANES) {
-        const velu8_status status =
-            velu8_csidh_group_run(w->job, item, end - item < VELU8_LANES ? end - item : VELU8_LANES,
-                                  w->memory + team->index * w->bytes_per_thread);
+        const velu8_status status = velu8_csidh_group_run(
+            w->job, item, end - item < VELU8_LANES ? end - item : VELU8_LANES, memory, NULL);
         w->errors[team->index] = velu8_csidh_note(w->errors[team->index], NULL, 0, status);
     }
 }
 
+static void task(void *context, const velu8_team *team)
+{
+    work *w = context;
+    char *memory = w->memory + team->index * w->bytes_per_thread;
+    if (team->size <= w->job->count) {
+        take_items(w, team, memory);
+    } else if (team->index) {
+        velu8_csidh_serve(&w->crew, team, memory);
+    } else {
+        w->crew.leader = team;
+        w->errors[0] = velu8_csidh_group_run(w->job, 0, 1, memory, &w->crew);
+        velu8_csidh_dismiss(&w->crew);
+    }
+    velu8_wipe(w->job->options.field);
+}
+
 static velu8_status share_out(const velu8_csidh_job *job, velu8_pool *pool)
 {
-    const size_t threads = !pool ? 1 : job->count < pool->threads ? job->count : pool->threads;
-    const size_t each = velu8_csidh_group_bytes(job->options.field), bytes = threads * each;
+    const size_t useful = velu8_csidh_wants_crew(job) ? VELU8_CSIDH_CREW : job->count;
+    const size_t threads = !pool ? 1 : useful < pool->threads ? useful : pool->threads;
+    const size_t each = velu8_csidh_group_bytes(job), bytes = threads * each;
     char *memory = aligned_alloc(VELU8_ALIGNMENT, bytes + threads * VELU8_ALIGNMENT);
     if (!memory)
         return VELU8_ERR_MEMORY;
-    work w = {job, memory, each, (velu8_status *)(memory + bytes)};
+    work w = {job, memory, each, .errors = (velu8_status *)(memory + bytes)};
     for (size_t thread = 0; thread < threads; thread++)
         w.errors[thread] = VELU8_OK;
 
@@ -64,7 +81,7 @@ static velu8_status draw_seed(velu8_csidh_job *job)
 static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
 {
     if (!job->set || (job->count && !complete) ||
-        job->count > SIZE_MAX / (sizeof(int32_t) * VELU8_CSIDH_PRIMES))
+        job->count > SIZE_MAX / (sizeof(int32_t) * job->set->prime_count))
         return VELU8_ERR_ARGUMENT;
     velu8_csidh_options *options = &job->options;
     if (!options->field)
@@ -80,6 +97,7 @@ static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
     if (status == VELU8_OK)
         status = share_out(job, pool);
     explicit_bzero(job->stream.seed, sizeof job->stream.seed);
+    velu8_wipe(options->field);
     return status;
 }
 

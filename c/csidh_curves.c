@@ -2,8 +2,7 @@
 #include "csidh_set.h"
 #include "declassify.h"
 #include "encode.h"
-
-#include <string.h>
+#include "wipe.h"
 
 /* r = the bytes' element times a factor. */
 static velu8_status read_scaled(const velu8_csidh *set, const velu8_table *table, void *r,
@@ -30,14 +29,12 @@ void velu8_csidh_encode(const velu8_csidh *set, const velu8_table *table, uint8_
     velu8_decode(set->field, table, key, &(const uint8_t *){set->to_key}, 0);
     table->mul(key, key, a);
     velu8_encode(set->field, table, &pk, 0, key, 0);
-    explicit_bzero(key, sizeof key);
 }
 
-static velu8_status convert(const velu8_csidh *set, size_t count, uint8_t *out, const uint8_t *in,
-                            velu8_status *each, bool to_key)
+VELU8_OWN_FRAME static velu8_status convert_items(const velu8_csidh *set, size_t count,
+                                                  uint8_t *out, const uint8_t *in,
+                                                  velu8_status *each, bool to_key)
 {
-    if (!set || (count && !(out && in)) || count > SIZE_MAX / VELU8_CSIDH_BYTES)
-        return VELU8_ERR_ARGUMENT;
     const velu8_table *table = set->field->layouts[VELU8_SCALAR];
     const size_t bytes = velu8_field_bytes(set->field);
     VELU8_ELEMENTS(element, table, 1);
@@ -48,8 +45,17 @@ static velu8_status convert(const velu8_csidh *set, size_t count, uint8_t *out, 
         velu8_encode(set->field, table, &out, 0, element, status != VELU8_OK);
         first = velu8_csidh_note(first, each, item, status);
     }
-    explicit_bzero(element, sizeof element);
     return first;
+}
+
+static velu8_status convert(const velu8_csidh *set, size_t count, uint8_t *out, const uint8_t *in,
+                            velu8_status *each, bool to_key)
+{
+    if (!set || (count && !(out && in)) || count > SIZE_MAX / velu8_field_bytes(set->field))
+        return VELU8_ERR_ARGUMENT;
+    const velu8_status status = convert_items(set, count, out, in, each, to_key);
+    velu8_wipe(set->field);
+    return status;
 }
 
 velu8_status velu8_csidh_pk_to_a(const velu8_csidh *set, size_t count, uint8_t *a,

@@ -8,39 +8,72 @@ typedef struct {
     size_t count;
     velu8_csidh_item items[VELU8_LANES];
     velu8_csidh_walk walk;
-    _Alignas(VELU8_ALIGNMENT) char elements[];
 } group;
 
-size_t velu8_csidh_group_bytes(const velu8_field *field)
+/* The group itself is at the start of the arena. */
+static void lay_out(group *g, velu8_csidh_arena *arena, const velu8_csidh_job *job)
 {
-    const size_t bytes =
-        (size_t)(VELU8_CSIDH_WALK_ELEMENTS + VELU8_CSIDH_SCRATCH) * field->table->size;
-    return sizeof(group) + (bytes + VELU8_ALIGNMENT - 1) / VELU8_ALIGNMENT * VELU8_ALIGNMENT;
+    const velu8_field *field = job->options.field;
+    velu8_csidh_carve(arena, 1, sizeof *g);
+    g->walk.set = job->set;
+    g->walk.runs = job->exponents ? &job->set->unbounded : &job->set->key_space;
+    g->walk.lanes.field = field;
+    velu8_csidh_walk_lay_out(&g->walk, arena);
+    for (velu8_csidh_item *item = g->items; item < g->items + VELU8_LANES; item++) {
+        item->curve = velu8_csidh_carve(arena, 2, velu8_field_bytes(field));
+        item->exponents = velu8_csidh_carve(arena, job->set->prime_count, sizeof(uint32_t));
+        item->budgets = velu8_csidh_carve(arena, g->walk.runs->count, sizeof(uint32_t));
+    }
+}
+
+size_t velu8_csidh_group_bytes(const velu8_csidh_job *job)
+{
+    group g;
+    velu8_csidh_arena arena = {0};
+    lay_out(&g, &arena, job);
+    return arena.used;
 }
 
 /* ---- Layouts and methods */
 
-/* By back end: the fewest items that each layout is worth, or 0 if none, and the least degree at
- * which a single item gains by spreading its products.  They follow from `make model`. */
-static const struct {
-    uint8_t fewest[VELU8_LAYOUTS];
-    uint32_t spread_from;
-} tuning[VELU8_BACKENDS] = {
-    [VELU8_BASE] = {{1}, 0},
-    [VELU8_ADX] = {{1}, 0},
-    [VELU8_FMA] = {{1, 0, 0, 3, 7}, 190},
-    [VELU8_IFMA] = {{0, 1, 2, 3, 7}, 40},
-};
+/* The figures follow from `make model`. */
+typedef struct {
+    uint8_t fewest[VELU8_LAYOUTS]; /* items that each layout is worth, or 0 if none */
+    uint32_t spread_from;          /* the least degree that a single item spreads */
+    uint32_t twin_cost, wide_cost; /* as in csidh_lanes.h; a twin of cost 0 is not used */
+} tuning;
+
+/* By back end, for fields without narrow tables and with them. */
+static const tuning *tuning_of(const velu8_field *field)
+{
+    static const tuning tunings[VELU8_BACKENDS][2] = {
+        [VELU8_BASE] = {{.fewest = {1}}},
+        [VELU8_ADX] = {{.fewest = {1}}},
+        [VELU8_FMA] = {{{1, 0, 0, 0, 4}, 190, 0, 28}, {{1, 0, 0, 3, 7}, 190, 12, 32}},
+        [VELU8_IFMA] = {{{1, 0, 0, 0, 3}, 60, 12, 12}, {{0, 1, 2, 3, 7}, 40, 12, 16}},
+    };
+    return &tunings[field->backend][field->layouts[VELU8_NARROW1] != NULL];
+}
 
 static velu8_layout layout_for(const velu8_field *field, size_t items)
 {
     velu8_layout best = VELU8_SCALAR;
     for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++) {
-        const size_t fewest = tuning[field->backend].fewest[layout];
+        const size_t fewest = tuning_of(field)->fewest[layout];
         if (field->layouts[layout] && fewest && fewest <= items)
             best = layout;
     }
     return best;
+}
+
+/* A narrow table already takes both points of a round at once, and its isogenies are too short to
+ * share. */
+bool velu8_csidh_wants_crew(const velu8_csidh_job *job)
+{
+    const velu8_csidh_options *options = &job->options;
+    const velu8_layout layout =
+        options->fix_layout ? options->layout : layout_for(options->field, 1);
+    return job->results && job->count == 1 && layout == VELU8_SCALAR;
 }
 
 static velu8_csidh_tactic tactic_for(velu8_csidh_method method, bool dummy_free)
@@ -61,10 +94,15 @@ static size_t seat(group *g, velu8_layout layout, velu8_csidh_item *const *items
 {
     velu8_csidh_lanes *lanes = &g->walk.lanes;
     const velu8_table *const *layouts = lanes->field->layouts, *wide = layouts[VELU8_WIDE];
+    const tuning *tuned = tuning_of(lanes->field);
     lanes->table = layouts[layout];
     lanes->twin = layout == VELU8_SCALAR || layout == VELU8_WIDE ? NULL : layouts[layout + 1];
+    if (layout == VELU8_SCALAR && !layouts[VELU8_NARROW1] && tuned->twin_cost && !lanes->crew)
+        lanes->twin = wide;
     lanes->wide = lanes->table->width == 1 && wide && wide->shuffle ? wide : NULL;
-    lanes->spread_from = tuning[lanes->field->backend].spread_from;
+    lanes->spread_from = tuned->spread_from;
+    lanes->twin_cost = tuned->twin_cost;
+    lanes->wide_cost = tuned->wide_cost;
     g->walk.items = items;
     g->walk.count = count < lanes->table->width ? count : lanes->table->width;
     return g->walk.count;
@@ -116,7 +154,7 @@ static void act(group *g, const velu8_csidh_options *options)
     while ((count = list_unfinished(g, items)) > 0) {
         const velu8_layout layout =
             layout_for(field, options->method == VELU8_CSIDH_LOCKSTEP ? count : 1);
-        g->walk.tactic.fewest = layout == VELU8_SCALAR ? 1 : tuning[field->backend].fewest[layout];
+        g->walk.tactic.fewest = layout == VELU8_SCALAR ? 1 : tuning_of(field)->fewest[layout];
         seat(g, layout, items, count);
         velu8_csidh_walk_run(&g->walk);
     }
@@ -128,17 +166,18 @@ static void act(group *g, const velu8_csidh_options *options)
 static velu8_status read_curve(const velu8_csidh_job *job, velu8_csidh_item *item, size_t index,
                                char *curve)
 {
-    static const uint8_t start[VELU8_CSIDH_BYTES];
     const velu8_field *field = job->options.field;
     const velu8_table *table = field->layouts[VELU8_SCALAR];
+    const size_t bytes = velu8_field_bytes(field);
     char *a = velu8_pair(table, curve, 1);
-    const uint8_t *pk = job->pk ? job->pk + index * velu8_field_bytes(field) : start;
+    memset(item->curve, 0, 2 * bytes);
+    const uint8_t *pk = job->pk ? job->pk + index * bytes : item->curve;
     if (velu8_csidh_decode(job->set, table, a, pk) != VELU8_OK)
         return VELU8_ERR_RANGE;
     table->curve_from_a(curve, a);
     for (size_t part = 0; part < 2; part++)
-        velu8_encode(field, table, &(uint8_t *){item->curve[part]}, 0,
-                     velu8_element(table, curve, part), 0);
+        velu8_encode(field, table, &item->curve, part * bytes, velu8_element(table, curve, part),
+                     0);
     /* Public: this is the item's status. */
     return velu8_declassify(table->is_singular(curve)) ? VELU8_ERR_SINGULAR : VELU8_OK;
 }
@@ -170,10 +209,10 @@ static void write_results(const velu8_csidh_job *job, group *g, uint8_t *results
     uint8_t infinite[VELU8_LANES];
     for (size_t k = 0; k < g->count; k++) {
         for (size_t part = 0; part < 2; part++)
-            velu8_decode(field, table, velu8_element(table, g->elements, part),
-                         &(const uint8_t *){g->items[k].curve[part]}, 0);
-        fractions[k] = velu8_pair(table, g->elements, k + 1);
-        table->curve_to_a(fractions[k], g->elements);
+            velu8_decode(field, table, velu8_element(table, g->walk.curve, part),
+                         &(const uint8_t *){g->items[k].curve}, part * bytes);
+        fractions[k] = velu8_pair(table, g->walk.curve, k + 1);
+        table->curve_to_a(fractions[k], g->walk.curve);
     }
     velu8_make_affine(field, table, table, fractions, g->count, infinite);
 
@@ -188,23 +227,20 @@ static void write_results(const velu8_csidh_job *job, group *g, uint8_t *results
 }
 
 velu8_status velu8_csidh_group_run(const velu8_csidh_job *job, size_t first, size_t count,
-                                   void *memory)
+                                   void *memory, velu8_csidh_crew *crew)
 {
     const velu8_field *field = job->options.field;
     group *g = memory;
+    lay_out(g, &(velu8_csidh_arena){.memory = memory}, job);
     g->count = count;
-    g->walk.set = job->set;
-    g->walk.runs = job->exponents ? &job->set->unbounded : &job->set->key_space;
-    g->walk.lanes.field = field;
-    g->walk.lanes.scratch = velu8_element(field->table, g->elements, VELU8_CSIDH_WALK_ELEMENTS);
-    g->walk.curve = g->elements;
+    g->walk.lanes.crew = crew;
     g->walk.stream = job->stream;
     g->walk.stream.name = first;
 
-    memset(g->items, 0, sizeof g->items);
     for (size_t k = 0; k < count; k++) {
         velu8_csidh_item *item = &g->items[k];
-        item->status = read_curve(job, item, first + k, g->elements);
+        memset(item->budgets, 0, g->walk.runs->count * sizeof *item->budgets);
+        item->status = read_curve(job, item, first + k, g->walk.curve);
         if (item->status == VELU8_OK)
             item->status = read_exponents(job, item, first + k);
     }

@@ -1,4 +1,4 @@
-/* Up to eight items of a call, from their bytes to their results, on one thread. */
+/* Up to eight items of a call, from their bytes to their results, on one thread or one crew. */
 #ifndef VELU8_CSIDH_GROUP_H
 #define VELU8_CSIDH_GROUP_H
 
@@ -21,10 +21,13 @@ typedef struct velu8_csidh_job {
 } velu8_csidh_job;
 
 /* The memory that a thread needs, a multiple of VELU8_ALIGNMENT.  It ends up holding secrets. */
-size_t velu8_csidh_group_bytes(const velu8_field *field);
+size_t velu8_csidh_group_bytes(const velu8_csidh_job *job);
 
-/* Returns the first error among items `first` to `first + count - 1`. */
+/* Whether the job is one action that several threads make faster. */
+bool velu8_csidh_wants_crew(const velu8_csidh_job *job);
+
+/* Returns the first error among items `first` to `first + count - 1`.  The crew may be NULL. */
 velu8_status velu8_csidh_group_run(const velu8_csidh_job *job, size_t first, size_t count,
-                                   void *memory);
+                                   void *memory, velu8_csidh_crew *crew);
 
 #endif

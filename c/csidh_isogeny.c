@@ -4,60 +4,11 @@
 
 #include <string.h>
 
-static uint32_t rows_of(uint32_t ell, uint32_t babies)
-{
-    return ell / (4 * babies);
-}
-
-static uint32_t rest_of(uint32_t ell, uint32_t babies)
-{
-    return ell / 4 % babies;
-}
+enum { ROUNDED_ARRAYS = 16 }; /* the most that are taken from the scratch at once */
 
 static bool is_odd(uint32_t ell)
 {
     return ell / 2 % 2;
-}
-
-static void extend(velu8_csidh_extent *extent, uint32_t count, uint8_t items)
-{
-    extent->least = count < extent->least ? count : extent->least;
-    extent->most = count > extent->most ? count : extent->most;
-    for (uint32_t k = 0; k < count; k++)
-        extent->taken[k] |= items;
-}
-
-static velu8_csidh_grid measure_grid(velu8_csidh_choice ell, uint32_t babies)
-{
-    velu8_csidh_grid grid = {.rows.least = UINT32_MAX, .rest.least = UINT32_MAX};
-    for (size_t k = 0; k < ell.count; k++) {
-        extend(&grid.rows, rows_of(ell.primes[k].ell, babies), ell.chosen[k]);
-        extend(&grid.rest, rest_of(ell.primes[k].ell, babies), ell.chosen[k]);
-    }
-    grid.columns = grid.rows.most ? babies : grid.rest.most;
-    return grid;
-}
-
-void velu8_csidh_plan_isogeny(velu8_csidh_run *run, const velu8_csidh_prime *primes)
-{
-    static const uint8_t nobody[VELU8_CSIDH_PRIMES];
-    const velu8_csidh_choice ell = {primes + run->first, run->count, nobody};
-    uint32_t best = UINT32_MAX;
-    for (uint32_t babies = 1; babies <= VELU8_CSIDH_STEPS; babies++) {
-        if (rows_of(ell.primes[ell.count - 1].ell, babies) >= VELU8_CSIDH_STEPS)
-            continue;
-        const velu8_csidh_grid grid = measure_grid(ell, babies);
-        const uint32_t steps = grid.rows.most * babies + grid.rest.most;
-        const uint32_t giants = grid.rows.most + (grid.rest.most > 0);
-        const uint32_t push = 5 * steps + giants + 9;
-        const uint32_t cost = 5 * steps + 13 * grid.columns + 6 * grid.rows.most + 3 * giants +
-                              2 * push; /* two points are the usual load */
-        if (cost < best) {
-            best = cost;
-            run->babies = babies;
-            run->push_cost = push;
-        }
-    }
 }
 
 /* Entries 1 to count - 1 of a list of the multiples 1, 3, 5 ... of its entry 0. */
@@ -70,8 +21,9 @@ static void odd_multiples(const velu8_table *table, char *list, size_t count, co
 
 /* Multiples that an item's own degree does not need may be garbage, and are masked away. */
 static void find_steps(const velu8_table *table, const velu8_csidh_grid *grid, const void *kernel,
-                       const void *curve, char *twice)
+                       char *twice)
 {
+    const void *curve = grid->curve;
     const size_t babies = grid->rows.most ? grid->columns : grid->rest.most + 1;
     table->pair_of(grid->babies, kernel);
     if (babies > 1)
@@ -93,13 +45,15 @@ static void find_steps(const velu8_table *table, const velu8_csidh_grid *grid, c
     char *last = velu8_pair(table, grid->giants, grid->rows.most);
     memcpy(last, velu8_pair(table, grid->babies, grid->rest.least), 2 * (size_t)table->size);
     for (size_t j = grid->rest.least; j < grid->rest.most; j++)
-        table->pair_select(last, velu8_pair(table, grid->babies, j + 1), last, grid->rest.taken[j]);
+        table->pair_select(last, velu8_pair(table, grid->babies, j + 1), last,
+                           velu8_csidh_take_rest(grid, j));
 }
 
 /* The products start as the factors of the one multiple that is in no row, or as 1. */
 static void start_products(const velu8_table *table, char *products, const velu8_csidh_grid *grid,
-                           const void *curve, velu8_csidh_choice ell, char *ones)
+                           char *ones)
 {
+    const velu8_csidh_choice ell = grid->ell;
     unsigned odd = 0;
     bool possible = false;
     for (size_t k = 0; k < ell.count; k++) {
@@ -110,7 +64,7 @@ static void start_products(const velu8_table *table, char *products, const velu8
         velu8_csidh_set_ones(table, products, grid->count + 1);
         return;
     }
-    table->pair_dbl(products, velu8_pair(table, grid->giants, grid->rows.most), curve);
+    table->pair_dbl(products, velu8_pair(table, grid->giants, grid->rows.most), grid->curve);
     for (size_t k = 0; k < grid->count; k++)
         table->velu_start(velu8_pair(table, products, k + 1), velu8_pair(table, grid->pushed, k),
                           products);
@@ -137,30 +91,37 @@ static void find_codomain(const velu8_table *table, void *codomain, const void *
     table->velu_codomain(codomain, product, degrees, bits, curve);
 }
 
+size_t velu8_csidh_scratch_bytes(const velu8_csidh *set, const velu8_field *field)
+{
+    const size_t pairs = 1 + (2 * VELU8_CSIDH_POINTS + 1) + VELU8_CSIDH_BABIES + set->most_rows;
+    velu8_csidh_arena arena = {0};
+    velu8_csidh_carve(&arena, 2 * pairs + VELU8_CSIDH_PRODUCT_ELEMENTS, field->table->size);
+    return arena.used + (size_t)ROUNDED_ARRAYS * VELU8_ALIGNMENT;
+}
+
 void velu8_csidh_isogeny(const velu8_csidh_lanes *lanes, void *curve, void *points, size_t count,
-                         const void *kernel, velu8_csidh_choice ell, uint32_t babies, unsigned real)
+                         const void *kernel, const velu8_csidh_run *run, velu8_csidh_choice ell,
+                         unsigned real)
 {
     const velu8_table *table = lanes->table;
-    const uint32_t greatest = ell.primes[ell.count - 1].ell;
-    const bool spread = lanes->wide && greatest >= lanes->spread_from &&
-                        rows_of(greatest, VELU8_LANES) < VELU8_CSIDH_STEPS;
-    velu8_csidh_grid grid = measure_grid(ell, spread ? VELU8_LANES : babies);
+    const uint32_t spread = velu8_csidh_spread(lanes, ell.primes[ell.count - 1].ell, count);
+    velu8_csidh_grid grid = velu8_csidh_measure(ell, spread ? spread : run->babies);
 
     char *scratch = lanes->scratch;
     char *result = velu8_csidh_take(table, &scratch, 2);
     char *products = velu8_csidh_take(table, &scratch, 2 * (count + 1));
+    grid.curve = curve;
     grid.count = count;
-    grid.babies = velu8_csidh_take(table, &scratch, 2 * (size_t)VELU8_CSIDH_STEPS);
+    grid.babies = velu8_csidh_take(table, &scratch, 2 * (size_t)grid.b);
     grid.pushed = velu8_csidh_take(table, &scratch, 2 * count);
-    grid.giants = velu8_csidh_take(table, &scratch, 2 * (size_t)VELU8_CSIDH_STEPS);
+    grid.giants = velu8_csidh_take(table, &scratch, 2 * ((size_t)grid.rows.most + 1));
 
     for (size_t k = 0; k < count; k++)
         table->pair_of(velu8_pair(table, grid.pushed, k), velu8_pair(table, points, k));
-    find_steps(table, &grid, kernel, curve, result);
-    start_products(table, products, &grid, curve, ell, result);
+    find_steps(table, &grid, kernel, result);
+    start_products(table, products, &grid, result);
     if (grid.columns)
-        (spread ? velu8_csidh_spread_products : velu8_csidh_products)(lanes, products, &grid, curve,
-                                                                      scratch);
+        velu8_csidh_products(lanes, products, &grid, spread, scratch);
 
     for (size_t k = 0; k < count; k++) {
         char *point = velu8_pair(table, points, k);

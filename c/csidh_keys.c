@@ -3,6 +3,7 @@
 #include "declassify.h"
 #include "integer.h"
 #include "random.h"
+#include "wipe.h"
 
 #include <string.h>
 
@@ -103,21 +104,28 @@ static bool can_take(const velu8_csidh *set, size_t count, const void *out, cons
     return set && (count == 0 || (out && in)) && count <= SIZE_MAX / set->prime_count;
 }
 
-velu8_status velu8_csidh_keygen_from(const velu8_csidh *set, size_t count, int8_t *sk,
-                                     velu8_random_source *source, void *context)
+VELU8_OWN_FRAME static velu8_status draw_keys(const velu8_csidh *set, size_t count, int8_t *sk,
+                                              velu8_random_source *source, void *context)
 {
-    if (!can_take(set, count, sk, sk) || !source)
-        return VELU8_ERR_ARGUMENT;
     const size_t words = set->field->table->words;
     uint64_t fraction[words];
     size_t done = 0;
     for (; done < count && source(context, (uint8_t *)fraction, sizeof fraction) == 0; done++)
         draw_key(set, sk + done * set->prime_count, fraction, words);
-    explicit_bzero(fraction, sizeof fraction);
     if (done == count)
         return VELU8_OK;
     memset(sk, SPOILT_BYTE, count * set->prime_count);
     return VELU8_ERR_RANDOM;
+}
+
+velu8_status velu8_csidh_keygen_from(const velu8_csidh *set, size_t count, int8_t *sk,
+                                     velu8_random_source *source, void *context)
+{
+    if (!can_take(set, count, sk, sk) || !source)
+        return VELU8_ERR_ARGUMENT;
+    const velu8_status status = draw_keys(set, count, sk, source, context);
+    velu8_wipe(set->field);
+    return status;
 }
 
 static int system_source(void *context, uint8_t *bytes, size_t count)
@@ -138,11 +146,10 @@ static unsigned nibble_shift(size_t k)
     return k % 2 ? 0 : 4;
 }
 
-velu8_status velu8_csidh_sk_to_nibbles(const velu8_csidh *set, size_t count, uint8_t *nibbles,
-                                       const int8_t *sk, velu8_status *each)
+VELU8_OWN_FRAME static velu8_status pack_keys(const velu8_csidh *set, size_t count,
+                                              uint8_t *nibbles, const int8_t *sk,
+                                              velu8_status *each)
 {
-    if (!can_take(set, count, nibbles, sk))
-        return VELU8_ERR_ARGUMENT;
     const size_t primes = set->prime_count, bytes = (primes + 1) / 2;
     velu8_status first = VELU8_OK;
     for (size_t item = 0; item < count; item++, nibbles += bytes, sk += primes) {
@@ -155,11 +162,19 @@ velu8_status velu8_csidh_sk_to_nibbles(const velu8_csidh *set, size_t count, uin
     return first;
 }
 
-velu8_status velu8_csidh_sk_from_nibbles(const velu8_csidh *set, size_t count, int8_t *sk,
-                                         const uint8_t *nibbles, velu8_status *each)
+velu8_status velu8_csidh_sk_to_nibbles(const velu8_csidh *set, size_t count, uint8_t *nibbles,
+                                       const int8_t *sk, velu8_status *each)
 {
-    if (!can_take(set, count, sk, nibbles))
+    if (!can_take(set, count, nibbles, sk))
         return VELU8_ERR_ARGUMENT;
+    const velu8_status status = pack_keys(set, count, nibbles, sk, each);
+    velu8_wipe(set->field);
+    return status;
+}
+
+VELU8_OWN_FRAME static velu8_status unpack_keys(const velu8_csidh *set, size_t count, int8_t *sk,
+                                                const uint8_t *nibbles, velu8_status *each)
+{
     const size_t primes = set->prime_count, bytes = (primes + 1) / 2;
     velu8_status first = VELU8_OK;
     for (size_t item = 0; item < count; item++, nibbles += bytes, sk += primes) {
@@ -171,4 +186,14 @@ velu8_status velu8_csidh_sk_from_nibbles(const velu8_csidh *set, size_t count, i
         first = velu8_csidh_note(first, each, item, status);
     }
     return first;
+}
+
+velu8_status velu8_csidh_sk_from_nibbles(const velu8_csidh *set, size_t count, int8_t *sk,
+                                         const uint8_t *nibbles, velu8_status *each)
+{
+    if (!can_take(set, count, sk, nibbles))
+        return VELU8_ERR_ARGUMENT;
+    const velu8_status status = unpack_keys(set, count, sk, nibbles, each);
+    velu8_wipe(set->field);
+    return status;
 }

@@ -4,24 +4,47 @@
 #ifndef VELU8_CSIDH_LANES_H
 #define VELU8_CSIDH_LANES_H
 
+#include "csidh_crew.h"
 #include "csidh_set.h"
 #include "encode.h"
 
-enum {
-    VELU8_CSIDH_POINTS = 16, /* the most that an isogeny pushes */
-    VELU8_CSIDH_STEPS = 32,  /* the most baby steps, and the most giant steps */
-    VELU8_CSIDH_SCRATCH = 8 * VELU8_CSIDH_STEPS + 11 * VELU8_CSIDH_POINTS + 32 /* elements */
-};
+enum { VELU8_CSIDH_POINTS = 16 }; /* the most that an isogeny pushes */
 
-/* The tables that some items run on. */
+/* The tables and threads that some items run on. */
 typedef struct velu8_csidh_lanes {
     const velu8_field *field;
     const velu8_table *table;
-    const velu8_table *twin; /* one twice as wide that shares its limbs, or NULL */
-    const velu8_table *wide; /* where a single item spreads Velu's products, or NULL */
-    uint32_t spread_from;    /* the least degree that is worth spreading */
-    char *scratch;           /* VELU8_CSIDH_SCRATCH elements of the field's widest table */
+    const velu8_table *twin;       /* one that takes two points of each item at once, or NULL */
+    const velu8_table *wide;       /* where a single item spreads Velu's products, or NULL */
+    uint32_t spread_from;          /* the least degree that is worth spreading */
+    uint32_t twin_cost, wide_cost; /* of a multiplication there, in eighths of one on `table` */
+    velu8_csidh_crew *crew;        /* or NULL */
+    char *scratch;                 /* velu8_csidh_scratch_bytes */
 } velu8_csidh_lanes;
+
+/* What each thread needs, a multiple of VELU8_ALIGNMENT. */
+size_t velu8_csidh_scratch_bytes(const velu8_csidh *set, const velu8_field *field);
+
+/* Takes elements from the scratch memory. */
+static inline char *velu8_csidh_take(const velu8_table *table, char **scratch, size_t elements)
+{
+    char *taken = *scratch;
+    *scratch += (elements * table->size + VELU8_ALIGNMENT - 1) / VELU8_ALIGNMENT * VELU8_ALIGNMENT;
+    return taken;
+}
+
+/* The k-th of several points, or other things of two elements. */
+static inline char *velu8_pair(const velu8_table *table, const void *pairs, size_t k)
+{
+    return velu8_element(table, pairs, 2 * k);
+}
+
+/* Between the items' table and a wider one, which has a place for each of several pairs or
+ * elements.  Places that get no pair repeat the first, and a null element is left out. */
+void velu8_csidh_to_lanes(const velu8_csidh_lanes *lanes, const velu8_table *wider, char *pair,
+                          const char *const *pairs, size_t count, char *scratch);
+void velu8_csidh_from_lanes(const velu8_csidh_lanes *lanes, char *const elements[VELU8_LANES],
+                            const velu8_table *wider, const char *element, char *scratch);
 
 /* The items of the secret mask chosen[k] take primes[k].  A single prime needs no mask. */
 typedef struct velu8_csidh_choice {
@@ -30,26 +53,26 @@ typedef struct velu8_csidh_choice {
     const uint8_t *chosen;
 } velu8_csidh_choice;
 
-/* The k-th of several points, or other things of two elements. */
-static inline char *velu8_pair(const velu8_table *table, const void *pairs, size_t k)
-{
-    return velu8_element(table, pairs, 2 * k);
-}
-
 /* A shortest chain for an odd prime. */
 velu8_csidh_prime velu8_csidh_chain(uint32_t ell);
 
-/* Each of one or two points P of odd order becomes a generator of <[ell]P>. */
+/* Each of one or two points P of odd order becomes a generator of <[n]P>, for the product n of the
+ * factors. */
 void velu8_csidh_multiply(const velu8_csidh_lanes *lanes, void *points, size_t count,
-                          const void *curve, velu8_csidh_choice ell);
+                          const void *curve, const velu8_csidh_choice *factors,
+                          size_t factor_count);
 
-/* Fills in the run's baby steps and the cost of a push. */
-void velu8_csidh_plan_isogeny(velu8_csidh_run *run, const velu8_csidh_prime *primes);
+/* Fills in the run's baby steps and the cost of a push, and notes its rows in the set. */
+void velu8_csidh_plan_isogeny(velu8_csidh *set, velu8_csidh_run *run);
+
+/* The same cost on these lanes, in eighths of a multiplication on their table. */
+uint32_t velu8_csidh_push_cost(const velu8_csidh_lanes *lanes, const velu8_csidh_run *run,
+                               uint32_t greatest);
 
 /* In the items of the secret mask `real`, the curve becomes its quotient by the kernel point, whose
  * order is ell, and the points become their images.  Other items may hold any kernel. */
 void velu8_csidh_isogeny(const velu8_csidh_lanes *lanes, void *curve, void *points, size_t count,
-                         const void *kernel, velu8_csidh_choice ell, uint32_t babies,
+                         const void *kernel, const velu8_csidh_run *run, velu8_csidh_choice ell,
                          unsigned real);
 
 #endif

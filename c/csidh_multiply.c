@@ -8,9 +8,9 @@
  * whole chain, which Euclid's subtractions walk backwards. */
 velu8_csidh_prime velu8_csidh_chain(uint32_t ell)
 {
-    velu8_csidh_prime best = {ell, 64, 0};
+    velu8_csidh_prime best = {.ell = ell, .length = 64};
     for (uint32_t last = 1; 2 * last < ell; last++) {
-        velu8_csidh_prime chain = {ell, 0, 0};
+        velu8_csidh_prime chain = {.ell = ell};
         for (uint32_t a = last, b = ell - last; b > 2 && chain.length < best.length;) {
             const uint32_t other = b - a;
             chain.swaps = chain.swaps << 1 | (other < a);
@@ -73,20 +73,42 @@ static void multiply(const velu8_table *table, void *p, const void *curve, velu8
     table->pair_select(p, p, end, table->is_zero(end));
 }
 
+typedef struct {
+    const velu8_table *table;
+    char *points;
+    const void *curve;
+    const velu8_csidh_choice *factors;
+    size_t factor_count;
+    unsigned copies;
+} multiples;
+
+static void multiply_point(void *context, size_t point, char *scratch)
+{
+    const multiples *m = context;
+    for (size_t k = 0; k < m->factor_count; k++)
+        multiply(m->table, velu8_pair(m->table, m->points, point), m->curve, m->factors[k],
+                 m->copies, scratch);
+}
+
 void velu8_csidh_multiply(const velu8_csidh_lanes *lanes, void *points, size_t count,
-                          const void *curve, velu8_csidh_choice ell)
+                          const void *curve, const velu8_csidh_choice *factors, size_t factor_count)
 {
     const velu8_table *table = lanes->table, *twin = lanes->twin;
+    multiples m = {table, points, curve, factors, factor_count, 1};
+    char *scratch = lanes->scratch;
     if (count == 1 || !twin) {
-        for (size_t k = 0; k < count; k++)
-            multiply(table, velu8_pair(table, points, k), curve, ell, 1, lanes->scratch);
+        velu8_csidh_share(lanes->crew, count, multiply_point, &m, scratch);
         return;
     }
-    char *both = lanes->scratch, *curves = velu8_pair(twin, both, 1);
-    velu8_pack(twin, curves, 0, table, curve, 2);
-    for (unsigned k = 0; k < 2; k++)
-        velu8_pack(twin, both, k, table, velu8_pair(table, points, k), 2);
-    multiply(twin, both, curves, ell, velu8_pack_mask(twin, table, 1), velu8_pair(twin, both, 2));
-    for (unsigned k = 0; k < 2; k++)
-        velu8_unpack(table, velu8_pair(table, points, k), twin, both, k, 2);
+    char *both = velu8_csidh_take(twin, &scratch, 2), *curves = velu8_csidh_take(twin, &scratch, 2);
+    const char *const sources[] = {points, velu8_pair(table, points, 1), curve};
+    velu8_csidh_to_lanes(lanes, twin, both, sources, 2, scratch);
+    velu8_csidh_to_lanes(lanes, twin, curves, sources + 2, 1, scratch);
+    m = (multiples){twin, both, curves, factors, factor_count, velu8_pack_mask(twin, table, 1)};
+    multiply_point(&m, 0, scratch);
+    for (size_t part = 0; part < 2; part++) {
+        char *const elements[VELU8_LANES] = {velu8_element(table, points, part),
+                                             velu8_element(table, points, 2 + part)};
+        velu8_csidh_from_lanes(lanes, elements, twin, velu8_element(twin, both, part), scratch);
+    }
 }

@@ -1,5 +1,4 @@
 #include "csidh_products.h"
-#include "repack.h"
 
 #include <string.h>
 
@@ -60,8 +59,13 @@ static void take_steps_in(const sweep *s, const char *babies, size_t steps, unsi
     }
 }
 
-void velu8_csidh_products(const velu8_csidh_lanes *lanes, char *products,
-                          const velu8_csidh_grid *grid, const void *curve, char *scratch)
+/* A thread's share of the rows, where the short one is number rows.most. */
+typedef struct {
+    size_t first, end;
+} span;
+
+static void sweep_rows(const velu8_csidh_lanes *lanes, char *products, const velu8_csidh_grid *grid,
+                       span rows, char *scratch)
 {
     const velu8_table *table = lanes->table;
     const sweep s = new_sweep(table, products, grid->count, &scratch);
@@ -69,19 +73,21 @@ void velu8_csidh_products(const velu8_csidh_lanes *lanes, char *products,
     for (size_t k = 0; k < s.count; k++)
         table->giant_terms(terms(&s, s.points, k), velu8_pair(table, grid->pushed, k));
     for (size_t j = 0; j < grid->columns; j++)
-        table->baby_terms(terms(&s, babies, j), velu8_pair(table, grid->babies, j), curve);
+        table->baby_terms(terms(&s, babies, j), velu8_pair(table, grid->babies, j), grid->curve);
 
-    for (size_t i = 0; i < grid->rows.most + (grid->rest.most > 0); i++) {
+    for (size_t i = rows.first; i < rows.end; i++) {
         table->giant_terms(s.giant, velu8_pair(table, grid->giants, i));
         begin_row(&s);
         if (i < grid->rows.least)
             take_steps(&s, babies, grid->columns);
         else if (i < grid->rows.most)
-            take_steps_in(&s, babies, grid->columns, grid->rows.taken[i]);
+            take_steps_in(&s, babies, grid->columns, velu8_csidh_take_row(grid, i));
     }
+    if (rows.end <= grid->rows.most)
+        return;
     take_steps(&s, babies, grid->rest.least);
     for (size_t j = grid->rest.least; j < grid->rest.most; j++)
-        take_steps_in(&s, terms(&s, babies, j), 1, grid->rest.taken[j]);
+        take_steps_in(&s, terms(&s, babies, j), 1, velu8_csidh_take_rest(grid, j));
 }
 
 /* ---- One item across the lanes */
@@ -90,32 +96,21 @@ void velu8_csidh_products(const velu8_csidh_lanes *lanes, char *products,
 #define EACH(lane) ((lane)*UINT64_C(0x0101010101010101))
 #define EXCHANGE(distance) (UINT64_C(0x0706050403020100) ^ EACH(distance))
 
-/* Pair k goes to lane k, and the first to the lanes that are left.  A scalar table has limbs of its
- * own, so its elements go as bytes. */
-static void to_lanes(const velu8_csidh_lanes *lanes, char *to, const char *pairs, size_t count)
+/* Up to eight pairs of a list, from number `first`, get a lane each. */
+static void spread_pairs(const velu8_csidh_lanes *lanes, char *pair, const char *list, size_t first,
+                         size_t end, char *scratch)
 {
-    const velu8_table *table = lanes->table;
-    if (table->lanes > 1) {
-        for (unsigned k = 0; k < count; k++)
-            velu8_pack(lanes->wide, to, k, table, velu8_pair(table, pairs, k), 2);
-        return;
-    }
-    uint8_t bytes[VELU8_LANES][VELU8_CSIDH_BYTES], *items[VELU8_LANES];
-    for (size_t k = 0; k < VELU8_LANES; k++)
-        items[k] = bytes[k < count ? k : 0];
-    for (size_t part = 0; part < 2; part++) {
-        for (size_t k = 0; k < count; k++)
-            velu8_encode(lanes->field, table, &items[k], 0,
-                         velu8_element(table, pairs, 2 * k + part), 0);
-        velu8_decode(lanes->field, lanes->wide, velu8_element(lanes->wide, to, part),
-                     (const uint8_t *const *)items, 0);
-    }
+    const char *pairs[VELU8_LANES];
+    size_t count = 0;
+    for (; count < VELU8_LANES && first + count < end; count++)
+        pairs[count] = velu8_pair(lanes->table, list, first + count);
+    velu8_csidh_to_lanes(lanes, lanes->wide, pair, pairs, count, scratch);
 }
 
 /* r = each member of the pair, multiplied over all lanes.  One half of a vector works on each. */
-static void from_lanes(const velu8_csidh_lanes *lanes, char *r, char *pair, char *scratch)
+static void gather_pair(const velu8_csidh_lanes *lanes, char *r, char *pair, char *scratch)
 {
-    const velu8_table *table = lanes->table, *wide = lanes->wide;
+    const velu8_table *wide = lanes->wide;
     char *x = pair, *y = velu8_element(wide, pair, 1);
     memcpy(scratch, y, wide->size);
     wide->shuffle(y, x, EXCHANGE(4), 0x0f, 1);
@@ -125,62 +120,106 @@ static void from_lanes(const velu8_csidh_lanes *lanes, char *r, char *pair, char
         wide->shuffle(y, x, EXCHANGE(distance), 0xff, 1);
         wide->mul(x, x, y);
     }
+    char *const members[VELU8_LANES] = {[0] = r, [4] = velu8_element(lanes->table, r, 1)};
+    velu8_csidh_from_lanes(lanes, members, wide, x, scratch);
+}
 
-    uint8_t bytes[2][VELU8_CSIDH_BYTES], *items[VELU8_LANES] = {[0] = bytes[0], [4] = bytes[1]};
-    if (table->lanes == 1)
-        velu8_encode(lanes->field, wide, items, 0, x, 0);
-    for (unsigned part = 0; part < 2; part++) {
-        const uint8_t *item = bytes[part];
-        if (table->lanes == 1)
-            velu8_decode(lanes->field, table, velu8_element(table, r, part), &item, 0);
-        else
-            velu8_unpack(table, velu8_element(table, r, part), wide, x, 4 * part, 1);
+/* Once s->giant holds the row's terms. */
+static void spread_row(const sweep *s, const velu8_csidh_grid *grid, const char *babies, size_t row)
+{
+    const size_t vectors = grid->b / VELU8_LANES;
+    begin_row(s);
+    if (row < grid->rows.least)
+        take_steps(s, babies, vectors);
+    else if (row < grid->rows.most)
+        take_steps_in(s, babies, vectors, 0xffU * velu8_csidh_take_row(grid, row));
+    for (size_t j = 0; row == grid->rows.most && j < grid->rest.most; j += VELU8_LANES) {
+        unsigned mask = 0;
+        for (unsigned lane = 0; lane < VELU8_LANES; lane++)
+            mask |= velu8_csidh_take_rest(grid, j + lane) << lane;
+        take_steps_in(s, terms(s, babies, j / VELU8_LANES), 1, mask);
     }
 }
 
-/* The lanes of the baby steps that the item takes in a row. */
-static unsigned lanes_of_row(const velu8_csidh_grid *grid, size_t row)
-{
-    if (row < grid->rows.most)
-        return 0xffU * grid->rows.taken[row];
-    unsigned mask = 0;
-    for (unsigned j = 0; j < grid->rest.most; j++)
-        mask |= (unsigned)grid->rest.taken[j] << j;
-    return mask;
-}
-
-void velu8_csidh_spread_products(const velu8_csidh_lanes *lanes, char *products,
-                                 const velu8_csidh_grid *grid, const void *curve, char *scratch)
+static void spread_rows(const velu8_csidh_lanes *lanes, char *products,
+                        const velu8_csidh_grid *grid, span rows, char *scratch)
 {
     const velu8_table *table = lanes->table, *wide = lanes->wide;
     char *partial = velu8_csidh_take(wide, &scratch, 2 * (grid->count + 1));
     char *pair = velu8_csidh_take(wide, &scratch, 2), *curves = velu8_csidh_take(wide, &scratch, 2);
-    char *babies = velu8_csidh_take(wide, &scratch, TERMS);
+    char *babies = velu8_csidh_take(wide, &scratch, TERMS * (size_t)grid->b / VELU8_LANES);
     char *eight = velu8_csidh_take(wide, &scratch, TERMS);
     const sweep s = new_sweep(wide, partial, grid->count, &scratch);
     velu8_csidh_set_ones(wide, partial, s.count + 1);
-    to_lanes(lanes, curves, curve, 1);
-    to_lanes(lanes, pair, grid->babies, grid->columns);
-    wide->baby_terms(babies, pair, curves);
+    spread_pairs(lanes, curves, grid->curve, 0, 1, scratch);
+    for (size_t j = 0; j < grid->columns; j += VELU8_LANES) {
+        spread_pairs(lanes, pair, grid->babies, j, grid->columns, scratch);
+        wide->baby_terms(terms(&s, babies, j / VELU8_LANES), pair, curves);
+    }
 
-    /* The terms of the pushed points, and of the giant steps that follow them, eight at a time. */
-    const size_t total = s.count + grid->rows.most + (grid->rest.most > 0);
+    /* The terms of the pushed points and then of the giant steps, eight at a time. */
+    const size_t total = s.count + rows.end - rows.first;
     for (size_t k = 0; k < total; k++) {
-        if (k % VELU8_LANES == 0) {
-            to_lanes(lanes, pair, velu8_pair(table, grid->pushed, k),
-                     total - k < VELU8_LANES ? total - k : VELU8_LANES);
+        const char *pairs[VELU8_LANES];
+        size_t count = 0;
+        for (size_t n = k; k % VELU8_LANES == 0 && count < VELU8_LANES && n < total; n++)
+            pairs[count++] = n < s.count
+                                 ? velu8_pair(table, grid->pushed, n)
+                                 : velu8_pair(table, grid->giants, rows.first + n - s.count);
+        if (count) {
+            velu8_csidh_to_lanes(lanes, wide, pair, pairs, count, scratch);
             wide->giant_terms(eight, pair);
         }
         wide->shuffle(k < s.count ? terms(&s, s.points, k) : s.giant, eight, EACH(k % VELU8_LANES),
                       0xff, TERMS);
-        if (k >= s.count) {
-            begin_row(&s);
-            take_steps_in(&s, babies, 1, lanes_of_row(grid, k - s.count));
-        }
+        if (k >= s.count)
+            spread_row(&s, grid, babies, rows.first + k - s.count);
     }
 
     for (size_t k = 0; k <= s.count; k++) {
-        from_lanes(lanes, pair, velu8_pair(wide, partial, k), scratch);
+        gather_pair(lanes, pair, velu8_pair(wide, partial, k), scratch);
         table->pair_mul(velu8_pair(table, products, k), velu8_pair(table, products, k), pair);
     }
+}
+
+/* ---- Rows across threads */
+
+/* The fewest rows that repay a thread for its own terms and products. */
+enum { ROWS_PER_THREAD = 2 };
+
+typedef struct {
+    const velu8_csidh_lanes *lanes;
+    const velu8_csidh_grid *grid;
+    bool spread;
+    size_t threads;
+    char *products[VELU8_CSIDH_CREW];
+} shares;
+
+static void take_share(void *context, size_t thread, char *scratch)
+{
+    shares *all = context;
+    const velu8_csidh_grid *grid = all->grid;
+    const size_t count = velu8_csidh_all_rows(grid);
+    const span rows = {count * thread / all->threads, count * (thread + 1) / all->threads};
+    if (thread) {
+        all->products[thread] =
+            velu8_csidh_take(all->lanes->table, &scratch, 2 * (grid->count + 1));
+        velu8_csidh_set_ones(all->lanes->table, all->products[thread], grid->count + 1);
+    }
+    (all->spread ? spread_rows : sweep_rows)(all->lanes, all->products[thread], grid, rows,
+                                             scratch);
+}
+
+void velu8_csidh_products(const velu8_csidh_lanes *lanes, char *products,
+                          const velu8_csidh_grid *grid, bool spread, char *scratch)
+{
+    const velu8_table *table = lanes->table;
+    shares all = {lanes, grid, spread, velu8_csidh_crew_size(lanes->crew), {products}};
+    while (all.threads > 1 && all.threads * ROWS_PER_THREAD > velu8_csidh_all_rows(grid))
+        all.threads--;
+    velu8_csidh_share(lanes->crew, all.threads, take_share, &all, scratch);
+    for (size_t thread = 1; thread < all.threads; thread++)
+        for (size_t k = 0; k <= grid->count; k++)
+            table->pair_mul(velu8_pair(table, products, k), velu8_pair(table, products, k),
+                            velu8_pair(table, all.products[thread], k));
 }

@@ -13,29 +13,40 @@
 
 #include "csidh_lanes.h"
 
-/* Rows, or the steps of the short row.  Every item takes `least` and none more than `most`; which
- * take number k is the secret mask taken[k]. */
+enum { VELU8_CSIDH_BABIES = 32 }; /* the most baby steps */
+
+/* Rows, or the steps of the short row.  Every item takes `least` and none more than `most`. */
 typedef struct velu8_csidh_extent {
     uint32_t least, most;
-    uint8_t taken[VELU8_CSIDH_STEPS];
 } velu8_csidh_extent;
 
 /* Points are pairs (asm/curve/velu.inc), back to back. */
 typedef struct velu8_csidh_grid {
+    velu8_csidh_choice ell;
+    uint32_t b;
     velu8_csidh_extent rows, rest;
     uint32_t columns; /* b, or rest.most if there are no rows */
-    char *babies;     /* [2j + 1]K */
+    const void *curve;
+    char *babies; /* [2j + 1]K */
+    char *giants; /* one for each row, then that of the short row */
     char *pushed;
     size_t count; /* of pushed points */
-    char *giants; /* right after those: one for each row, then that of the short row */
 } velu8_csidh_grid;
 
-/* Takes elements from the scratch memory. */
-static inline char *velu8_csidh_take(const velu8_table *table, char **scratch, size_t elements)
+/* Fills in all but the curve and the points. */
+velu8_csidh_grid velu8_csidh_measure(velu8_csidh_choice ell, uint32_t b);
+
+/* The secret masks of the items that take a row, and a step of the short row. */
+unsigned velu8_csidh_take_row(const velu8_csidh_grid *grid, size_t row);
+unsigned velu8_csidh_take_rest(const velu8_csidh_grid *grid, size_t step);
+
+/* The baby steps with which a single item spreads an isogeny, or 0 if it does not. */
+uint32_t velu8_csidh_spread(const velu8_csidh_lanes *lanes, uint32_t greatest, size_t points);
+
+/* With the short one. */
+static inline size_t velu8_csidh_all_rows(const velu8_csidh_grid *grid)
 {
-    char *taken = *scratch;
-    *scratch += elements * table->size;
-    return taken;
+    return grid->rows.most + (grid->rest.most > 0);
 }
 
 /* Both elements of each pair become 1. */
@@ -45,11 +56,13 @@ static inline void velu8_csidh_set_ones(const velu8_table *table, void *pairs, s
         table->one(velu8_element(table, pairs, k));
 }
 
-/* `products` are the codomain's and then each pushed point's.  Both multiply them by the factors of
- * all rows.  The second is for one item and b = 8, and gives each baby step a lane. */
+/* `products` are the codomain's and then each pushed point's.  This multiplies them by the factors
+ * of all rows, which a crew shares out.  To spread is for one item, and gives each baby step a lane
+ * of the wide table. */
 void velu8_csidh_products(const velu8_csidh_lanes *lanes, char *products,
-                          const velu8_csidh_grid *grid, const void *curve, char *scratch);
-void velu8_csidh_spread_products(const velu8_csidh_lanes *lanes, char *products,
-                                 const velu8_csidh_grid *grid, const void *curve, char *scratch);
+                          const velu8_csidh_grid *grid, bool spread, char *scratch);
+
+/* The most scratch that it takes. */
+enum { VELU8_CSIDH_PRODUCT_ELEMENTS = 4 * VELU8_CSIDH_BABIES + 11 * VELU8_CSIDH_POINTS + 32 };
 
 #endif

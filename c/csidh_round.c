@@ -18,6 +18,15 @@ static char *point_at(const velu8_csidh_walk *walk, size_t height)
     return velu8_pair(walk->lanes.table, walk->curve, 1 + height);
 }
 
+static void multiply_by_runs(const velu8_csidh_walk *walk, size_t height, size_t points,
+                             size_t first, size_t last)
+{
+    for (size_t place = first; place <= last; place++)
+        walk->factors[place - first] = choice_at(walk, place);
+    velu8_csidh_multiply(&walk->lanes, point_at(walk, height), points, walk->curve, walk->factors,
+                         last + 1 - first);
+}
+
 /* ---- Secret choices */
 
 static uint32_t is_nonzero(uint32_t x)
@@ -104,7 +113,7 @@ static void check_curves(velu8_csidh_walk *walk, size_t place, size_t height)
     const velu8_table *table = walk->lanes.table;
     char *multiple = point_at(walk, height + 1);
     memcpy(multiple, point_at(walk, height), 2 * (size_t)table->size);
-    velu8_csidh_multiply(&walk->lanes, multiple, 1, walk->curve, choice_at(walk, place));
+    multiply_by_runs(walk, height + 1, 1, place, place);
     /* Public: this is the items' status, and is the same for every key on a valid curve. */
     velu8_csidh_reject(walk, ~velu8_declassify(table->is_zero(velu8_element(table, multiple, 1))));
     walk->checked = true;
@@ -131,8 +140,8 @@ static void take_step(velu8_csidh_walk *walk, size_t place, size_t height)
         return;
 
     const unsigned real = found & walk->steps[place].real;
-    velu8_csidh_isogeny(&walk->lanes, walk->curve, point_at(walk, 0), height, kernel,
-                        choice_at(walk, place), run->babies, real);
+    velu8_csidh_isogeny(&walk->lanes, walk->curve, point_at(walk, 0), height, kernel, run,
+                        choice_at(walk, place), real);
     record_step(walk, place, found, real);
 }
 
@@ -151,20 +160,13 @@ static size_t copy_points(const velu8_csidh_walk *walk, size_t to, size_t from, 
     return velu8_csidh_points_for(first, last);
 }
 
-static void multiply_by_runs(const velu8_csidh_walk *walk, size_t height, size_t points,
-                             size_t first, size_t last)
-{
-    for (size_t place = first; place <= last; place++)
-        velu8_csidh_multiply(&walk->lanes, point_at(walk, height), points, walk->curve,
-                             choice_at(walk, place));
-}
-
 /* The points for runs `first` to `last` start at `height`, and are the top of the stack. */
 static void follow_strategy(velu8_csidh_walk *walk, size_t height, size_t first, size_t last)
 {
     while (first < last) {
         const bool full = height + 5 >= VELU8_CSIDH_POINTS;
-        const size_t second = full ? first + 1 : walk->strategy.second[first][last];
+        const size_t second =
+            full ? first + 1 : walk->strategy.second[first * walk->strategy.count + last];
         const size_t early = copy_points(walk, height + 2, height, first, second - 1);
         const size_t late = copy_points(walk, height, height, second, last);
         memmove(point_at(walk, height + late), point_at(walk, height + 2),
@@ -186,14 +188,15 @@ static unsigned squares(const velu8_csidh_lanes *lanes, const void *a)
     const velu8_table *table = lanes->table, *scalar = lanes->field->layouts[VELU8_SCALAR];
     if (table->is_square)
         return table->is_square(a);
-    uint8_t bytes[VELU8_LANES][VELU8_CSIDH_BYTES], *items[VELU8_LANES];
+    char *scratch = lanes->scratch, *element = velu8_csidh_take(scalar, &scratch, 1);
+    uint8_t *items[VELU8_LANES];
     for (size_t k = 0; k < VELU8_LANES; k++)
-        items[k] = bytes[k];
+        items[k] = (uint8_t *)scratch + k * velu8_field_bytes(lanes->field);
     velu8_encode(lanes->field, table, items, 0, a, 0);
     unsigned mask = 0;
     for (size_t k = 0; k < table->width; k++) {
-        velu8_decode(lanes->field, scalar, lanes->scratch, (const uint8_t *const *)items + k, 0);
-        mask |= scalar->is_square(lanes->scratch) << k;
+        velu8_decode(lanes->field, scalar, element, (const uint8_t *const *)items + k, 0);
+        mask |= scalar->is_square(element) << k;
     }
     return mask;
 }
@@ -212,27 +215,29 @@ static void sample_points(velu8_csidh_walk *walk)
 }
 
 /* Multiplies the points by 4 and by every prime that the item has not chosen.  In a run of the
- * round that takes one chain fewer than it has primes: after the chosen one, each is the next. */
+ * round that takes one chain fewer than it has primes: after the chosen one, each is the next. They
+ * go by length, so that only the shortest chain is spared. */
 static void clear_cofactor(const velu8_csidh_walk *walk, size_t points)
 {
+    const velu8_csidh_runs *runs = walk->runs;
     for (size_t k = 0; k < 2 * points; k++)
         walk->lanes.table->xdbl(point_at(walk, k / 2), point_at(walk, k / 2), walk->curve);
 
-    size_t place = 0;
-    for (const velu8_csidh_run *run = walk->runs->at; run < walk->runs->at + walk->runs->count;
-         run++) {
+    size_t place = 0, count = 0;
+    for (const velu8_csidh_run *run = runs->at; run < runs->at + runs->count; run++) {
         const size_t in_round = place < walk->strategy.count && walk->strategy.runs[place] == run;
         unsigned passed = 0;
-        for (size_t prime = run->first; prime + in_round < run->first + run->count; prime++) {
-            passed |= in_round ? walk->chosen[prime] : 0U;
-            const uint8_t chosen[2] = {(uint8_t)(~passed & velu8_all_items(walk->lanes.table)),
-                                       (uint8_t)passed};
-            velu8_csidh_multiply(
-                &walk->lanes, point_at(walk, 0), points, walk->curve,
-                (velu8_csidh_choice){walk->set->primes + prime, 1 + in_round, chosen});
+        for (size_t k = run->first; k + in_round < run->first + run->count; k++, count++) {
+            uint8_t *chosen = walk->factor_masks[count];
+            passed |= in_round ? walk->chosen[runs->by_length[k].index] : 0U;
+            chosen[0] = (uint8_t)(~passed & velu8_all_items(walk->lanes.table));
+            chosen[1] = (uint8_t)passed;
+            walk->factors[count] = (velu8_csidh_choice){runs->by_length + k, 1 + in_round, chosen};
         }
         place += in_round;
     }
+    velu8_csidh_multiply(&walk->lanes, point_at(walk, 0), points, walk->curve, walk->factors,
+                         count);
 }
 
 void velu8_csidh_round(velu8_csidh_walk *walk)

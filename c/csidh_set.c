@@ -7,7 +7,7 @@
 
 /* So many runs of one size and bound.  A key space lists these from the least prime up. */
 typedef struct {
-    uint8_t repeats, size, bound;
+    uint16_t repeats, size, bound;
 } stretch;
 
 /* Castryck, Lange, Martindale, Panny and Renes, ePrint 2018/383. */
@@ -26,6 +26,18 @@ static const stretch ctidh511[] = {{1, 2, 6},  {1, 3, 9}, {2, 4, 11}, {5, 5, 12}
 static const stretch ctidh512[] = {{1, 2, 10}, {1, 3, 14}, {1, 4, 16}, {1, 4, 17},
                                    {2, 5, 17}, {1, 6, 18}, {2, 7, 18}, {2, 8, 18},
                                    {1, 6, 13}, {1, 8, 13}, {1, 1, 1},  {0}};
+static const stretch ctidh1024[] = {{1, 2, 2}, {1, 3, 4},  {1, 5, 5}, {1, 4, 5},  {5, 6, 6},
+                                    {3, 7, 6}, {1, 6, 6},  {2, 7, 6}, {1, 5, 5},  {1, 6, 5},
+                                    {1, 5, 3}, {1, 10, 6}, {1, 3, 2}, {1, 10, 6}, {1, 5, 2},
+                                    {1, 1, 0}, {0}};
+static const stretch ctidh2048[] = {
+    {1, 9, 1},  {1, 10, 3}, {2, 8, 3},  {1, 7, 3},  {1, 10, 3}, {1, 12, 3}, {1, 11, 3}, {1, 10, 3},
+    {1, 15, 3}, {1, 10, 3}, {1, 9, 3},  {1, 8, 3},  {1, 6, 3},  {1, 10, 3}, {1, 13, 3}, {1, 10, 3},
+    {1, 9, 3},  {1, 12, 3}, {1, 13, 3}, {1, 10, 2}, {1, 10, 0}, {1, 10, 2}, {1, 1, 0},  {0}};
+
+/* Chavez-Saab, Chi-Dominguez, Jaques and Rodriguez-Henriquez, 2020/1520. */
+static const stretch sqale4096[] = {{221, 1, 1}, {196, 1, 0}, {0}};
+static const stretch sqale9216[] = {{332, 1, 1}, {506, 1, 0}, {0}};
 
 typedef struct {
     const char *name, *prime;
@@ -39,6 +51,10 @@ static const parameters sets[] = {
     {"csidh512-dummyfree", "csidh512", dummy_free, true},
     {"ctidh511", "csidh512", ctidh511, false},
     {"ctidh512", "csidh512", ctidh512, false},
+    {"ctidh1024", "ctidh1024", ctidh1024, false},
+    {"ctidh2048", "ctidh2048", ctidh2048, false},
+    {"sqale4096", "sqale4096", sqale4096, true},
+    {"sqale9216", "sqale9216", sqale9216, true},
 };
 
 enum { SETS = sizeof sets / sizeof sets[0] };
@@ -62,19 +78,28 @@ static void add_prime(velu8_csidh *set)
         for (size_t k = 0; found && k < set->prime_count; k++)
             found = ell % set->primes[k].ell != 0;
     }
-    set->primes[set->prime_count++] = velu8_csidh_chain(ell);
+    set->primes[set->prime_count] = velu8_csidh_chain(ell);
+    set->primes[set->prime_count].index = (uint32_t)set->prime_count;
+    set->prime_count++;
 }
 
-/* Of the last `count` primes so far. */
-static void add_run(const velu8_csidh *set, velu8_csidh_runs *runs, uint32_t count, uint32_t bound)
+/* Of the last `count` primes so far.  Returns it. */
+static const velu8_csidh_run *add_run(velu8_csidh *set, velu8_csidh_runs *runs, uint32_t count,
+                                      uint32_t bound)
 {
     velu8_csidh_run *run = &runs->at[runs->count++];
     *run = (velu8_csidh_run){(uint32_t)set->prime_count - count, count, .bound = bound};
-    for (size_t k = run->first; k < set->prime_count; k++) {
-        const uint32_t cost = 6 * (set->primes[k].length + 2);
-        run->multiply_cost = cost > run->multiply_cost ? cost : run->multiply_cost;
+    velu8_csidh_prime *sorted = runs->by_length + run->first;
+    for (size_t k = 0; k < count; k++) {
+        const velu8_csidh_prime prime = set->primes[run->first + k];
+        size_t place = k;
+        for (; place > 0 && sorted[place - 1].length > prime.length; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = prime;
     }
-    velu8_csidh_plan_isogeny(run, set->primes);
+    run->multiply_cost = 6 * (sorted[count - 1].length + 2);
+    velu8_csidh_plan_isogeny(set, run);
+    return run;
 }
 
 static void find_key_factors(velu8_csidh *set)
@@ -89,18 +114,40 @@ static void find_key_factors(velu8_csidh *set)
     velu8_encode(set->field, table, &(uint8_t *){set->from_key}, 0, factor, 0);
 }
 
+/* Returns the room for the set itself, which comes first. */
+static velu8_csidh *lay_out(velu8_csidh *set, velu8_csidh_arena *arena, const parameters *given)
+{
+    size_t runs = 0, primes = 0;
+    for (const stretch *s = given->key_space; s->repeats; s++) {
+        runs += s->repeats;
+        primes += (size_t)s->repeats * s->size;
+    }
+    velu8_csidh *room = velu8_csidh_carve(arena, 1, sizeof *set);
+    set->primes = velu8_csidh_carve(arena, primes, sizeof(velu8_csidh_prime));
+    set->key_space.by_length = velu8_csidh_carve(arena, primes, sizeof(velu8_csidh_prime));
+    set->key_space.at = velu8_csidh_carve(arena, runs, sizeof(velu8_csidh_run));
+    set->unbounded.by_length = set->primes;
+    set->unbounded.at = velu8_csidh_carve(arena, primes, sizeof(velu8_csidh_run));
+    set->to_key = velu8_csidh_carve(arena, 1, velu8_field_bytes(set->field));
+    set->from_key = velu8_csidh_carve(arena, 1, velu8_field_bytes(set->field));
+    return room;
+}
+
 static velu8_csidh *make_set(const parameters *given, const velu8_field *field)
 {
-    velu8_csidh *set = calloc(1, sizeof *set);
-    if (!set)
+    velu8_csidh empty = {.field = field, .key_space.dummy_free = given->dummy_free};
+    velu8_csidh_arena arena = {0};
+    lay_out(&empty, &arena, given);
+    arena = (velu8_csidh_arena){.memory = malloc(arena.used)};
+    if (!arena.memory)
         return NULL;
-    set->field = field;
-    set->key_space.dummy_free = given->dummy_free;
+    velu8_csidh *set = lay_out(&empty, &arena, given);
+    *set = empty;
     for (const stretch *s = given->key_space; s->repeats; s++) {
         for (size_t repeat = 0; repeat < s->repeats; repeat++) {
             for (size_t k = 0; k < s->size; k++) {
                 add_prime(set);
-                add_run(set, &set->unbounded, 1, 0);
+                set->chains_cost += add_run(set, &set->unbounded, 1, 0)->multiply_cost;
             }
             add_run(set, &set->key_space, s->size, s->bound);
         }

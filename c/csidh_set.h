@@ -6,13 +6,10 @@
 
 #include <velu8/csidh.h>
 
-/* The most that any set has: primes, and bytes of an element. */
-enum { VELU8_CSIDH_PRIMES = 74, VELU8_CSIDH_BYTES = 64 };
-
-/* A prime and its chain: `length` calls of dac_step from (1, 2, 3), where call k swaps if bit k is
- * set. */
+/* A prime, its place among the set's, and its chain: `length` calls of dac_step from (1, 2, 3),
+ * where call k swaps if bit k is set. */
 typedef struct velu8_csidh_prime {
-    uint32_t ell, length;
+    uint32_t ell, index, length;
     uint64_t swaps;
 } velu8_csidh_prime;
 
@@ -27,16 +24,19 @@ typedef struct velu8_csidh_run {
 typedef struct velu8_csidh_runs {
     size_t count;
     bool dummy_free; /* an exponent has the parity of its bound, and 0 is walked as 1 - 1 */
-    velu8_csidh_run at[VELU8_CSIDH_PRIMES];
+    velu8_csidh_run *at;
+    velu8_csidh_prime *by_length; /* the set's primes, each run's from its shortest chain up */
 } velu8_csidh_runs;
 
 struct velu8_csidh {
     const velu8_field *field;
     size_t prime_count;
-    velu8_csidh_prime primes[VELU8_CSIDH_PRIMES];
+    velu8_csidh_prime *primes;
     velu8_csidh_runs key_space;
     velu8_csidh_runs unbounded; /* a run for each prime, for public exponents */
-    uint8_t to_key[VELU8_CSIDH_BYTES], from_key[VELU8_CSIDH_BYTES]; /* 2^(8 bytes), its inverse */
+    uint32_t chains_cost;       /* of multiplying one point by every prime */
+    uint32_t most_rows;         /* of any isogeny's grid */
+    uint8_t *to_key, *from_key; /* 2^(8 bytes) and its inverse, as encoded elements */
 };
 
 /* VELU8_OK or VELU8_ERR_KEY_SPACE.  Only that depends on the key. */
@@ -56,6 +56,19 @@ static inline velu8_status velu8_csidh_note(velu8_status so_far, velu8_status *e
     if (each)
         each[item] = status;
     return so_far == VELU8_OK ? status : so_far;
+}
+
+/* Arrays in one allocation.  A first pass with no memory finds its size. */
+typedef struct velu8_csidh_arena {
+    char *memory;
+    size_t used; /* a multiple of VELU8_ALIGNMENT */
+} velu8_csidh_arena;
+
+static inline void *velu8_csidh_carve(velu8_csidh_arena *arena, size_t count, size_t size)
+{
+    char *array = arena->memory ? arena->memory + arena->used : NULL;
+    arena->used += (count * size + VELU8_ALIGNMENT - 1) / VELU8_ALIGNMENT * VELU8_ALIGNMENT;
+    return array;
 }
 
 #endif

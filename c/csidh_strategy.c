@@ -1,59 +1,82 @@
 #include "csidh_strategy.h"
 
-void velu8_csidh_strategy_make(velu8_csidh_strategy *strategy, const velu8_csidh_run *const *runs,
-                               size_t count, size_t round, size_t rounds)
-{
-    /* Sums over the runs before each: of multiplying a point, and of carrying it past them. */
-    uint32_t multiply[VELU8_CSIDH_PRIMES + 1] = {0}, carry[VELU8_CSIDH_PRIMES + 1] = {0};
-    size_t n = 0;
-    for (size_t k = round; k < count; k += rounds, n++) {
-        strategy->runs[n] = runs[k];
-        multiply[n + 1] = multiply[n] + runs[k]->multiply_cost;
-        carry[n + 1] = carry[n] + runs[k]->multiply_cost + runs[k]->push_cost;
-    }
-    strategy->count = n;
+enum { SQUARE_TEST = 500 }; /* in multiplications, at most */
 
+void velu8_csidh_strategy_lay_out(velu8_csidh_strategy *strategy, velu8_csidh_arena *arena,
+                                  size_t runs)
+{
+    strategy->runs = velu8_csidh_carve(arena, runs, sizeof(void *));
+    strategy->multiply = velu8_csidh_carve(arena, runs + 1, sizeof *strategy->multiply);
+    strategy->push = velu8_csidh_carve(arena, runs + 1, sizeof *strategy->push);
+    strategy->cost = velu8_csidh_carve(arena, runs * runs, sizeof *strategy->cost);
+    strategy->second = velu8_csidh_carve(arena, runs * runs, sizeof *strategy->second);
+}
+
+/* Of multiplying the points for runs `first` to `last`, for each multiplication that one takes. Two
+ * threads take a point each, and wait for one another. */
+static uint32_t chain_rate(const velu8_csidh_lanes *lanes, size_t first, size_t last)
+{
+    return first == last ? 8 : lanes->twin ? lanes->twin_cost : lanes->crew ? 9 : 16;
+}
+
+static void find_splits(velu8_csidh_strategy *strategy)
+{
+    const velu8_csidh_lanes *lanes = strategy->lanes;
+    const uint32_t *multiply = strategy->multiply, *push = strategy->push;
+    const size_t n = strategy->count;
     for (size_t i = n; i-- > 0;) {
-        strategy->cost[i][i] = 0;
+        strategy->cost[i * n + i] = 0;
         for (size_t j = i + 1; j < n; j++) {
             uint32_t best = UINT32_MAX;
             for (size_t k = i + 1; k <= j; k++) {
                 const uint32_t cost =
-                    strategy->cost[i][k - 1] + strategy->cost[k][j] +
-                    velu8_csidh_points_for(i, k - 1) * (multiply[j + 1] - multiply[k]) +
-                    velu8_csidh_points_for(k, j) * (carry[k] - carry[i]);
+                    strategy->cost[i * n + k - 1] + strategy->cost[k * n + j] +
+                    chain_rate(lanes, i, k - 1) * (multiply[j + 1] - multiply[k]) +
+                    chain_rate(lanes, k, j) * (multiply[k] - multiply[i]) +
+                    velu8_csidh_points_for(k, j) * (push[k] - push[i]);
                 if (cost < best) {
                     best = cost;
-                    strategy->second[i][j] = (uint16_t)k;
+                    strategy->second[i * n + j] = (uint16_t)k;
                 }
             }
-            strategy->cost[i][j] = best;
+            strategy->cost[i * n + j] = best;
         }
     }
 }
 
-/* Of the strategy and its fresh points: a test for a square, then every prime but the round's. */
-static uint64_t round_cost(const velu8_csidh_strategy *strategy, const velu8_csidh *set)
+void velu8_csidh_strategy_make(velu8_csidh_strategy *strategy, const velu8_csidh_run *const *runs,
+                               size_t count, size_t round, size_t rounds)
 {
-    uint64_t cofactor = 0;
-    for (size_t k = 0; k < set->prime_count; k++)
-        cofactor += set->unbounded.at[k].multiply_cost;
-    for (size_t k = 0; k < strategy->count; k++)
-        cofactor -= strategy->runs[k]->multiply_cost;
-    const size_t last = strategy->count - 1;
-    return set->field->prime->bits + velu8_csidh_points_for(0, last) * cofactor +
-           strategy->cost[0][last];
+    size_t n = 0;
+    strategy->multiply[0] = strategy->push[0] = 0;
+    for (size_t k = round; k < count; k += rounds, n++) {
+        const uint32_t greatest = strategy->set->primes[runs[k]->first + runs[k]->count - 1].ell;
+        strategy->runs[n] = runs[k];
+        strategy->multiply[n + 1] = strategy->multiply[n] + runs[k]->multiply_cost;
+        strategy->push[n + 1] =
+            strategy->push[n] + velu8_csidh_push_cost(strategy->lanes, runs[k], greatest);
+    }
+    strategy->count = n;
+    find_splits(strategy);
 }
 
-size_t velu8_csidh_rounds(velu8_csidh_strategy *strategy, const velu8_csidh *set,
-                          const velu8_csidh_run *const *runs, size_t count)
+/* Of the strategy and its fresh points: a test for a square, then every prime but the round's. */
+static uint64_t round_cost(const velu8_csidh_strategy *strategy)
+{
+    const size_t last = strategy->count - 1;
+    const uint64_t cofactor = strategy->set->chains_cost - strategy->multiply[last + 1];
+    return 8 * SQUARE_TEST + chain_rate(strategy->lanes, 0, last) * cofactor + strategy->cost[last];
+}
+
+size_t velu8_csidh_rounds(velu8_csidh_strategy *strategy, const velu8_csidh_run *const *runs,
+                          size_t count)
 {
     uint64_t best = UINT64_MAX;
     for (size_t rounds = 1; rounds <= count; rounds++) {
         uint64_t cost = 0;
         for (size_t round = 0; round < rounds; round++) {
             velu8_csidh_strategy_make(strategy, runs, count, round, rounds);
-            cost += round_cost(strategy, set);
+            cost += round_cost(strategy);
         }
         if (cost >= best)
             return rounds - 1;

@@ -7,15 +7,22 @@
 #ifndef VELU8_CSIDH_STRATEGY_H
 #define VELU8_CSIDH_STRATEGY_H
 
-#include "csidh_set.h"
+#include "csidh_lanes.h"
 
-/* Entry [i][j] is for runs i to j of the round, both included. */
+/* Costs are in eighths of a multiplication on the lanes' table. */
 typedef struct velu8_csidh_strategy {
+    const velu8_csidh *set;
+    const velu8_csidh_lanes *lanes;
     size_t count;
-    const velu8_csidh_run *runs[VELU8_CSIDH_PRIMES]; /* ascending: the last pushes no points */
-    uint32_t cost[VELU8_CSIDH_PRIMES][VELU8_CSIDH_PRIMES];
-    uint16_t second[VELU8_CSIDH_PRIMES][VELU8_CSIDH_PRIMES]; /* where the second part starts */
+    const velu8_csidh_run **runs; /* ascending: the last pushes no points */
+    uint32_t *multiply, *push;    /* one point's, summed over the runs before each */
+    uint32_t *cost;               /* at i * count + j, for runs i to j, both included */
+    uint16_t *second;             /* likewise: where their second part starts */
 } velu8_csidh_strategy;
+
+/* Room for a round of so many runs. */
+void velu8_csidh_strategy_lay_out(velu8_csidh_strategy *strategy, velu8_csidh_arena *arena,
+                                  size_t runs);
 
 static inline uint32_t velu8_csidh_points_for(size_t first, size_t last)
 {
@@ -28,7 +35,7 @@ void velu8_csidh_strategy_make(velu8_csidh_strategy *strategy, const velu8_csidh
 
 /* SIMBA: the number of rounds to deal the runs into.  Each round pays for fresh points, but has a
  * smaller strategy.  The strategy is only room to work in. */
-size_t velu8_csidh_rounds(velu8_csidh_strategy *strategy, const velu8_csidh *set,
-                          const velu8_csidh_run *const *runs, size_t count);
+size_t velu8_csidh_rounds(velu8_csidh_strategy *strategy, const velu8_csidh_run *const *runs,
+                          size_t count);
 
 #endif

@@ -7,6 +7,24 @@
  * row fail with a chance below 2^-128.  It bounds the time on any input. */
 enum { PATIENCE = 81 };
 
+void velu8_csidh_walk_lay_out(velu8_csidh_walk *walk, velu8_csidh_arena *arena)
+{
+    const velu8_field *field = walk->lanes.field;
+    const size_t primes = walk->set->prime_count, runs = walk->runs->count;
+    walk->lanes.scratch = velu8_csidh_carve(arena, 1, velu8_csidh_scratch_bytes(walk->set, field));
+    walk->curve = velu8_csidh_carve(arena, 2 + 2 * VELU8_CSIDH_POINTS, field->table->size);
+    walk->strategy = (velu8_csidh_strategy){.set = walk->set, .lanes = &walk->lanes};
+    velu8_csidh_strategy_lay_out(&walk->strategy, arena, runs);
+    walk->open = velu8_csidh_carve(arena, runs, sizeof(void *));
+    walk->steps = velu8_csidh_carve(arena, runs, sizeof *walk->steps);
+    walk->chosen = velu8_csidh_carve(arena, primes, sizeof *walk->chosen);
+    walk->turns = velu8_csidh_carve(arena, runs, sizeof *walk->turns);
+    walk->factors = velu8_csidh_carve(arena, primes, sizeof *walk->factors);
+    walk->factor_masks = velu8_csidh_carve(arena, primes, sizeof *walk->factor_masks);
+    walk->random =
+        velu8_csidh_carve(arena, VELU8_LANES, velu8_field_bytes(field) + runs * sizeof(uint64_t));
+}
+
 static void hash(uint8_t *digest, size_t digest_bytes, const void *message, size_t message_bytes)
 {
     velu8_shake256(VELU8_BASE, 1, (velu8_piece){{digest, 0}, digest_bytes},
@@ -55,7 +73,7 @@ static void move_curves(const velu8_csidh_walk *walk, bool back)
     for (size_t part = 0; part < 2; part++) {
         char *element = velu8_element(table, walk->curve, part);
         for (size_t k = 0; k < walk->count; k++)
-            items[k] = walk->items[k]->curve[part];
+            items[k] = walk->items[k]->curve + part * velu8_field_bytes(walk->lanes.field);
         if (back)
             velu8_encode(walk->lanes.field, table, items, 0, element, 0);
         else
@@ -95,7 +113,7 @@ void velu8_csidh_walk_run(velu8_csidh_walk *walk)
     allow_turns(walk);
     walk->checked = false;
     for (unsigned idle = 0;; idle = walk->advanced ? 0 : idle + 1) {
-        const velu8_csidh_run *open[VELU8_CSIDH_PRIMES];
+        const velu8_csidh_run **open = walk->open;
         size_t count;
         const unsigned busy = open_runs(walk, open, &count);
         if (idle == PATIENCE && walk->tactic.persist)
@@ -104,7 +122,7 @@ void velu8_csidh_walk_run(velu8_csidh_walk *walk)
             break;
 
         walk->advanced = false;
-        const size_t rounds = velu8_csidh_rounds(&walk->strategy, walk->set, open, count);
+        const size_t rounds = velu8_csidh_rounds(&walk->strategy, open, count);
         for (size_t round = 0; round < rounds; round++) {
             velu8_csidh_strategy_make(&walk->strategy, open, count, round, rounds);
             velu8_csidh_round(walk);
@@ -123,15 +141,16 @@ void velu8_csidh_walk_validate(velu8_csidh_walk *walk)
     char *point = velu8_pair(table, walk->curve, 1), *z = velu8_element(table, point, 1);
     move_curves(walk, false);
     for (size_t k = 0; k < walk->count; k++)
-        hash(walk->random + k * bytes, bytes, walk->items[k]->curve[0], bytes);
+        hash(walk->random + k * bytes, bytes, walk->items[k]->curve, bytes);
     velu8_csidh_random_element(walk, point, walk->random);
     table->one(z);
 
     table->xdbl(point, point, walk->curve);
     table->xdbl(point, point, walk->curve);
     for (size_t k = 0; k < walk->set->prime_count; k++)
-        velu8_csidh_multiply(&walk->lanes, point, 1, walk->curve,
-                             (velu8_csidh_choice){&walk->set->primes[k], 1, NULL});
+        walk->factors[k] = (velu8_csidh_choice){&walk->set->primes[k], 1, NULL};
+    velu8_csidh_multiply(&walk->lanes, point, 1, walk->curve, walk->factors,
+                         walk->set->prime_count);
     /* Public: this is the items' status. */
     velu8_csidh_reject(walk, ~velu8_declassify(table->is_zero(z)));
 }

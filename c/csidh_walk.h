@@ -7,9 +7,9 @@
 
 /* An action under way, in a form that any table can take up. */
 typedef struct velu8_csidh_item {
-    uint8_t curve[2][VELU8_CSIDH_BYTES];    /* secret: A + 2C and 4C */
-    uint32_t exponents[VELU8_CSIDH_PRIMES]; /* secret: what is left, in two's complement */
-    uint32_t budgets[VELU8_CSIDH_PRIMES];   /* public: each run's steps to come, dummies included */
+    uint8_t *curve;      /* secret: A + 2C and 4C, encoded */
+    uint32_t *exponents; /* secret: what is left of each, in two's complement */
+    uint32_t *budgets;   /* public: each run's steps to come, dummies included */
     velu8_status status;
 } velu8_csidh_item;
 
@@ -34,8 +34,6 @@ typedef struct velu8_csidh_step {
     uint8_t negative, real, heads;
 } velu8_csidh_step;
 
-enum { VELU8_CSIDH_WALK_ELEMENTS = 2 + 2 * VELU8_CSIDH_POINTS };
-
 typedef struct velu8_csidh_walk {
     /* The caller fills these in. */
     const velu8_csidh *set;
@@ -45,15 +43,22 @@ typedef struct velu8_csidh_walk {
     velu8_csidh_stream stream;
     velu8_csidh_item *const *items;
     size_t count;
-    char *curve; /* room for VELU8_CSIDH_WALK_ELEMENTS: the curve, then a stack of points */
 
+    char *curve; /* and after it a stack of points */
     velu8_csidh_strategy strategy;
-    velu8_csidh_step steps[VELU8_CSIDH_PRIMES]; /* by place in the strategy */
-    uint8_t chosen[VELU8_CSIDH_PRIMES];         /* by prime: the secret mask of its items */
-    uint32_t turns[VELU8_CSIDH_PRIMES];         /* by run: the tries that the tactic still allows */
+    const velu8_csidh_run **open; /* the runs of a pass */
+    velu8_csidh_step *steps;      /* by place in the strategy */
+    uint8_t *chosen;              /* by prime: the secret mask of its items */
+    uint32_t *turns;              /* by run: the tries that the tactic still allows */
+    velu8_csidh_choice *factors;  /* of the next multiplication */
+    uint8_t (*factor_masks)[2];   /* secret */
+    uint8_t *random;              /* for each item, an element and a coin for each run */
     bool checked, advanced;
-    uint8_t random[VELU8_LANES * (VELU8_CSIDH_BYTES + sizeof(uint64_t) * VELU8_CSIDH_PRIMES)];
 } velu8_csidh_walk;
+
+/* Once the walk has its set, runs and field.  The stack of points has room for nine pairs at least.
+ */
+void velu8_csidh_walk_lay_out(velu8_csidh_walk *walk, velu8_csidh_arena *arena);
 
 static inline bool velu8_csidh_unfinished(const velu8_csidh_item *item,
                                           const velu8_csidh_runs *runs)
