@@ -13,8 +13,12 @@ that get x = 0 and x = 1, so the contract of <velu8/isogeny.h> is stated here by
 formulas.py shows that the maps printed in that header give the same models.
 """
 
+from descent import descend
 from sagemath import ZZ, EllipticCurve, Sage, WeierstrassIsomorphism
 from vector_file import INFINITY
+
+# The last steps of a chain, which Sage takes itself.  A shorter chain is all its own.
+SAGE_STEPS = 2
 
 
 class Twist:
@@ -119,14 +123,16 @@ def isogeny(a: Sage, kernel: Sage, ell: int, e: int, xs: list[Sage]) -> tuple[Sa
     if e == 0:
         return a, xs
     twist, point = lift(a, kernel)
-    point.set_order(ZZ(ell) ** e, check=False)
-    steps = twist.curve.isogeny(point, algorithm="factored").factors()
-    if [step.degree() for step in steps] != [ell] * e:
-        raise ArithmeticError(f"Sage's isogeny is not {e} steps of degree {ell}")
+    last = min(e, SAGE_STEPS)
+    point, lead = descend(point, ell, e, e - last)
+    point.set_order(ZZ(ell) ** last, check=False)
+    steps = point.curve().isogeny(point, algorithm="factored").factors()
+    if [step.degree() for step in steps] != [ell] * last:
+        raise ArithmeticError(f"Sage's isogeny is not {last} steps of degree {ell}")
     x_maps = [step.x_rational_map() for step in steps]
 
     def push(x: Sage) -> Sage:
-        image = x if x is INFINITY else twist.b * x
+        image = x if x is INFINITY else lead(twist.b * x)
         for x_map in x_maps:
             image = evaluate(x_map, image)
         return image
