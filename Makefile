@@ -21,7 +21,8 @@ STRICT       := $(if $(filter 1,$(WERROR)),-Werror)
 VELU8_CFLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wpedantic -Wshadow -Wconversion \
                 -Wstrict-prototypes -Wmissing-prototypes $(STRICT) -iquote . -Ic/include -I$(BUILD)/gen
 
-SONAME := libvelu8.so.0
+VERSION := $(shell sed -n 's/^.define VELU8_VERSION "\(.*\)"/\1/p' c/include/velu8/core.h)
+SONAME  := libvelu8.so.0
 
 .PHONY: all clean
 .DELETE_ON_ERROR:
@@ -58,8 +59,14 @@ $(BUILD)/libvelu8.a $(BUILD)/emu/libvelu8.a:
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
+# clang leaves a sanitizer's symbols for the program to define.
+SHARED_FLAGS := -Wl,-z,relro,-z,now,-soname,$(SONAME)
+ifeq ($(filter -fsanitize%,$(CFLAGS) $(LDFLAGS)),)
+SHARED_FLAGS += -Wl,-z,defs
+endif
+
 $(BUILD)/libvelu8.so $(BUILD)/emu/libvelu8.so:
-	@$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-z,defs,-z,now,-soname,$(SONAME) $^ -pthread -o $@
+	@$(CC) -shared $(CFLAGS) $(LDFLAGS) $(SHARED_FLAGS) $^ -pthread -o $@
 	@ln -sf libvelu8.so $(@D)/$(SONAME)
 
 .PHONY: emu
@@ -68,4 +75,5 @@ emu: $(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so
 clean:
 	rm -rf $(BUILD)
 
+include c/install/install.mk
 include tests/tests.mk $(wildcard tests/*/*.mk) sage/sage.mk bench/bench.mk .ci/ci.mk

@@ -7,17 +7,20 @@ $(VENV)/installed: .ci/requirements.txt
 	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
-$(BUILD)/examples/%: examples/%.c $(BUILD)/libvelu8.a
+$(BUILD)/examples/%: examples/%.c examples/example.h $(BUILD)/libvelu8.a
 	@mkdir -p $(@D)
-	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(filter-out %.h,$^) -pthread -o $@
 check-programs: $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
-.PHONY: demo test lint
+.PHONY: demo run-demo test lint
 demo:
 	@.ci/packages build
 	@echo "Building into $(BUILD)/ ..."
-	@$(MAKE) -s all $(BUILD)/examples/demo
-	@$(BUILD)/examples/demo
+	@$(MAKE) -s run-demo
+
+run-demo: all $(BUILD)/examples/every_prime $(BUILD)/examples/demo
+	@$(BUILD)/examples/every_prime
+	@$(if $(filter p434,$(PRIME_NAMES)),$(BUILD)/examples/demo)
 
 test:
 	@.ci/packages build test
@@ -37,7 +40,7 @@ lint:
 	$(VENV)/bin/ruff check --no-cache
 	$(VENV)/bin/ruff format --no-cache --check
 	@echo mypy; for folder in $(TYPED_FOLDERS); do \
-	    MYPYPATH=asm/constants:tests $(VENV)/bin/mypy --cache-dir=$(BUILD)/mypy $$folder*.py || exit; done
+	    MYPYPATH=asm/constants:tests:sage $(VENV)/bin/mypy --cache-dir=$(BUILD)/mypy $$folder*.py || exit; done
 	@echo clang-format; clang-format --dry-run -Werror $(C_FILES) $(call find_sources,*.h)
 	@echo clang-tidy; printf '%s\n' $(C_FILES) | \
 	    xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(VELU8_CFLAGS)

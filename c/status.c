@@ -3,7 +3,7 @@
 
 const char *velu8_version(void)
 {
-    return "0.1.0";
+    return VELU8_VERSION;
 }
 
 const char *velu8_strerror(velu8_status status)

@@ -2,39 +2,13 @@
  *
  * For points P of order 2^216 and Q of order 3^137 on one curve E, there are two ways to the
  * quotient by both: by P and then by the image of Q, or the other way round.  They must meet. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <velu8.h>
+#include "example.h"
 
 enum { COUNT = VELU8_LANES, BYTES = 110, ROUNDS = 5 };
 typedef uint8_t batch[COUNT * BYTES];
 
 static const uint32_t ell[2] = {2, 3}, exponent[2] = {216, 137};
 static const velu8_field *field;
-
-static void check(velu8_status status)
-{
-    if (status != VELU8_OK) {
-        fprintf(stderr, "demo: %s\n", velu8_strerror(status));
-        exit(1);
-    }
-}
-
-static void *allocate(size_t bytes)
-{
-    void *memory = aligned_alloc(VELU8_ALIGNMENT, bytes);
-    check(memory ? VELU8_OK : VELU8_ERR_MEMORY);
-    return memory;
-}
-
-static double seconds(void)
-{
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* Tries x = n + i for n = 1, 2 ..., times the cofactor, until the plan accepts COUNT kernels. */
 static void find_kernels(batch kernels, int side, const velu8_plan *plan, const batch curves)

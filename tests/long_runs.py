@@ -2,7 +2,7 @@
 
 import pytest
 from kem import DIGESTS, ENTRIES, SETS, answer, is_official
-from runners import BASE, FAST, SLOW, assert_passes
+from runners import BASE, FAST, PRIMES, SLOW, assert_passes
 from test_api import PROGRAMS
 from test_csidh import (
     CIRCL,
@@ -14,13 +14,13 @@ from test_csidh import (
     assert_circl,
     assert_exchanges,
 )
-from test_kernels import PRIMES
+from test_sike import each_set
 
 BATCH = 8
 
 
 @pytest.mark.parametrize("runner", SLOW)
-@pytest.mark.parametrize("name", DIGESTS)
+@each_set(DIGESTS)
 def test_all_official_answers(runner, name):
     expected = answer(BASE, SETS[name], range(ENTRIES))
     assert is_official(SETS[name], expected)
@@ -42,18 +42,21 @@ def test_the_rules_of_the_headers_hold_for_every_prime(runner, program):
     assert_passes(runner.run(program, ["!*real_threads*"]))
 
 
+@pytest.mark.needs("csidh512")
 @pytest.mark.parametrize("runner", FAST)
 @pytest.mark.parametrize("status", CIRCL)
 def test_all_cases_of_circl(runner, status):
     assert_circl(runner, status)
 
 
+@pytest.mark.needs("csidh512")
 @pytest.mark.parametrize("runner", SLOW)
 @pytest.mark.parametrize("name", FILES)
 def test_eight_csidh_exchanges(runner, name):
     assert_exchanges(runner, name, BATCH)
 
 
+@pytest.mark.needs("csidh512")
 @pytest.mark.parametrize("runner", SLOW)
 @pytest.mark.parametrize("name", KEY_SPACES)
 @pytest.mark.parametrize("option", [*METHODS, *NARROW])

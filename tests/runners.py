@@ -60,6 +60,14 @@ def missing(tool: str) -> str | None:
     return None if shutil.which(tool) else f"{tool} {NOT_INSTALLED}"
 
 
+def require(*tools: str) -> None:
+    """Skips the test that is running unless these programs are installed."""
+    import pytest  # the Sage scripts use this module too, without pytest
+
+    for reason in filter(None, map(missing, tools)):
+        pytest.skip(reason)
+
+
 def cpu_lacks(backend: str) -> str | None:
     flags = sorted(NEEDS[backend] - CPU_FLAGS)
     return f"this CPU lacks {', '.join(flags)}" if flags else None

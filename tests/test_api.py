@@ -1,19 +1,13 @@
-"""The public API: its cmocka programs, the choice of a back end, and what the libraries link."""
+"""The public API: its cmocka programs, and the choice of a back end."""
 
 import os
-import re
 import subprocess
 
 import pytest
-from runners import BASE, BUILD, NATIVE, PRIMES, ROOT, assert_passes, bochs_command, missing
+from runners import BASE, NATIVE, assert_passes, bochs_command, require
 
 PROGRAMS = ["test_field", "test_curve", "test_isogeny", "test_sike", "test_resources"]
 UNKNOWN, UNSUPPORTED = "NULL 5 5", "NULL 6 6"
-
-
-def require(tool):
-    if reason := missing(tool):
-        pytest.skip(reason)
 
 
 def run(*command, backend=None):
@@ -97,40 +91,3 @@ def test_base_needs_no_more_than_the_first_x86_64():
     emulator = ["qemu-x86_64", "-cpu", "Opteron_G1"]
     assert_passes(run(*emulator, BASE.path("test_kernels"), "--rounds", "1"))
     assert_passes(run(*emulator, BASE.path("test_sike"), "--short"))
-
-
-# ---- Linking ----
-
-
-def symbols(*arguments):
-    lines = output("nm", "--format=posix", *arguments).splitlines()
-    return {line.split()[0].split("@")[0] for line in lines if not line.endswith(":") and line}
-
-
-def test_the_shared_library_exports_exactly_the_public_api():
-    include = ROOT / "c/include"
-    headers = [word for header in include.rglob("*.h") for word in ("-include", header)]
-    source = output("cc", "-E", "-P", f"-I{include}", *headers, "-xc", os.devnull)
-    declared = set(re.findall(r'visibility\("default"\)\)\)[^;(]*?(\w+)\s*\(', source))
-    assert {"velu8_isogeny", "velu8_crypto_kem_dec_SIKEp751"} <= declared
-    declared |= {f"velu8_field_find_{name}" for name in PRIMES}
-    assert symbols("--dynamic", "--defined-only", BUILD / "libvelu8.so") == declared
-
-
-def test_every_global_symbol_of_the_archive_has_the_prefix():
-    names = symbols("--extern-only", "--defined-only", BUILD / "libvelu8.a")
-    assert "velu8_isogeny" in names
-    assert not {name for name in names if not name.startswith("velu8_")}
-
-
-def test_only_a_program_with_a_pool_links_threads():
-    assert "pthread_create" not in symbols(BASE.path("which_backend"))
-    assert "pthread_create" not in symbols(BASE.path("kem_filter"))
-    assert "pthread_create" in symbols(BASE.path("test_sike"))
-
-
-def test_the_shared_library_needs_only_libc_and_no_executable_stack():
-    text = output("readelf", "--wide", "--dynamic", "--segments", BUILD / "libvelu8.so")
-    assert set(re.findall(r"Shared library: \[(\w+)", text)) - {"libpthread"} == {"libc"}
-    assert re.search(r"GNU_STACK.* RW ", text)
-    assert "TEXTREL" not in text

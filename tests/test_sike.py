@@ -11,6 +11,12 @@ from runners import BASE, FAST, ROOT, SLOW
 OFFICIAL_FILES = ROOT.parent / "shared/vectors/sike"
 
 
+def each_set(names):
+    """Parametrizes `name`.  A set is skipped where the build lacks its prime."""
+    sets = [pytest.param(n, marks=pytest.mark.needs(n.removeprefix("SIKE"))) for n in names]
+    return pytest.mark.parametrize("name", sets)
+
+
 @cache
 def all_answers(runner, name):
     return answer(runner, SETS[name], range(ENTRIES))
@@ -22,7 +28,7 @@ def official_answers(name):
     return entries
 
 
-@pytest.mark.parametrize("name", DIGESTS)
+@each_set(DIGESTS)
 @pytest.mark.parametrize("runner", FAST)
 def test_official_answers_in_a_batch_and_one_at_a_time(runner, name):
     entries = all_answers(runner, name)
@@ -31,6 +37,7 @@ def test_official_answers_in_a_batch_and_one_at_a_time(runner, name):
         assert answer(runner, SETS[name], range(k, k + 1)) == [entries[k]]
 
 
+@pytest.mark.needs("p434")
 @pytest.mark.parametrize("numbers", [range(8), range(8, 9)], ids=["batch", "single"])
 @pytest.mark.parametrize("runner", SLOW)
 def test_first_official_answers(runner, numbers):
@@ -38,7 +45,7 @@ def test_first_official_answers(runner, numbers):
     assert answer(runner, SETS["SIKEp434"], numbers) == expected
 
 
-@pytest.mark.parametrize("name", DIGESTS)
+@each_set(DIGESTS)
 def test_official_files_match_byte_for_byte(name):
     path = OFFICIAL_FILES / f"PQCkemKAT_{SETS[name].sk}.rsp"
     if not path.exists():
@@ -49,6 +56,7 @@ def test_official_files_match_byte_for_byte(name):
     )
 
 
+@pytest.mark.needs("p434")
 def test_one_wrong_bit_changes_the_digest():
     *others, last = official_answers("SIKEp434")
     assert not is_official(SETS["SIKEp434"], [*others, last | {"ss": flip(last["ss"], 0)}])
@@ -62,7 +70,7 @@ def shake(data, size):
     return hashlib.shake_256(data).digest(size)
 
 
-@pytest.mark.parametrize("name", SETS)
+@each_set(SETS)
 @pytest.mark.parametrize("runner", FAST)
 def test_a_malformed_ciphertext_gives_the_hash_of_s_and_itself(runner, name):
     s, draw = SETS[name], random.Random(name).randbytes
@@ -89,7 +97,7 @@ def test_a_malformed_ciphertext_gives_the_hash_of_s_and_itself(runner, name):
         assert call(runner, s, "decaps", [malformed[k]], [sk]) == [[expected[k]]]
 
 
-@pytest.mark.parametrize("name", SETS)
+@each_set(SETS)
 @pytest.mark.parametrize("runner", FAST)
 def test_extreme_secret_keys_work_and_excess_bits_are_ignored(runner, name):
     s = SETS[name]
@@ -102,7 +110,7 @@ def test_extreme_secret_keys_work_and_excess_bits_are_ignored(runner, name):
     assert call(runner, s, "decaps", ct, sk) == [ss]
 
 
-@pytest.mark.parametrize("name", [name for name in SETS if name not in DIGESTS])
+@each_set([name for name in SETS if name not in DIGESTS])
 @pytest.mark.parametrize("runner", [runner for runner in FAST if runner != BASE])
 def test_sets_without_official_answers_agree_across_back_ends(runner, name):
     assert answer(runner, SETS[name], range(9)) == answer(BASE, SETS[name], range(9))

@@ -44,7 +44,8 @@ def fields_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
 
 
 def files_of(name: str, p: int) -> dict[str, str]:
-    files, layouts = {}, {}
+    files: dict[str, str] = {}
+    layouts: dict[str, Layout] = {}
     for backend, choose in BACKENDS.items():
         try:
             layouts[backend] = choose(p)
@@ -64,7 +65,7 @@ def write_if_changed(path: Path, text: str) -> None:
 def main(folder: Path, request: str) -> None:
     earlier = folder / "primes.txt"
     chosen = primes.choose(request, primes.read(earlier).values() if earlier.exists() else ())
-    files = {}
+    files: dict[str, str] = {}
     for name, p in chosen.items():
         files |= files_of(name, p)
     files["primes.def"] = "".join(f"PRIME({name})\n" for name in chosen)

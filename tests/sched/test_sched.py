@@ -59,6 +59,7 @@ def test_pool_has_no_race(detector):
     assert_passes(under(detector, "test_pool"))
 
 
+@pytest.mark.needs("p377")
 @pytest.mark.parametrize("detector", DETECTORS[:2])  # DRD is far slower here than Helgrind
 def test_real_calls_have_no_race(detector):
     """Valgrind sees the kernels' loads and stores too; ThreadSanitizer sees only those in C."""

@@ -23,8 +23,8 @@ static exchange allocate(const velu8_sike *set, size_t count)
 exchange make_exchange(const char *name, size_t count)
 {
     const velu8_sike *set;
-    assert_int_equal(velu8_sike_find(&set, name), VELU8_OK);
     choose_field(name + strlen("SIKE"), 2);
+    assert_int_equal(velu8_sike_find(&set, name), VELU8_OK);
     exchange x = allocate(set, count);
     random_bytes(x.keygen_coins.bytes, x.keygen_coins.size);
     random_bytes(x.encaps_coins.bytes, x.encaps_coins.size);

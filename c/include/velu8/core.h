@@ -38,7 +38,8 @@ typedef enum {
 /* One static sentence that names the cause, for any value. */
 VELU8_API const char *velu8_strerror(velu8_status status);
 
-/* "major.minor.patch" of the library that is linked. */
+/* "major.minor.patch" of these headers, and of the library that is linked. */
+#define VELU8_VERSION "0.1.0"
 VELU8_API const char *velu8_version(void);
 
 /* "ifma", "fma", "adx" or "base": the best one that this CPU and OS run.  The environment variable

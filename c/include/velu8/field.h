@@ -34,6 +34,12 @@ VELU8_API size_t velu8_field_bytes(const velu8_field *field);
 /* The most stack that any call on this field takes: at most 64 KiB up to 1,024 bits. */
 VELU8_API size_t velu8_stack_bytes(const velu8_field *field);
 
+/* Zeroes what earlier calls on this field may have left on this thread's stack, below the caller's
+ * frame, and in its registers.  Every call that takes secrets ends with this, except those of this
+ * header and <velu8/curve.h> that take a few multiplications at most: call it after a run of those.
+ * docs/security.md lists them. */
+VELU8_API void velu8_wipe(const velu8_field *field);
+
 /* Eight elements in the back end's own layout: velu8_vec_size() bytes of the caller's memory,
  * aligned to 64.  The size is a multiple of 64.  memcpy copies a vector, but its bytes mean nothing
  * to another process, and equal elements may differ in them. */
