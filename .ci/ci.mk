@@ -12,7 +12,7 @@ $(BUILD)/examples/%: examples/%.c examples/example.h $(BUILD)/libvelu8.a
 	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(filter-out %.h,$^) -pthread -o $@
 check-programs: $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
-.PHONY: demo run-demo test lint
+.PHONY: demo run-demo test lint lint-python lint-c
 demo:
 	@.ci/packages build
 	@echo "Building into $(BUILD)/ ..."
@@ -29,18 +29,35 @@ test:
 	@$(MAKE) check
 	@$(MAKE) verify
 
-find_sources = $(shell find asm c sched sage tests bench examples -name '$(1)')
-C_FILES      = $(call find_sources,*.c)
+# Every folder but hidden ones, builds and virtual environments.
+find_sources = $(patsubst ./%,%,$(shell find . -mindepth 1 -type d \( -name '.*' -o -path ./build \
+                   -o -exec test -e {}/gen/request -o -e {}/pyvenv.cfg \; \
+                   \) -prune -o -name '$(1)' -print))
+ifneq ($(filter lint lint-%,$(MAKECMDGOALS)),)
+C_FILES      := $(call find_sources,*.c)
+C_HEADERS    := $(call find_sources,*.h)
 # Scripts import their neighbours, so mypy takes one folder at a time.
-TYPED_FOLDERS = $(sort $(dir $(filter-out tests/%,$(call find_sources,*.py))))
+TYPED_FOLDERS := $(sort $(dir $(filter-out tests/%,$(call find_sources,*.py))))
+endif
+TIDY_STAMPS := $(C_FILES:%=$(BUILD)/tidy/%.passed)
 
 lint:
 	@.ci/packages build test lint
-	@$(MAKE) -s $(VENV)/installed $(GENERATED_HEADERS)
-	$(VENV)/bin/ruff check --no-cache
-	$(VENV)/bin/ruff format --no-cache --check
+	@$(MAKE) -s lint-python lint-c
+
+lint-python: $(VENV)/installed
+	@echo ruff; $(VENV)/bin/ruff check --no-cache
+	@$(VENV)/bin/ruff format --no-cache --check
 	@echo mypy; for folder in $(TYPED_FOLDERS); do \
 	    MYPYPATH=asm/constants:tests:sage $(VENV)/bin/mypy --cache-dir=$(BUILD)/mypy $$folder*.py || exit; done
-	@echo clang-format; clang-format --dry-run -Werror $(C_FILES) $(call find_sources,*.h)
-	@echo clang-tidy; printf '%s\n' $(C_FILES) | \
-	    xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(VELU8_CFLAGS)
+
+lint-c: $(TIDY_STAMPS)
+	@echo clang-tidy, clang-format; clang-format --dry-run -Werror $(C_FILES) $(C_HEADERS)
+
+# Nearly all the time goes to following paths, up to a budget for each function.  Every check runs on
+# every file, but tests and benchmarks get a tenth of the library's budget.
+$(BUILD)/tidy/tests/% $(BUILD)/tidy/bench/%: TIDY_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=22500
+$(TIDY_STAMPS): $(BUILD)/tidy/%.passed: % $(C_HEADERS) asm/kernels.def .clang-tidy | $(GENERATED_HEADERS)
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(VELU8_CFLAGS) $(TIDY_FLAGS)
+	@touch $@

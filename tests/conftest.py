@@ -4,7 +4,7 @@ import os
 from collections import Counter, defaultdict
 
 import pytest
-from runners import NOT_INSTALLED, RUNNERS, Runner, build_lacks
+from runners import NOT_INSTALLED, RUNNERS, SKIPPED_CASES, Runner, build_lacks
 
 
 def pytest_configure(config):
@@ -39,6 +39,11 @@ def skip_reason(report):
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport():
     report = (yield).get_result()
+    if report.when == "call":
+        if report.passed and SKIPPED_CASES:
+            reason = f"none failed, but it skipped {', '.join(dict.fromkeys(SKIPPED_CASES))}"
+            report.outcome, report.longrepr = "skipped", (*report.location[:2], reason)
+        SKIPPED_CASES.clear()
     if report.skipped and os.environ.get("CI") == "true" and NOT_INSTALLED in str(report.longrepr):
         report.outcome, report.longrepr = "failed", f"CI=true, but {skip_reason(report)}"
 

@@ -129,9 +129,15 @@ BASE = NATIVE[0]
 EMU_IN_BOCHS = Runner("ifma", "bochs", missing("bochs"), emulated=True)
 
 
+# The cases that cmocka programs skipped during this test.  conftest.py reports and clears them.
+SKIPPED_CASES: list[str] = []
+
+
 def assert_passes(result: subprocess.CompletedProcess[bytes]) -> None:
-    """For a cmocka program, which must have run some test."""
+    """For a cmocka program, which must have found some test."""
     errors = result.stderr.decode(errors="replace")
     last_lines = result.stdout.decode(errors="replace")[-400:]
     assert result.returncode == 0, f"exit status {result.returncode}\n{errors[:8000]}\n{last_lines}"
-    assert re.search(r"PASSED  \] [1-9]", errors), errors
+    skipped = sorted(set(re.findall(r"^\[  SKIPPED \] (\w+)$", errors, re.M)))
+    assert skipped or re.search(r"PASSED  \] [1-9]", errors), errors
+    SKIPPED_CASES.extend(skipped)
