@@ -43,13 +43,14 @@ static bool matches(const char *glob, const char *name)
     return fnmatch(glob, name, FNM_EXTMATCH) == 0;
 }
 
-static bool is_optional(const velu8_table *t, const char *kernel)
+static bool is_optional(const velu8_prime *prime, const velu8_table *t, const char *kernel)
 {
+    bool csidh_form = t->degree == 1 && prime->p[0] % 4 == 3;
     bool narrow = t->width < t->lanes;
     return ((narrow || t->degree == 2) && matches("@(product|square|reduce|muladd)", kernel)) ||
            (narrow && matches("@(inv|sqrt|is_square|origin2_only|sum_*)", kernel)) ||
            (t->lanes == 1 && matches("shuffle", kernel)) ||
-           (t->degree == 2 && matches("@(elligator|*_terms|biquad_*)", kernel)) ||
+           (!csidh_form && matches("@(elligator|*_terms|biquad_*)", kernel)) ||
            (t->degree == 1 && matches("*origin*", kernel));
 }
 
@@ -131,7 +132,8 @@ static size_t list_table(subject *list, const velu8_field *field, const velu8_ta
     for (size_t k = 0; k < LENGTH(kernels); k++) {
         const char *kernel = kernels[k].name;
         const kernel_row *row = kernel_find(kernel);
-        if (!matches(options.kernel, kernel) || (row && !row->exists(t) && is_optional(t, kernel)))
+        if (!matches(options.kernel, kernel) ||
+            (row && !row->exists(t) && is_optional(field->prime, t, kernel)))
             continue;
         subject s = {.prime = field->prime, .table = t, .kernel = k};
         snprintf(s.table_name, sizeof s.table_name, "%s_%s_%s", field->prime->name,

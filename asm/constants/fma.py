@@ -5,11 +5,15 @@ of C = 1.5 * 2^(52 + radix), where doubles are 2^radix apart, and a low one, whi
 exact integer.  The proof follows the kernels' worst case, column by column.
 """
 
+import looped
 from layout import Layout, UnprovedError, require
 
 SLACK = 64  # VELU8_LIMB_SLACK in c/table.h
 MIN_PRODUCT = 16  # lets a formula multiply sums over Fp2
 MAX_WINDOW = 11  # columns of a reduction, at two registers each
+MAX_UNROLLED = 16
+BLOCKS = range(5, 12)
+RATES = looped.Rates(term=2, row=3, latency=20, strip=4, karatsuba=16)
 EXACT = 1 << 53
 
 
@@ -68,17 +72,34 @@ def reduction_bounds(layout: Layout, wide: list[int]) -> list[int]:
     return lows
 
 
-def prove(layout: Layout) -> None:
+def prove_linear(layout: Layout) -> None:
     require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
-    window = len(layout.modulus) - layout.zero_limbs
-    require(window <= MAX_WINDOW, "the reduction's columns fit the registers")
 
-    # Trimming subtracts kp, where the top two limbs give k to within 2^-20.
+    # Trimming subtracts kp, where two limbs give k to within 2^-20.
     leading = layout.p >> (layout.radix * (layout.top_limb - 1))
     require(leading >= 1 << 30, "the top two limbs of p estimate a quotient")
     trimmed = (layout.max_weight + 1) * max(limb_bounds(layout))
     require(trimmed <= min(EXACT, (SLACK - 1) << layout.radix), "x - kp carries in one pass")
 
+
+def prove_looped(layout: Layout) -> None:
+    """Every wide value in memory is carried, but for the last column of a strip: that has the high
+    half of one product on top."""
+    prove_linear(layout)
+    limb = max(limb_bounds(layout))
+    column = Column(layout.radix, [limb * limb] * layout.block)
+    low = 2 * limb + column.low + column.carry() + SLACK
+    require(low <= EXACT, "the low accumulators are exact")
+    require(column.high + low < 1 << (51 + layout.radix), "a column's excess fits its high half")
+    if not layout.zero_limbs:
+        Column(layout.radix, [low * abs(layout.inverse)])  # its low half is the quotient digit
+    require(6 * limb + 1 <= EXACT, "a column of Karatsuba's method is exact")
+
+
+def prove(layout: Layout) -> None:
+    prove_linear(layout)
+    window = len(layout.modulus) - layout.zero_limbs
+    require(window <= MAX_WINDOW, "the reduction's columns fit the registers")
     require(max(product_bounds(layout)) <= (SLACK - 1) << layout.radix, "a sum carries in one pass")
 
     # Two products go into one reduction.  The bounds only grow on the way, so the last suffice.
@@ -99,18 +120,25 @@ def cost(layout: Layout) -> int:
     return 3 * layout.limbs**2 + 2 * layout.limbs * window
 
 
+def is_proved(layout: Layout) -> bool:
+    try:
+        (prove_looped if layout.looped else prove)(layout)
+    except UnprovedError:
+        return False
+    return True
+
+
 def choose(p: int) -> Layout:
-    proved = []
-    failure = UnprovedError()
-    for radix in range(50, 43, -1):
-        fewest = -(-p.bit_length() // radix)
-        for limbs in (fewest, fewest + 1):
-            layout = Layout(p, radix, limbs, unit=1, signed=True)
-            try:
-                prove(layout)
-                proved.append(layout)
-            except UnprovedError as error:
-                failure = error
-    if not proved:
-        raise failure
-    return min(proved, key=lambda layout: (cost(layout), -layout.max_product))
+    plain = [
+        Layout(p, radix, -(-p.bit_length() // radix) + spare, unit=1, signed=True)
+        for radix in range(50, 43, -1)
+        for spare in (0, 1)
+    ]
+    unrolled = [layout for layout in plain if layout.limbs <= MAX_UNROLLED and is_proved(layout)]
+    if unrolled:
+        return min(unrolled, key=lambda layout: (cost(layout), -layout.max_product))
+    padded = [layout for least in plain for layout in looped.candidates(least, BLOCKS)]
+    for layout in sorted(padded, key=lambda x: looped.cost(x, RATES)):
+        if is_proved(layout):
+            return layout
+    raise UnprovedError("any layout keeps its bounds")

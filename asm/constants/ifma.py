@@ -1,12 +1,17 @@
 """The layout of the ifma back end, and its bounds.
 
 Where p + 1 has zero limbs the radix is 2^51, so that the sum of two limbs is still an operand and
-products go by pairs.  Otherwise reduction dominates, and the radix is 2^52.
+products go by pairs.  Otherwise reduction dominates, and the radix is 2^52, as in a looped core.
 """
 
+import looped
 from layout import Layout, require
 
 MIN_PRODUCT = 36  # lets a formula multiply values of weight 3 over Fp2
+MAX_UNROLLED = 16
+MAX_PAIRS_WINDOW = 10  # columns of a reduction in radix 2^51, at two registers each
+BLOCKS = range(5, 13)
+RATES = looped.Rates(term=2, row=0.5, latency=12, strip=3, karatsuba=12)
 
 
 def prove(layout: Layout) -> None:
@@ -27,10 +32,32 @@ def prove(layout: Layout) -> None:
     require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
 
 
-def choose(p: int) -> Layout:
-    radix = 51 if (p + 1) % (1 << 52) == 0 else 52
+def prove_looped(layout: Layout) -> None:
+    """A strip carries its columns.  A square doubles them and adds the diagonal, and each level of
+    Karatsuba's method sums four columns and two limbs.  Then wide values are carried again."""
+    limb = 1 << layout.radix
+    column = 3 * limb
+    for _ in range(layout.levels):
+        column = 4 * column + 2 * limb + 1
+    row = 2 * layout.block * limb + (1 << (63 - layout.radix))
+    require(2 * column + row < 1 << 63, "a column of two products and a reduction fits 63 bits")
+    require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
+
+
+def fewest_limbs(p: int, radix: int) -> Layout:
     layout = Layout(p, radix, -(-p.bit_length() // radix))
     if layout.max_product < MIN_PRODUCT:
         layout.limbs += 1
-    prove(layout)
+    return layout
+
+
+def choose(p: int) -> Layout:
+    layout = fewest_limbs(p, 51 if (p + 1) % (1 << 52) == 0 else 52)
+    window = len(layout.modulus) - layout.zero_limbs
+    if layout.limbs <= MAX_UNROLLED and (layout.radix == 52 or window <= MAX_PAIRS_WINDOW):
+        prove(layout)
+        return layout
+    candidates = looped.candidates(fewest_limbs(p, 52), BLOCKS)
+    layout = min(candidates, key=lambda x: looped.cost(x, RATES))
+    prove_looped(layout)
     return layout

@@ -7,27 +7,23 @@ Reduction holds T + qp < 2pR, which fits 2n words since 2p < R.
 
 import math
 
+import looped
 from layout import Layout, require
 
-MAX_LIMBS = 12  # the squaring's window, with its top word, fills the registers
+MAX_UNROLLED = 12  # the squaring's window, with its top word, fills the registers
 MAX_REDUCTION_WINDOW = 9
+BLOCKS = range(4, 9)
+RATES = looped.Rates(term=1.15, row=1.5, latency=8, strip=1.5, karatsuba=14)
 
 
 def choose(p: int) -> Layout:
     layout = Layout(p, 64, p.bit_length() // 64 + 1)
+    if layout.limbs > MAX_UNROLLED or layout.limbs - layout.zero_limbs > MAX_REDUCTION_WINDOW:
+        layout = min(looped.candidates(layout, BLOCKS), key=lambda x: looped.cost(x, RATES))
     if layout.max_product < 4:
         layout.unit = 1  # too few spare bits for [0, 2p): reduction ends by subtracting p
     require(layout.max_weight >= 2, "a sum of two values fits the limbs")
     require(layout.max_product >= 2, "a sum of two products reduces")
     lighter = min(layout.max_weight, math.isqrt(layout.max_product)) * layout.unit * p
     require(lighter + p < layout.montgomery, "an interleaved product's running value fits")
-    require(
-        layout.unit == 2 or not layout.zero_limbs,
-        "a p + 1 with zero words has 4 spare bits in its top word",
-    )
-    require(layout.limbs <= MAX_LIMBS, f"it has {MAX_LIMBS} words at most")
-    require(
-        len(layout.modulus) - layout.zero_limbs <= MAX_REDUCTION_WINDOW,
-        f"p + 1 has {MAX_REDUCTION_WINDOW} words at most above its zero words",
-    )
     return layout

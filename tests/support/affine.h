@@ -49,8 +49,8 @@ typedef enum { ISOGENY_2, ISOGENY_3, ISOGENY_4, ORIGIN_2, ORIGIN_4, ISOGENY_ODD 
 /* k is the x of the kernel.  ORIGIN_2 has b and s in its place.  ISOGENY_ODD has a degree. */
 typedef struct {
     isogeny_kind kind;
-    number a, k, b, s;
     uint32_t degree;
+    number a, k, b, s;
 } isogeny;
 
 /* The A on which x = k has order 2, 3 or 4, for k not zero. */

@@ -6,28 +6,29 @@
 mpz_t modulus;
 unsigned field_degree;
 static mpz_t scratch, reduced;
+static size_t words;
 
 void use_field(const velu8_prime *prime, unsigned degree)
 {
-    size_t words = (prime->bits + 63) / 64;
+    words = (prime->bits + 63) / 64;
     assert_in_range(words, 1, NUMBER_WORDS);
     if (field_degree == 0)
         mpz_inits(modulus, scratch, reduced, NULL);
     mpz_import(modulus, words, -1, sizeof *prime->p, 0, 0, prime->p);
-    assert_int_equal(mpz_fdiv_ui(modulus, 4), 3);
+    assert_true(degree == 1 || mpz_fdiv_ui(modulus, 4) == 3);
     field_degree = degree;
 }
 
 void set_part(number *a, unsigned part, const mpz_t value)
 {
     mpz_mod(reduced, value, modulus);
-    memset(a->part[part], 0, sizeof a->part[part]);
+    memset(a->part[part], 0, words * sizeof(mp_limb_t));
     memcpy(a->part[part], mpz_limbs_read(reduced), mpz_size(reduced) * sizeof(mp_limb_t));
 }
 
 mpz_srcptr get_part(mpz_t view, const number *a, unsigned part)
 {
-    return mpz_roinit_n(view, a->part[part], NUMBER_WORDS);
+    return mpz_roinit_n(view, a->part[part], (mp_size_t)words);
 }
 
 #define RE(a) get_part((mpz_t){{0}}, &(a), 0)
@@ -35,9 +36,9 @@ mpz_srcptr get_part(mpz_t view, const number *a, unsigned part)
 
 void random_integer(mpz_t r, const mpz_t bound)
 {
-    size_t words = mpz_size(bound) + 1;
-    random_bytes(mpz_limbs_write(r, (mp_size_t)words), words * sizeof(mp_limb_t));
-    mpz_limbs_finish(r, (mp_size_t)words);
+    const size_t length = mpz_size(bound) + 1;
+    random_bytes(mpz_limbs_write(r, (mp_size_t)length), length * sizeof(mp_limb_t));
+    mpz_limbs_finish(r, (mp_size_t)length);
     mpz_mod(r, r, bound);
 }
 
@@ -144,7 +145,7 @@ bool is_zero(number a)
 
 bool equal(number a, number b)
 {
-    return memcmp(&a, &b, sizeof a) == 0;
+    return mpz_cmp(RE(a), RE(b)) == 0 && mpz_cmp(IM(a), IM(b)) == 0;
 }
 
 static bool is_residue(number real)
@@ -162,9 +163,36 @@ bool is_even(number a)
     return a.part[mpz_sgn(RE(a)) == 0][0] % 2 == 0;
 }
 
+/* Cipolla's method: (t + w)^((p + 1)/2), where w^2 = t^2 - a is no square. */
+static number cipolla_root(number a)
+{
+    long t = 0;
+    while (is_residue(sub(small(t * t), a)))
+        t++;
+    const number w_squared = sub(small(t * t), a);
+    number x = small(1), y = small(0);
+    mpz_t exponent;
+    mpz_init(exponent);
+    mpz_cdiv_q_2exp(exponent, modulus, 1);
+    for (size_t bit = mpz_sizeinbase(exponent, 2); bit--;) {
+        number next = add(sqr(x), mul(sqr(y), w_squared));
+        y = times(2, mul(x, y));
+        x = next;
+        if (mpz_tstbit(exponent, bit)) {
+            next = add(times(t, x), mul(y, w_squared));
+            y = add(x, times(t, y));
+            x = next;
+        }
+    }
+    mpz_clear(exponent);
+    return x;
+}
+
 /* A root of a residue, or i times one of its negative. */
 static number real_root(number real)
 {
+    if (mpz_fdiv_ui(modulus, 4) == 1 && !is_zero(real))
+        return cipolla_root(real);
     number r = {0};
     mpz_add_ui(scratch, modulus, 1);
     mpz_fdiv_q_2exp(scratch, scratch, 2);

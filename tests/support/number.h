@@ -9,9 +9,9 @@
 
 #include "../../c/table.h"
 
-#define NUMBER_WORDS 16
+#define NUMBER_WORDS 144
 
-/* re and im, each below p.  Over Fp, im is zero. */
+/* re and im, each below p and as long as p.  Over Fp, im is zero. */
 typedef struct {
     mp_limb_t part[2][NUMBER_WORDS];
 } number;
