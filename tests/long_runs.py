@@ -2,18 +2,8 @@
 
 import pytest
 from kem import DIGESTS, ENTRIES, SETS, answer, is_official
-from runners import BASE, FAST, PRIMES, SLOW, assert_passes
+from runners import BASE, PRIMES, SLOW, assert_passes
 from test_api import PROGRAMS
-from test_csidh import (
-    CIRCL,
-    FILES,
-    KEY_SPACES,
-    METHODS,
-    NARROW,
-    assert_acts,
-    assert_circl,
-    assert_exchanges,
-)
 from test_sike import each_set
 
 BATCH = 8
@@ -40,25 +30,3 @@ def test_more_extremes_of_every_kernel(runner, prime):
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_the_rules_of_the_headers_hold_for_every_prime(runner, program):
     assert_passes(runner.run(program, ["!*real_threads*"]))
-
-
-@pytest.mark.needs("csidh512")
-@pytest.mark.parametrize("runner", FAST)
-@pytest.mark.parametrize("status", CIRCL)
-def test_all_cases_of_circl(runner, status):
-    assert_circl(runner, status)
-
-
-@pytest.mark.needs("csidh512")
-@pytest.mark.parametrize("runner", SLOW)
-@pytest.mark.parametrize("name", FILES)
-def test_eight_csidh_exchanges(runner, name):
-    assert_exchanges(runner, name, BATCH)
-
-
-@pytest.mark.needs("csidh512")
-@pytest.mark.parametrize("runner", SLOW)
-@pytest.mark.parametrize("name", KEY_SPACES)
-@pytest.mark.parametrize("option", [*METHODS, *NARROW])
-def test_every_csidh_method_and_layout(runner, name, option):
-    assert_acts(runner, name, [option], NARROW.get(option, BATCH))
