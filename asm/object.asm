@@ -48,6 +48,13 @@
     %include "curve/isogenies.inc"
     %include "curve/velu.inc"
     %include "curve/chains.inc"
+    %if DEGREE == 1 || !NARROW
+        %include "curve/biquad.inc"
+    %endif
+    %if !NARROW
+        %include "poly/leaves.inc"
+        %include "poly/factors.inc"
+    %endif
     %if DEGREE == 2
         %include "curve/origin.inc"
     %elif TWO_ADICITY == 1

@@ -17,21 +17,6 @@ typedef struct {
     size_t job_count, count;
 } work;
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
-static size_t shares(size_t count, size_t ways)
-{
-    return (count + ways - 1) / ways;
-}
-
 /* ---- Costs */
 
 /* No choice turns on more items than this, and sums of costs stay far from overflow. */
@@ -39,7 +24,7 @@ static size_t shares(size_t count, size_t ways)
 
 static uint64_t cost_alone(const velu8_plan *plan, size_t count)
 {
-    count = smaller(count, MANY);
+    count = velu8_smaller(count, MANY);
     return count / VELU8_LANES * plan->cost[VELU8_LANES] + plan->cost[count % VELU8_LANES];
 }
 
@@ -57,7 +42,7 @@ static bool side_by_side_is_cheaper(const work *w, size_t count)
 
 static unsigned team_size(const velu8_plan *plan, unsigned threads)
 {
-    return (unsigned)smaller(threads, plan->together.schedule.shape.workers);
+    return (unsigned)velu8_smaller(threads, plan->together.workers);
 }
 
 /* SPREAD gives each thread a share of every job, APART gives half the threads to each job, and
@@ -66,7 +51,7 @@ typedef enum { SPREAD, APART, TOGETHER } arrangement;
 
 static arrangement arrange(const work *w, unsigned threads)
 {
-    const size_t share = shares(w->count, threads), rest = share % VELU8_LANES;
+    const size_t share = velu8_shares(w->count, threads), rest = share % VELU8_LANES;
     uint64_t spread = cost_in_turn(w, share), apart = 0, together = 0;
     if (side_by_side_is_cheaper(w, rest))
         spread = cost_in_turn(w, share - rest) + cost_alone(w->jobs[0]->plan, 2 * rest);
@@ -77,12 +62,12 @@ static arrangement arrange(const work *w, unsigned threads)
         if (threads == 1 || team_size(plan, threads) < threads || together == UINT64_MAX)
             together = UINT64_MAX;
         else
-            together += smaller(w->count, MANY) * (route->schedule.cost[threads] + route->finish);
+            together += velu8_smaller(w->count, MANY) * velu8_route_cost(route, threads);
         apart = threads == 1 || w->job_count == 1
                     ? UINT64_MAX
-                    : larger(apart, cost_alone(plan, shares(w->count, threads / 2)));
+                    : velu8_larger(apart, cost_alone(plan, velu8_shares(w->count, threads / 2)));
     }
-    return together < smaller(spread, apart) ? TOGETHER : apart < spread ? APART : SPREAD;
+    return together < velu8_smaller(spread, apart) ? TOGETHER : apart < spread ? APART : SPREAD;
 }
 
 /* ---- Running */
@@ -108,7 +93,7 @@ static first_error *errors_of(const velu8_batch *batch)
 static size_t run_group(stretch chains, const velu8_route *route, place here,
                         const velu8_team *team)
 {
-    const size_t count = smaller(route->table->width, chains.end - chains.first);
+    const size_t count = velu8_smaller(route->table->width, chains.end - chains.first);
     velu8_group group = {.trusted = true};
     for (size_t k = 0; k < count; k++) {
         const velu8_job *job = chains.jobs[(chains.first + k) % chains.job_count];
@@ -141,7 +126,8 @@ static void run_alone(stretch chains, place here)
     static const velu8_team alone = {.size = 1};
     const velu8_plan *plan = chains.jobs[0]->plan;
     while (chains.first < chains.end) {
-        const uint8_t layout = plan->cheapest[smaller(chains.end - chains.first, VELU8_LANES)];
+        const uint8_t layout =
+            plan->cheapest[velu8_smaller(chains.end - chains.first, VELU8_LANES)];
         chains.first += run_group(chains, &plan->alone[layout], here, &alone);
     }
 }
@@ -150,7 +136,7 @@ static void run_alone(stretch chains, place here)
 static stretch share_of(const work *w, size_t job, size_t index, size_t ways)
 {
     const size_t each = w->count / ways, extra = w->count % ways;
-    const size_t first = index * each + smaller(index, extra);
+    const size_t first = index * each + velu8_smaller(index, extra);
     return (stretch){&w->jobs[job], 1, first, first + each + (index < extra)};
 }
 
@@ -198,7 +184,7 @@ velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_job *job,
     /* A team is no larger than its schedules, and no thread is woken without a chain to run. */
     unsigned threads = team_size(job->plan, batch->threads);
     if (threads < 2 || count * w.job_count >= batch->threads || arrange(&w, threads) != TOGETHER)
-        threads = (unsigned)smaller(batch->threads, count * w.job_count);
+        threads = (unsigned)velu8_smaller(batch->threads, count * w.job_count);
     if (threads > 1)
         batch->pool->run(batch->pool, threads, task, &w);
     else
@@ -215,17 +201,17 @@ velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_job *job,
 velu8_status velu8_batch_open(velu8_batch *batch, const velu8_plan *const *plans, size_t plan_count,
                               size_t count, velu8_pool *pool)
 {
-    const size_t chains = smaller(count, MANY) * plan_count;
-    size_t threads = larger(chains, 1), alone = 0, together = 0;
+    const size_t chains = velu8_smaller(count, MANY) * plan_count;
+    size_t threads = velu8_larger(chains, 1), alone = 0, together = 0;
     for (size_t j = 0; j < plan_count; j++) {
-        for (size_t n = 1; n <= smaller(chains, VELU8_LANES); n++)
-            alone = larger(alone, plans[j]->alone[plans[j]->cheapest[n]].memory);
-        together = larger(together, plans[j]->together.memory);
-        threads = larger(threads, plans[j]->together.schedule.shape.workers);
+        for (size_t n = 1; n <= velu8_smaller(chains, VELU8_LANES); n++)
+            alone = velu8_larger(alone, plans[j]->alone[plans[j]->cheapest[n]].memory);
+        together = velu8_larger(together, plans[j]->together.memory);
+        threads = velu8_larger(threads, plans[j]->together.workers);
     }
-    threads = pool ? smaller(threads, pool->threads) : 1;
+    threads = pool ? velu8_smaller(threads, pool->threads) : 1;
 
-    const size_t bytes = larger(threads * alone, threads > 1 ? together : 0);
+    const size_t bytes = velu8_larger(threads * alone, threads > 1 ? together : 0);
     const size_t total = bytes + velu8_round_up(threads * sizeof(first_error));
     *batch =
         (velu8_batch){pool, (unsigned)threads, aligned_alloc(VELU8_ALIGNMENT, total), bytes, alone};

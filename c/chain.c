@@ -34,7 +34,7 @@ static size_t stage_bytes(const velu8_plan *plan, const velu8_route *route)
 
 static size_t scratch_bytes(const velu8_plan *plan, const velu8_route *route)
 {
-    return velu8_streams(plan->ell) && route->schedule.ops ? velu8_velu_scratch(route) : 0;
+    return velu8_streams(plan->ell) && route->schedule.ops ? velu8_velu_scratch(plan, route) : 0;
 }
 
 size_t velu8_chain_memory(const velu8_plan *plan, const velu8_route *route)
@@ -277,16 +277,16 @@ static void execute(velu8_chain *chain, const velu8_op *op)
 /* One pass over a kernel's multiples serves an op and the evaluations of the same isogeny that
  * follow it, as far as the scratch has room.  Returns the number of ops that are done. */
 static uint32_t stream(velu8_chain *chain, uint32_t worker, const velu8_op *first,
-                       const velu8_op *end)
+                       const velu8_op *end, const velu8_team *team)
 {
-    const bool generates = first->kind == VELU8_OP_GENERATE;
+    const bool generates = first->kind == VELU8_OP_GENERATE, leads = team->index == 0;
     const size_t stage = generates ? first->next : first->stage;
     velu8_velu pass;
-    velu8_velu_begin(&pass, chain->route, chain->plan->ell, map_of(chain, stage),
+    velu8_velu_begin(&pass, chain->plan, chain->route, map_of(chain, stage),
                      scratch_of(chain, worker));
     if (generates) {
         const void *leaf = velu8_chain_slot(chain, first->from[0]);
-        if (!chain->trusted && first->step == 0)
+        if (leads && !chain->trusted && first->step == 0)
             check_order(chain, leaf, curve_of(chain, first->stage));
         velu8_velu_generate(&pass, curve_of(chain, stage), leaf, curve_of(chain, first->stage));
     }
@@ -296,25 +296,30 @@ static uint32_t stream(velu8_chain *chain, uint32_t worker, const velu8_op *firs
         void *point = velu8_velu_add(&pass, chain->route->evaluators[op->count]);
         if (!point)
             break;
-        gather(chain, point, op);
+        if (leads)
+            gather(chain, point, op);
     }
-    velu8_velu_run(&pass);
-    for (const velu8_op *done = pushes; done < op; done++)
+    velu8_velu_run(&pass, team);
+    for (const velu8_op *done = pushes; leads && done < op; done++)
         scatter(chain, velu8_velu_point(&pass, (size_t)(done - pushes)), done);
     return (uint32_t)(op - first);
 }
 
-/* Runs a worker's ops from `next` up to a barrier or their end, and returns where it stopped. */
-static uint32_t run_round(velu8_chain *chain, uint32_t worker, uint32_t next)
+/* Runs a worker's ops from `next` up to a barrier or their end, and returns where it stopped.  The
+ * rest of the team joins its first thread for each pass. */
+static uint32_t run_round(velu8_chain *chain, uint32_t worker, uint32_t next,
+                          const velu8_team *team)
 {
     const velu8_op *ops = chain->route->schedule.ops;
     const uint32_t end = chain->route->schedule.first[worker + 1];
     while (next < end && ops[next].kind != VELU8_OP_BARRIER)
         if (velu8_streams(chain->plan->ell) &&
             (ops[next].kind == VELU8_OP_GENERATE || ops[next].kind == VELU8_OP_EVALUATE))
-            next += stream(chain, worker, ops + next, ops + end);
-        else
+            next += stream(chain, worker, ops + next, ops + end, team);
+        else if (team->index == 0)
             execute(chain, &ops[next++]);
+        else
+            next++;
     return next;
 }
 
@@ -345,13 +350,20 @@ void velu8_chain_run(velu8_chain *chain, const velu8_team *team)
         return;
     }
 
+    if (chain->route->grid.babies) {
+        run_round(chain, 0, 0, team);
+        if (team->size > 1)
+            team->barrier(team);
+        return;
+    }
+
     /* Round by round, a thread runs the share of each worker that falls to it. */
     const uint32_t workers = schedule->shape.workers;
     uint32_t next[VELU8_MAX_WORKERS];
     memcpy(next, schedule->first, sizeof next);
     for (bool more = true; more;) {
         for (uint32_t worker = team->index; worker < workers; worker += team->size) {
-            next[worker] = run_round(chain, worker, next[worker]);
+            next[worker] = run_round(chain, worker, next[worker], &(velu8_team){.size = 1});
             more = next[worker]++ < schedule->first[worker + 1];
         }
         if (team->size > 1)

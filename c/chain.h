@@ -4,6 +4,7 @@
 
 #include "../sched/team.h"
 #include "plan.h"
+#include "sizes.h"
 
 typedef struct velu8_chain {
     const velu8_plan *plan;
@@ -21,12 +22,6 @@ typedef struct velu8_chain {
     unsigned wrong_order, at_origin[2];
 } velu8_chain;
 
-/* To a whole number of cache lines, so that no two threads write to one. */
-static inline size_t velu8_round_up(size_t bytes)
-{
-    return (bytes + VELU8_ALIGNMENT - 1) / VELU8_ALIGNMENT * VELU8_ALIGNMENT;
-}
-
 size_t velu8_chain_memory(const velu8_plan *plan, const velu8_route *route);
 
 /* Before a run, slots 0 to plan->block - 1 hold the points and the next one the kernel, unless it
@@ -36,7 +31,7 @@ void *velu8_chain_domain(const velu8_chain *chain);
 const void *velu8_chain_codomain(const velu8_chain *chain);
 
 /* Every thread of the team calls this, and sees all results on return.  The team has no more
- * threads than the schedule has workers. */
+ * threads than the route has workers. */
 void velu8_chain_run(velu8_chain *chain, const velu8_team *team);
 
 /* r = [d^times]p, where d is ell, or 4 for ell = 2.  times > 0. */

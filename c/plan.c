@@ -12,8 +12,10 @@
 /* More points than fit here are pushed block by block, each through the whole chain. */
 #define BLOCK_BYTES ((size_t)512 * 1024)
 
-/* Velu's formulas take time in proportion to ell: here, seconds for one step. */
 #define ELL_LIMIT ((uint32_t)1 << 24)
+
+/* Hours, which no choice turns on.  Sums of such costs over a batch stay far from overflow. */
+#define COST_LIMIT ((uint64_t)1 << 46)
 
 static bool is_prime(uint32_t n)
 {
@@ -53,9 +55,77 @@ static velu8_status check_degree(const velu8_field *field, uint32_t ell, uint32_
 /* Blocks of equal size, as few as fit. */
 static uint32_t block_size(const velu8_field *field, size_t points)
 {
-    size_t most = BLOCK_BYTES / (2 * velu8_vec_size(field));
-    most = most < VELU8_MAX_CHAIN_POINTS ? most : VELU8_MAX_CHAIN_POINTS;
-    return points ? (uint32_t)((points - 1) / ((points - 1) / most + 1) + 1) : 0;
+    const size_t room = velu8_larger(BLOCK_BYTES / (2 * velu8_vec_size(field)), VELU8_LANES);
+    const size_t most = velu8_smaller(room, VELU8_MAX_CHAIN_POINTS);
+    return points ? (uint32_t)velu8_shares(points, velu8_shares(points, most)) : 0;
+}
+
+uint64_t velu8_route_cost(const velu8_route *route, unsigned threads)
+{
+    const uint64_t *cost = route->schedule.cost;
+    const uint64_t units =
+        route->grid.babies ? cost[1] * velu8_shares(route->workers, threads) : cost[threads];
+    return (velu8_smaller(units, COST_LIMIT >> route->shift) << route->shift) + route->finish;
+}
+
+static bool make_schedule(const velu8_plan *plan, velu8_route *route, const velu8_costs *costs,
+                          const velu8_plan_options *options)
+{
+    const unsigned workers = route->grid.babies ? 1 : route->workers;
+    const bool shortcuts = workers > 1 && options->fixed_basis;
+    const velu8_shape shape = {
+        .steps = plan->ell == 2 ? plan->e / 2 : plan->e,
+        .head = plan->ell == 2 && plan->e % 2,
+        .points = plan->block,
+        .source = shortcuts           ? VELU8_KERNEL_FIXED
+                  : plan->scalar_bits ? VELU8_KERNEL_LADDER
+                                      : VELU8_KERNEL_GIVEN,
+        .workers = workers,
+        .discard_head_pivots = options->discard_head_pivots,
+    };
+    if (shape.steps && !velu8_schedule_make(&route->schedule, &shape, costs, options->method))
+        return false;
+    route->memory = velu8_group_memory(plan, route);
+    return true;
+}
+
+/* Has no baby steps if there is none. */
+static velu8_grid find_grid(const velu8_plan *plan, const velu8_route *route, size_t points,
+                            const velu8_plan_options *options)
+{
+    const velu8_table *table = route->table;
+    if (!options->grid)
+        return velu8_grid_choose(plan->field, table, plan->ell, points, route->workers);
+    velu8_grid grid = *options->grid;
+    grid.workers = route->workers;
+    if (table->width > 1 || !plan->field->layouts[VELU8_WIDE])
+        grid.siblings = 0;
+    const bool runs = grid.siblings || table->width == table->lanes;
+    return runs && velu8_grid_fit(&grid, plan->ell) ? grid : (velu8_grid){0};
+}
+
+/* Replaces a route on Velu's formulas by one on a grid, if that is cheaper. */
+static bool try_grid(const velu8_plan *plan, velu8_route *route, const velu8_plan_options *options)
+{
+    /* A chain pushes multiples of its kernel too, about one for each doubling of its length. */
+    const size_t points =
+        velu8_smaller(plan->block + velu8_bit_length(plan->e) - 1, VELU8_VELU_POINTS);
+    velu8_route other = {.table = route->table,
+                         .grid = find_grid(plan, route, points, options),
+                         .workers = route->workers};
+    if (!other.grid.babies)
+        return true;
+    velu8_costs costs;
+    velu8_grid_costs(&costs, &other, plan->field, plan->ell, points);
+    if (!make_schedule(plan, &other, &costs, options))
+        return false;
+    const bool wins =
+        options->formulas == VELU8_SQRT_VELU ||
+        velu8_route_cost(&other, route->workers) <= velu8_route_cost(route, route->workers);
+    velu8_schedule_free(wins ? &route->schedule : &other.schedule);
+    if (wins)
+        *route = other;
+    return true;
 }
 
 static bool make_route(const velu8_plan *plan, velu8_route *route, velu8_layout layout,
@@ -73,26 +143,11 @@ static bool make_route(const velu8_plan *plan, velu8_route *route, velu8_layout 
     for (uint32_t n = 1; n <= costs.ways && workers > 1 && velu8_streams(plan->ell); n++)
         costs.evaluate[n] += costs.generate / 4 * 3;
 
-    const bool shortcuts = workers > 1 && options->fixed_basis;
-    const velu8_shape shape = {
-        .steps = plan->ell == 2 ? plan->e / 2 : plan->e,
-        .head = plan->ell == 2 && plan->e % 2,
-        .points = plan->block,
-        .source = shortcuts           ? VELU8_KERNEL_FIXED
-                  : plan->scalar_bits ? VELU8_KERNEL_LADDER
-                                      : VELU8_KERNEL_GIVEN,
-        .workers = workers,
-        .discard_head_pivots = options->discard_head_pivots,
-    };
-    if (shape.steps && !velu8_schedule_make(&route->schedule, &shape, &costs, options->method))
+    route->workers = workers;
+    if (!make_schedule(plan, route, &costs, options))
         return false;
-    route->memory = velu8_group_memory(plan, route);
-    return true;
-}
-
-static uint64_t route_cost(const velu8_route *route)
-{
-    return route->schedule.cost[1] + route->finish;
+    const bool has_choice = velu8_streams(plan->ell) && plan->e > 0;
+    return !has_choice || options->formulas == VELU8_PLAIN_VELU || try_grid(plan, route, options);
 }
 
 /* The cheapest cover of each number of items by groups. */
@@ -105,8 +160,8 @@ static void choose_layouts(velu8_plan *plan)
             if (!route->table)
                 continue;
             const unsigned left = n > route->table->width ? n - route->table->width : 0;
-            if (route_cost(route) + plan->cost[left] <= plan->cost[n]) {
-                plan->cost[n] = route_cost(route) + plan->cost[left];
+            if (velu8_route_cost(route, 1) + plan->cost[left] <= plan->cost[n]) {
+                plan->cost[n] = velu8_route_cost(route, 1) + plan->cost[left];
                 plan->cheapest[n] = (uint8_t)layout;
             }
         }
@@ -165,7 +220,8 @@ static bool make_routes(velu8_plan *plan, unsigned threads, const velu8_plan_opt
     if (threads == 1 || !has_steps)
         return true;
 
-    const velu8_layout single = plan->cheapest[1] == VELU8_SCALAR ? VELU8_SCALAR : VELU8_NARROW1;
+    const bool narrow = plan->cheapest[1] != VELU8_SCALAR && plan->field->layouts[VELU8_NARROW1];
+    const velu8_layout single = narrow ? VELU8_NARROW1 : VELU8_SCALAR;
     const unsigned workers = threads < VELU8_MAX_WORKERS ? threads : VELU8_MAX_WORKERS;
     return make_route(plan, &plan->together, single, workers, options) &&
            make_shortcut(plan, options);

@@ -3,13 +3,17 @@
 #include "encode.h"
 #include "repack.h"
 
-/* For the points of all workers together. */
+#include <string.h>
+
+/* For the points of all workers together, on Velu's formulas and on a grid. */
 #define POINT_BYTES ((size_t)128 * 1024)
+#define GRID_BYTES ((size_t)128 * 1024 * 1024)
 
 /* The scratch, in cells of two elements of the widest table: the last two multiples, the last one
- * on the wide table, their product, and then each point's pair and products. */
+ * on the wide table, their product, each point's pair, and each point's products.  A grid's own
+ * memory follows. */
 enum { EVEN, ODD, WIDENED, PRODUCT, POINTS };
-enum { PAIR = 2, CELLS_PER_POINT = 2 };
+enum { PAIR = 2, CELLS_PER_POINT = 2, LEAST_POINTS = 4 };
 
 velu8_degrees velu8_equal_degrees(uint32_t ell)
 {
@@ -22,25 +26,43 @@ velu8_degrees velu8_equal_degrees(uint32_t ell)
 
 static const velu8_table *widest_table(const velu8_route *route)
 {
-    return route->evaluators[route->table->lanes / route->table->width];
+    const velu8_table *table = route->table;
+    return route->grid.babies ? table : route->evaluators[table->lanes / table->width];
 }
 
 static size_t cell_bytes(const velu8_table *widest)
 {
-    return velu8_round_up((size_t)PAIR * widest->size);
+    return (size_t)PAIR * widest->size;
 }
 
-static size_t room_for_points(const velu8_route *route)
+static size_t grid_bytes(const velu8_plan *plan, const velu8_route *route, size_t points)
 {
-    const size_t each = CELLS_PER_POINT * cell_bytes(widest_table(route));
-    size_t room = POINT_BYTES / route->schedule.shape.workers / each;
-    room = room < route->schedule.slots ? room : route->schedule.slots;
-    return room < 1 ? 1 : room < VELU8_VELU_POINTS ? room : VELU8_VELU_POINTS;
+    const velu8_grid *grid = &route->grid;
+    return grid->babies ? velu8_grid_memory(grid, plan->field, route->table, points) : 0;
 }
 
-size_t velu8_velu_scratch(const velu8_route *route)
+static size_t room_for_points(const velu8_plan *plan, const velu8_route *route)
 {
-    return (POINTS + CELLS_PER_POINT * room_for_points(route)) * cell_bytes(widest_table(route));
+    size_t room = VELU8_VELU_POINTS;
+    if (route->grid.babies) {
+        while (room > LEAST_POINTS && grid_bytes(plan, route, room) > GRID_BYTES)
+            room /= 2;
+    } else {
+        const size_t each = CELLS_PER_POINT * cell_bytes(widest_table(route));
+        room = velu8_smaller(room, velu8_larger(POINT_BYTES / route->workers / each, LEAST_POINTS));
+    }
+    return velu8_smaller(room, route->schedule.slots);
+}
+
+static size_t cells_bytes(const velu8_route *route, size_t room)
+{
+    return velu8_round_up((POINTS + CELLS_PER_POINT * room) * cell_bytes(widest_table(route)));
+}
+
+size_t velu8_velu_scratch(const velu8_plan *plan, const velu8_route *route)
+{
+    const size_t room = room_for_points(plan, route);
+    return cells_bytes(route, room) + grid_bytes(plan, route, room);
 }
 
 static char *cell(const velu8_velu *pass, size_t k)
@@ -50,30 +72,30 @@ static char *cell(const velu8_velu *pass, size_t k)
 
 void *velu8_velu_point(const velu8_velu *pass, size_t k)
 {
-    return cell(pass, POINTS + CELLS_PER_POINT * k);
+    return cell(pass, POINTS + k);
 }
 
 static void *products_of(const velu8_velu *pass, size_t k)
 {
-    return cell(pass, POINTS + CELLS_PER_POINT * k + 1);
+    return cell(pass, POINTS + pass->room + k);
 }
 
-void velu8_velu_begin(velu8_velu *pass, const velu8_route *route, uint32_t ell, void *map,
+void velu8_velu_begin(velu8_velu *pass, const velu8_plan *plan, const velu8_route *route, void *map,
                       void *scratch)
 {
-    *pass = (velu8_velu){.table = route->table,
+    *pass = (velu8_velu){.plan = plan,
+                         .route = route,
+                         .table = route->table,
                          .widest = widest_table(route),
-                         .ell = ell,
                          .map = map,
                          .scratch = scratch,
-                         .room = room_for_points(route)};
+                         .room = room_for_points(plan, route)};
 }
 
 void velu8_velu_generate(velu8_velu *pass, void *codomain, const void *kernel, const void *domain)
 {
-    pass->table->pair_of(pass->map, kernel);
-    pass->table->pair_dbl(velu8_element(pass->table, pass->map, PAIR), pass->map, domain);
     pass->codomain = codomain;
+    pass->kernel = kernel;
     pass->domain = domain;
 }
 
@@ -101,16 +123,28 @@ static void feed_points(const velu8_velu *pass, const void *multiple, bool first
     }
 }
 
-void velu8_velu_run(const velu8_velu *pass)
+static void prepare(const velu8_velu *pass)
 {
     const velu8_table *table = pass->table;
     for (size_t k = 0; k < pass->count; k++)
         pass->tables[k]->pair_of(velu8_velu_point(pass, k), velu8_velu_point(pass, k));
+    if (!pass->codomain)
+        return;
+    char *second = velu8_element(table, pass->map, PAIR);
+    table->pair_of(pass->map, pass->kernel);
+    if (pass->route->grid.babies)
+        memcpy(second, pass->domain, cell_bytes(table));
+    else
+        table->pair_dbl(second, pass->map, pass->domain);
+}
 
+static void take_each_multiple(const velu8_velu *pass)
+{
+    const velu8_table *table = pass->table;
     const void *first = pass->map, *product = first;
     const void *previous = first, *multiple = velu8_element(table, first, PAIR);
     feed_points(pass, first, true);
-    for (uint32_t k = 2; k <= pass->ell / 2; k++) {
+    for (uint32_t k = 2; k <= pass->plan->ell / 2; k++) {
         if (k > 2) {
             void *next = cell(pass, k % 2 ? ODD : EVEN);
             table->pair_add(next, multiple, first, previous);
@@ -123,14 +157,47 @@ void velu8_velu_run(const velu8_velu *pass)
             product = cell(pass, PRODUCT);
         }
     }
+}
 
+static void take_grid(const velu8_velu *pass, const velu8_team *team)
+{
+    const velu8_sqrt_velu job = {.grid = &pass->route->grid,
+                                 .field = pass->plan->field,
+                                 .table = pass->table,
+                                 .curve = velu8_element(pass->table, pass->map, PAIR),
+                                 .kernel = pass->map,
+                                 .pushed = velu8_velu_point(pass, 0),
+                                 .count = pass->count,
+                                 .product = pass->codomain ? cell(pass, PRODUCT) : NULL,
+                                 .products = products_of(pass, 0),
+                                 .memory = pass->scratch + cells_bytes(pass->route, pass->room)};
+    if (team->size > 1)
+        team->barrier(team);
+    velu8_sqrt_velu_run(&job, team);
+}
+
+static void finish(const velu8_velu *pass)
+{
     if (pass->codomain) {
-        const velu8_degrees degrees = velu8_equal_degrees(pass->ell);
-        table->velu_codomain(pass->codomain, product, degrees.bytes, degrees.bits, pass->domain);
+        const velu8_degrees degrees = velu8_equal_degrees(pass->plan->ell);
+        pass->table->velu_codomain(pass->codomain, cell(pass, PRODUCT), degrees.bytes, degrees.bits,
+                                   pass->domain);
     }
     for (size_t k = 0; k < pass->count; k++) {
         void *point = velu8_velu_point(pass, k);
         pass->tables[k]->pair_of(point, point);
         pass->tables[k]->velu_image(point, point, products_of(pass, k));
     }
+}
+
+void velu8_velu_run(const velu8_velu *pass, const velu8_team *team)
+{
+    if (team->index == 0)
+        prepare(pass);
+    if (pass->route->grid.babies)
+        take_grid(pass, team);
+    else
+        take_each_multiple(pass);
+    if (team->index == 0)
+        finish(pass);
 }

@@ -80,7 +80,16 @@
     X(biquad_step,  1, 1, VOID(t->biquad_step(AT(0), AT(1), AT(2), AT(3))),                        \
                           POINT, FRACTION, POINTS, POINTS)                                         \
     X(biquad_push,  0, 1, VOID(t->biquad_push(AT(0), AT(1), AT(2), AT(3), AT(4))),                 \
-                          FRACTION, POINT, POINTS, ELEMENT, POINTS)
+                          FRACTION, POINT, POINTS, ELEMENT, POINTS)                                \
+    X(poly_mul2,    1, 0, VOID(t->poly_mul2(AT(0), AT(1), AT(2))), SUMS3, POLY2, POLY2)            \
+    X(poly_mul3,    1, 0, VOID(t->poly_mul3(AT(0), AT(1), AT(2))), SUMS5, POLY3, POLY3)            \
+    X(poly_middle2, 1, 0, VOID(t->poly_middle2(AT(0), AT(1), AT(2))), SUMS2, POLY2, POLY3)         \
+    X(poly_middle3, 1, 0, VOID(t->poly_middle3(AT(0), AT(1), AT(2))), SUMS3, POLY3, POLY5)         \
+    X(sum_factor,   1, 0, VOID(t->sum_factor(AT(0), AT(1))), POLY2, POINTS)                        \
+    X(dif_factor,   1, 0, VOID(t->dif_factor(AT(0), AT(1))), POLY2, POINTS)                        \
+    X(point_factor, 1, 0, VOID(t->point_factor(AT(0), AT(1), AT(2))), POLY3, POINTS, POINTS)       \
+    X(point_values, 0, 1, VOID(t->point_values(AT(0), AT(1), AT(2), AT(3))),                       \
+                          FRACTION, ELEMENT, ELEMENT, ELEMENT)
 /* clang-format on */
 
 #define FUNCTIONS(name, outputs, updates, call, ...)                                               \
@@ -121,11 +130,20 @@ size_t kernel_shape_bytes(const velu8_table *table, kernel_shape shape)
     case SHAPE_FRACTION:
     case SHAPE_WIDE:
     case SHAPE_SUM:
+    case SHAPE_POLY2:
         return 2 * element;
     case SHAPE_MAP:
+    case SHAPE_POLY3:
         return 3 * element;
     case SHAPE_POINTS:
+    case SHAPE_SUMS2:
         return 4 * element;
+    case SHAPE_POLY5:
+        return 5 * element;
+    case SHAPE_SUMS3:
+        return 6 * element;
+    case SHAPE_SUMS5:
+        return 10 * element;
     case SHAPE_BASIS:
     case SHAPE_VECTORS:
         return 2 * element * KERNEL_BASIS_POINTS;

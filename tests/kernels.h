@@ -21,6 +21,12 @@ typedef enum {
     SHAPE_BASIS,
     SHAPE_WIDE,
     SHAPE_SUM, /* of products, unreduced */
+    SHAPE_SUMS2,
+    SHAPE_SUMS3,
+    SHAPE_SUMS5,
+    SHAPE_POLY2, /* that many coefficients */
+    SHAPE_POLY3,
+    SHAPE_POLY5,
     SHAPE_WORDS,
     SHAPE_VECTORS /* raw lanes, as many as a basis has */
 } kernel_shape;

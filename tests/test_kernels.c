@@ -50,7 +50,9 @@ static bool is_optional(const velu8_prime *prime, const velu8_table *t, const ch
     return ((narrow || t->degree == 2) && matches("@(product|square|reduce|muladd)", kernel)) ||
            (narrow && matches("@(inv|sqrt|is_square|origin2_only|sum_*)", kernel)) ||
            (t->lanes == 1 && matches("shuffle", kernel)) ||
-           (!csidh_form && matches("@(elligator|*_terms|biquad_*)", kernel)) ||
+           (narrow && matches("@(poly_*|*_factor|point_values)", kernel)) ||
+           (narrow && t->degree == 2 && matches("*_terms", kernel)) ||
+           (!csidh_form && matches("@(elligator|biquad_*)", kernel)) ||
            (t->degree == 1 && matches("*origin*", kernel));
 }
 

@@ -118,7 +118,7 @@ static ratio find_kernel(number a, uint32_t ell, uint32_t e, size_t item)
     abort();
 }
 
-static batch allocate(uint32_t ell, uint32_t e, size_t count, size_t points)
+batch allocate_batch(uint32_t ell, uint32_t e, size_t count, size_t points)
 {
     size_t size = count * element_bytes;
     return (batch){ell,
@@ -154,7 +154,7 @@ static number wander(number a)
 
 batch make_batch(uint32_t ell, uint32_t e, size_t count, size_t points)
 {
-    batch b = allocate(ell, e, count, points);
+    batch b = allocate_batch(ell, e, count, points);
     number a = wander(small(6));
     for (size_t item = 0; item < count && item < DISTINCT; item++) {
         ratio kernel = find_kernel(a, ell, e, item);
@@ -177,7 +177,7 @@ batch make_batch(uint32_t ell, uint32_t e, size_t count, size_t points)
 
 batch slice(const batch *b, size_t first, size_t count)
 {
-    batch part = allocate(b->ell, b->e, count, b->points);
+    batch part = allocate_batch(b->ell, b->e, count, b->points);
     for (size_t item = 0; item < count; item++)
         copy_item(&part, item, b, (first + item) % b->count);
     return part;

@@ -20,6 +20,9 @@ uint32_t longest_chain(uint32_t ell);
  * Among the points are infinity, (0, 0) and the kernel. */
 batch make_batch(uint32_t ell, uint32_t e, size_t count, size_t points);
 
+/* Room for a batch, with nothing in it. */
+batch allocate_batch(uint32_t ell, uint32_t e, size_t count, size_t points);
+
 /* A copy of `count` items of it. */
 batch slice(const batch *b, size_t first, size_t count);
 

@@ -19,8 +19,11 @@ static void draw_all(unsigned operand, unsigned elements)
 
 static void expect_elements(unsigned operand, unsigned item, const number *expected, unsigned count)
 {
-    for (unsigned k = 0; k < count; k++)
+    for (unsigned k = 0; k < count; k++) {
+        const char *broken = flaw(nth(out(operand), k), item);
+        expect(!broken, item, broken);
         expect(equal(get(nth(out(operand), k), item), expected[k]), item, "the value is wrong");
+    }
 }
 
 /* ---- Each on crafted operands */
@@ -38,6 +41,13 @@ void check_giant_terms(void)
     }
 }
 
+/* Member k of the product of two pairs, from the terms in two operands. */
+static number both_of(unsigned giant, unsigned baby, unsigned k, unsigned item)
+{
+    return add(mul(term(giant, 3, item), term(baby, 3, item)),
+               mul(term(giant, 1 - k, item), term(baby, 1 - k, item)));
+}
+
 void check_biquad_step(void)
 {
     begin("biquad_step");
@@ -48,8 +58,7 @@ void check_biquad_step(void)
     for (unsigned item = 0; item < table->width; item++) {
         number both[2], product[2];
         for (unsigned k = 0; k < 2; k++) {
-            both[k] = add(mul(term(2, 3, item), term(3, 3, item)),
-                          mul(term(2, 1 - k, item), term(3, 1 - k, item)));
+            both[k] = both_of(2, 3, k, item);
             product[k] = mul(term(1, k, item), both[k]);
         }
         expect_elements(0, item, both, 2);
@@ -74,7 +83,56 @@ void check_biquad_push(void)
     }
 }
 
-/* ---- All four together, against chords */
+static void check_line(const char *kernel, unsigned changed)
+{
+    begin(kernel);
+    draw_all(1, TERMS);
+    run();
+    for (unsigned item = 0; item < table->width; item++) {
+        number line[] = {term(1, 3, item), term(1, 3, item)};
+        line[changed] = add(line[changed], term(1, 1 - changed, item));
+        expect_elements(0, item, line, 2);
+    }
+}
+
+void check_sum_factor(void)
+{
+    check_line("sum_factor", 0);
+}
+
+void check_dif_factor(void)
+{
+    check_line("dif_factor", 1);
+}
+
+void check_point_factor(void)
+{
+    begin("point_factor");
+    draw_all(1, TERMS);
+    draw_all(2, TERMS);
+    run();
+    for (unsigned item = 0; item < table->width; item++) {
+        const number quadratic[] = {both_of(1, 2, 0, item), mul(term(1, 2, item), term(2, 2, item)),
+                                    both_of(1, 2, 1, item)};
+        expect_elements(0, item, quadratic, 3);
+    }
+}
+
+void check_point_values(void)
+{
+    begin("point_values");
+    for (unsigned operand = 0; operand < 4; operand++)
+        draw_all(operand, operand ? 1 : 2);
+    run();
+    for (unsigned item = 0; item < table->width; item++) {
+        number even = term(1, 0, item), odd = mul(term(2, 0, item), term(3, 0, item));
+        const number products[] = {mul(term(0, 0, item), add(even, odd)),
+                                   mul(term(0, 1, item), sub(even, odd))};
+        expect_elements(0, item, products, 2);
+    }
+}
+
+/* ---- The terms of a baby step, against chords */
 
 /* The square of (x xk - 1)/(x - xk), over both points. */
 static number factor(number x, const point *points)
@@ -85,39 +143,21 @@ static number factor(number x, const point *points)
     return sqr(r);
 }
 
-static void keep(void *to, unsigned operand, unsigned elements)
+/* Member k of the product of the pairs of P + Q and P - Q, for the pair (1, y) of P. */
+static number member(unsigned k, number y, unsigned item)
 {
-    memcpy(to, out(operand), (size_t)elements * table->size);
-}
-
-static void put_ones(unsigned operand)
-{
-    for (unsigned item = 0; item < table->width; item++)
-        for (unsigned k = 0; k < 2; k++)
-            put(nth(in(operand), k), item, small(1));
-}
-
-static void run_giant_terms(void *terms, const number *xs)
-{
-    begin("giant_terms");
-    for (unsigned item = 0; item < table->width; item++)
-        put_ratio(in(1), item, as_pair(whole(xs[item])));
-    run();
-    keep(terms, 0, TERMS);
+    const number of_u = get(nth(out(0), 3), item), own = get(nth(out(0), 1 - k), item);
+    return add(mul(plus(sqr(y), 1), of_u), k ? own : mul(sqr(y), own));
 }
 
 void check_baby_terms(void)
 {
-    const size_t bytes = (size_t)TERMS * table->size;
-    uint8_t baby[bytes], giant[bytes], pushed[bytes], both[bytes];
-    number giant_x[VELU8_LANES] = {0}, x[VELU8_LANES] = {0};
-    point multiples[VELU8_LANES][2] = {0};
-
+    static point multiples[VELU8_LANES][2];
+    static number ys[VELU8_LANES];
     begin("baby_terms");
     for (unsigned item = 0; item < table->width; item++) {
         curve e;
-        point p = {.x = giant_x[item] = random_number(), .y = random_number()}, q = p;
-        q.y = random_number();
+        point p = {.x = random_number(), .y = random_number()}, q = {.y = random_number()};
         unsigned turn = 0;
         do {
             q.x = value_of(as_pair(draw_ratio(in(1), item, turn)));
@@ -126,35 +166,20 @@ void check_baby_terms(void)
         put_ratio(in(2), item, curve_ratio(e.a));
         multiples[item][0] = chord(e, p, q);
         multiples[item][1] = chord(e, p, negate(q));
-        x[item] = random_number();
+        ys[item] = inv(value_of(as_pair(whole(p.x))));
     }
     run();
-    keep(baby, 0, TERMS);
-    run_giant_terms(giant, giant_x);
-    run_giant_terms(pushed, x);
-
-    begin("biquad_step");
-    put_ones(1);
-    memcpy(in(2), giant, bytes);
-    memcpy(in(3), baby, bytes);
-    run();
-    keep(both, 0, 2);
     for (unsigned item = 0; item < table->width; item++) {
-        number product = mul(value_of(as_pair(x_of(multiples[item][0]))),
-                             value_of(as_pair(x_of(multiples[item][1]))));
-        expect(equal(sqr(value_of(get_ratio(both, item))), sqr(product)), item,
+        const ratio both = {member(0, ys[item], item), member(1, ys[item], item)};
+        const number product = mul(value_of(as_pair(x_of(multiples[item][0]))),
+                                   value_of(as_pair(x_of(multiples[item][1]))));
+        expect(equal(sqr(value_of(both)), sqr(product)), item,
                "the product is not that of P + Q and P - Q");
-    }
 
-    begin("biquad_push");
-    put_ones(0);
-    memcpy(in(1), both, bytes / 2);
-    memcpy(in(2), pushed, bytes);
-    memcpy(in(4), baby, bytes);
-    for (unsigned item = 0; item < table->width; item++)
-        put(in(3), item, mul(get(nth(giant, 2), item), get(nth(pushed, 2), item)));
-    run();
-    for (unsigned item = 0; item < table->width; item++)
-        expect(equal(sqr(value_of(get_ratio(out(0), item))), factor(x[item], multiples[item])),
-               item, "the factors are not those of P + Q and P - Q");
+        const number x = random_number(), sum = plus(x, 1), dif = plus(x, -1);
+        const number even = add(mul(sqr(sum), both.bottom), mul(sqr(dif), both.top));
+        const number odd = mul(mul(mul(sum, dif), ys[item]), get(nth(out(0), 2), item));
+        expect(equal(sqr(over(add(even, odd), sub(even, odd))), factor(x, multiples[item])), item,
+               "the factors are not those of P + Q and P - Q");
+    }
 }
