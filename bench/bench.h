@@ -113,7 +113,7 @@ void bench_plans(const velu8_field *field);
 void bench_costs(const velu8_field *field);
 const struct velu8_sike *sike_of(const velu8_prime *prime); /* NULL if there is none */
 
-/* csidh.c.  Takes Fp for csidh512. */
+/* csidh.c.  Takes Fp, and passes over a prime that has no sets. */
 void bench_csidh(const velu8_field *field);
 
 #endif

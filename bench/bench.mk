@@ -3,6 +3,8 @@
 # takes PEERS, a folder, and KERNEL may name an operation there; options.c lists them.
 
 # The values reach the programs through the environment, so no shell reads them as code.
+$(foreach name,PRIME BACKEND FIELD KERNEL PEERS, \
+  $(eval override $(name) := $$(value $(name)))$(eval export $(name)))
 BENCH_FILTERS = --prime="$$PRIME" --backend="$$BACKEND" --field="$$FIELD" --kernel="$$KERNEL" \
                 $(if $(filter 1,$(JSON)),--json)
 

@@ -45,10 +45,11 @@ static void bench_backend(velu8_backend_id backend)
         if (!passes(options.prime, fp->prime->name))
             continue;
         bench_kernels(fp);
-        bench_kernels(fp2);
-        if (passes(options.field, "fp") && strcmp(fp->prime->name, "csidh512") == 0)
+        if (fp2->table)
+            bench_kernels(fp2);
+        if (passes(options.field, "fp"))
             bench_csidh(fp);
-        if (passes(options.field, "fp2") && sike_of(fp2->prime)) {
+        if (passes(options.field, "fp2") && fp2->table && sike_of(fp2->prime)) {
             bench_chains(fp2);
             bench_sike(fp2);
             bench_plans(fp2);

@@ -55,7 +55,8 @@ static const char *kernel_name(size_t k)
         "isogeny2",      "isogeny3", "keygen",    "encaps",        "decaps",
         "keygen+encaps", "methods",  "odd_power", "plan",          "costs",
         "ctidh511",      "ctidh512", "csidh512",  "csidh512-oayt", "csidh512-dummyfree",
-        "batching",      "validate", NULL};
+        "batching",      "validate", "ctidh1024", "ctidh2048",     "sqale4096",
+        "sqale9216",     NULL};
     return k < kernel_row_count ? kernel_rows[k].name : operations[k - kernel_row_count];
 }
 

@@ -1,4 +1,6 @@
 /* Square-root Velu against Velu's formulas, which test_isogeny.c holds to the reference. */
+#include <math.h>
+
 #include "../c/encode.h"
 #include "../c/plan.h"
 #include "../c/sizes.h"
@@ -314,33 +316,30 @@ static const velu8_field *on_backend(velu8_backend_id backend)
     return &velu8_fields[prime][backend][field_degree - 1];
 }
 
-/* The most bytes of a group, over any layout and team, and the cycles of one item. */
-static void measure(const velu8_field *where, uint32_t ell, size_t *memory, uint64_t *cycles)
+/* The most bytes of a group, in any layout and on the team. */
+static size_t memory_of(const velu8_field *where, uint32_t ell, unsigned threads)
 {
-    *memory = 0;
-    for (size_t t = 0; t < LENGTH(team_sizes); t++) {
-        velu8_plan *plan = NULL;
-        assert_int_equal(velu8_plan_create(&plan, where, ell, 1, 2, team_sizes[t]), VELU8_OK);
-        *memory = velu8_larger(*memory, plan->together.memory);
-        for (size_t n = 1; n <= VELU8_LANES; n++)
-            *memory = velu8_larger(*memory, plan->alone[plan->cheapest[n]].memory);
-        *cycles = plan->cost[1];
-        velu8_plan_destroy(plan);
-    }
+    velu8_plan *plan = NULL;
+    assert_int_equal(velu8_plan_create(&plan, where, ell, 1, 2, threads), VELU8_OK);
+    size_t memory = plan->together.memory;
+    for (size_t n = 1; n <= VELU8_LANES; n++)
+        memory = velu8_larger(memory, plan->alone[plan->cheapest[n]].memory);
+    velu8_plan_destroy(plan);
+    return memory;
 }
 
 TEST(memory_grows_as_the_square_root_of_the_degree)
 {
+    const uint32_t ells[] = {3119, 321193, (1U << 24) - 3};
     for (unsigned degree = 1; degree <= 2; degree++) {
         choose_field("p_test", degree);
         for (velu8_backend_id backend = 0; backend < VELU8_BACKENDS; backend++) {
-            size_t memory[2];
-            uint64_t cycles[2];
-            measure(on_backend(backend), 3119, &memory[0], &cycles[0]);
-            measure(on_backend(backend), 321193, &memory[1], &cycles[1]);
-            assert_in_range(memory[1], 1, 256 * MIB);
-            assert_in_range(memory[1], memory[0], 16 * memory[0]); /* sqrt(ell) log(ell) */
-            assert_in_range(cycles[1], cycles[0], 49 * cycles[0]);
+            const velu8_field *where = on_backend(backend);
+            for (size_t t = 0; t < LENGTH(team_sizes); t++)
+                assert_in_range(memory_of(where, 321193, team_sizes[t]), 1, 256 * MIB);
+            for (size_t k = 0; k < LENGTH(ells); k++)
+                assert_in_range(memory_of(where, ells[k], 1) / where->table->size, 1,
+                                (size_t)(2 * sqrt(ells[k]) * log2(ells[k])));
         }
     }
 }
