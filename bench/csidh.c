@@ -6,23 +6,31 @@
 #include "../c/csidh_method.h"
 #include "bench.h"
 
-#define PK 64
-#define SK 74
-
 static const struct {
-    const char *name, *peer; /* the peer's number for the set */
-} sets[] = {{"ctidh511", "511"},
-            {"ctidh512", "512"},
-            {"csidh512", NULL},
-            {"csidh512-oayt", NULL},
-            {"csidh512-dummyfree", NULL}};
+    const char *name, *prime;
+    const char *peer; /* the peer's number for the set */
+    bool methods;     /* "batching" compares them on this set */
+    bool slow;        /* it runs only if KERNEL names it */
+} sets[] = {{"ctidh511", "csidh512", .peer = "511"},
+            {"ctidh512", "csidh512", .peer = "512"},
+            {"csidh512", "csidh512", .methods = true},
+            {"csidh512-oayt", "csidh512", .methods = true},
+            {"csidh512-dummyfree", "csidh512", .methods = true},
+            {"ctidh1024", "ctidh1024", .peer = "1024"},
+            {"ctidh2048", "ctidh2048", .peer = "2048"},
+            {"sqale4096", "sqale4096", .slow = true},
+            {"sqale9216", "sqale9216", .slow = true}};
+
+/* Eight items, with room for those of any set. */
+enum { MOST_PK = 1152, MOST_SK = 838 };
 
 typedef struct {
+    _Alignas(VELU8_ALIGNMENT) uint8_t pk[VELU8_LANES * MOST_PK], result[VELU8_LANES * MOST_PK];
     const velu8_csidh *set;
     velu8_csidh_options options;
     peer_function *peer;
-    _Alignas(VELU8_ALIGNMENT) uint8_t pk[MAX_ITEMS * PK], result[MAX_ITEMS * PK];
-    int8_t sk[MAX_ITEMS * SK];
+    size_t pk_bytes, sk_bytes;
+    int8_t sk[VELU8_LANES * MOST_SK];
 } action;
 
 static void run_action(void *context)
@@ -46,14 +54,15 @@ static void run_peer_action(void *context)
 {
     action *a = context;
     for (size_t k = 0; k < VELU8_LANES; k++)
-        a->peer(a->result + k * PK, a->pk + k * PK, a->sk + k * SK, NULL, NULL);
+        a->peer(a->result + k * a->pk_bytes, a->pk + k * a->pk_bytes, a->sk + k * a->sk_bytes, NULL,
+                NULL);
 }
 
 static void run_peer_validate(void *context)
 {
     action *a = context;
     for (size_t k = 0; k < VELU8_LANES; k++)
-        if (!(uint8_t)a->peer(a->pk + k * PK, NULL, NULL, NULL, NULL))
+        if (!(uint8_t)a->peer(a->pk + k * a->pk_bytes, NULL, NULL, NULL, NULL))
             die("PEERS: highctidh and this library disagree on a public key");
 }
 
@@ -74,28 +83,32 @@ static contender enter_peer(action *a, const char *number, const char *function,
                        .threads = 1};
 }
 
-static action *make_action(const char *name)
+/* The curves are the keys' public ones.  A slow set keeps A = 0, which takes the same time. */
+static action *make_action(size_t set)
 {
     action *a = allocate(sizeof *a);
-    require(velu8_csidh_find(&a->set, name), name);
-    require(velu8_csidh_keygen(a->set, MAX_ITEMS, a->sk), "keygen");
-    require(velu8_csidh_public(a->set, MAX_ITEMS, a->pk, a->sk, NULL, NULL), "public");
+    require(velu8_csidh_find(&a->set, sets[set].name), sets[set].name);
+    a->pk_bytes = velu8_csidh_pk_bytes(a->set);
+    a->sk_bytes = velu8_csidh_sk_bytes(a->set);
+    require(velu8_csidh_keygen(a->set, VELU8_LANES, a->sk), "keygen");
+    if (!sets[set].slow)
+        require(velu8_csidh_public(a->set, VELU8_LANES, a->pk, a->sk, NULL, NULL), "public");
     return a;
 }
 
 /* A time counts only if both sides reach the same curves. */
 static void check_agreement(action *a, const contender *other, const char *who)
 {
-    uint8_t expected[VELU8_LANES * PK];
+    uint8_t expected[VELU8_LANES * MOST_PK];
     require(velu8_csidh_action(a->set, VELU8_LANES, expected, a->pk, a->sk, NULL, NULL), "action");
     other->run(other->context);
-    if (memcmp(a->result, expected, sizeof expected) != 0)
+    if (memcmp(a->result, expected, VELU8_LANES * a->pk_bytes) != 0)
         die("%s and the default action disagree on a curve", who);
 }
 
 static void race_action(const velu8_field *field, size_t set)
 {
-    action *a = make_action(sets[set].name);
+    action *a = make_action(set);
     const contender peer = enter_peer(a, sets[set].peer, "action", run_peer_action);
     if (peer.run)
         check_agreement(a, &peer, "PEERS: highctidh");
@@ -103,7 +116,7 @@ static void race_action(const velu8_field *field, size_t set)
     free(a);
 }
 
-static void race_methods(const velu8_field *field, const char *set)
+static void race_methods(const velu8_field *field, size_t set)
 {
     static const char *const labels[VELU8_CSIDH_METHODS] = {
         [VELU8_CSIDH_LOCKSTEP] = "lockstep",
@@ -126,25 +139,34 @@ static void race_methods(const velu8_field *field, const char *set)
         check_agreement(&actions[k], &all[k], labels[k]);
     }
     race(all, COUNT(all));
-    report(&(subject){field, "fp", set, NULL, 0}, all, COUNT(all));
+    report(&(subject){field, "fp", sets[set].name, NULL, 0}, all, COUNT(all));
     free(actions);
     free(keys);
 }
 
-/* "batching" adds the methods to those of the chosen sets that are not CTIDH. */
+static void race_validation(const velu8_field *field, size_t set)
+{
+    action *a = make_action(set);
+    race_batches((subject){field, "fp", "validate", NULL, 0}, run_validate, a,
+                 enter_peer(a, sets[set].peer, "validate", run_peer_validate), false);
+    free(a);
+}
+
 void bench_csidh(const velu8_field *field)
 {
+    size_t validator =
+        COUNT(sets); /* the last set of this prime that the peer has, or its only one */
     for (size_t k = 0; k < COUNT(sets); k++) {
+        if (strcmp(sets[k].prime, field->prime->name) != 0 || (sets[k].slow && !*options.kernel))
+            continue;
+        if (sets[k].peer || validator == COUNT(sets))
+            validator = k;
         if (!passes(options.kernel, sets[k].name))
             continue;
         race_action(field, k);
-        if (passes(options.kernel, "batching") && !sets[k].peer)
-            race_methods(field, sets[k].name);
+        if (sets[k].methods && passes(options.kernel, "batching"))
+            race_methods(field, k);
     }
-    if (passes(options.kernel, "validate")) {
-        action *a = make_action("ctidh512");
-        race_batches((subject){field, "fp", "validate", NULL, 0}, run_validate, a,
-                     enter_peer(a, "512", "validate", run_peer_validate), false);
-        free(a);
-    }
+    if (validator < COUNT(sets) && passes(options.kernel, "validate"))
+        race_validation(field, validator);
 }

@@ -4,17 +4,53 @@ import json
 import math
 import random
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 FORMAT = "velu8-csidh-vectors"
 VERSION = 1
-COMMITTED = Path(__file__).resolve().parent.parent / "tests/vectors/csidh/csidh512.json"
+FOLDER = Path(__file__).resolve().parent.parent / "tests/vectors/csidh"
+COMMITTED = FOLDER / "csidh512.json"
 
 # The note of actions with a few small degrees, which an emulator can afford in variable time.
 SHORT = "short"
 
-ELLS = [n for n in range(3, 374, 2) if all(n % d for d in range(3, n, 2))] + [587]
-P = 4 * math.prod(ELLS) - 1
+
+@dataclass(frozen=True)
+class Prime:
+    """p + 1 is four times the product of `ells`."""
+
+    ells: list[int]
+
+    @cached_property
+    def p(self) -> int:
+        return 4 * math.prod(self.ells) - 1
+
+    @property
+    def key_bytes(self) -> int:
+        return (self.p.bit_length() + 7) // 8
+
+    def sparse(self, exponents: dict[int, int]) -> list[int]:
+        return [exponents.get(ell, 0) for ell in self.ells]
+
+
+def _odd_primes(last: int, *absent: int) -> list[int]:
+    odd = (n for n in range(3, last + 1, 2) if n not in absent)
+    return [n for n in odd if all(n % d for d in range(3, math.isqrt(n) + 1, 2))]
+
+
+# By the name of the field.  Each is also that of a set, and of a file of vectors.
+PRIMES = {
+    "csidh512": Prime([*_odd_primes(373), 587]),
+    "ctidh1024": Prime([*_odd_primes(733), 983]),
+    "ctidh2048": Prime([*_odd_primes(1459, 5), 3413]),
+    "sqale4096": Prime(_odd_primes(2897, 1151)),
+    "sqale9216": Prime(_odd_primes(6481, 263, 6373)),
+}
+
+
+def prime_of(set_name: str) -> str:
+    return set_name if set_name in PRIMES else "csidh512"
 
 
 @dataclass(frozen=True)
@@ -36,7 +72,7 @@ class KeySpace:
 
     def draw(self, source: random.Random) -> list[int]:
         """A key, though not a uniform one."""
-        key = [0] * len(ELLS)
+        key = [0] * sum(self.sizes)
         for run, bound in self.runs:
             for _ in range(bound):
                 key[source.choice(run)] += source.choice((1, -1) if self.parity else (1, 1, 0))
@@ -45,11 +81,12 @@ class KeySpace:
     def corner(self, sign: int, place: int) -> list[int]:
         """The key that spends each run's whole bound on its prime at that place."""
         spent = {run[place]: sign * bound for run, bound in self.runs}
-        return [spent.get(k, 0) for k in range(len(ELLS))]
+        return [spent.get(k, 0) for k in range(sum(self.sizes))]
 
 
 def _per_prime(*repeats: tuple[int, int], parity: bool = False) -> KeySpace:
-    return KeySpace([1] * len(ELLS), [b for b, times in repeats for _ in range(times)], parity)
+    bounds = [bound for bound, times in repeats for _ in range(times)]
+    return KeySpace([1] * len(bounds), bounds, parity)
 
 
 # fmt: off
@@ -62,8 +99,18 @@ KEY_SPACES = {
     "csidh512-oayt": _per_prime((5, 1), (6, 1), (7, 5), (8, 3), (9, 1), (10, 4), (9, 3), (8, 1),
                                 (7, 12), (6, 5), (5, 7), (4, 15), (3, 10), (2, 5), (1, 1)),
     "csidh512-dummyfree": _per_prime((13, 28), (11, 18), (8, 7), (7, 20), (5, 1), parity=True),
+    "ctidh1024": KeySpace([2, 3, 5, 4, 6, 6, 6, 6, 6, 7, 7, 7, 6, 7, 7, 5, 6, 5, 10, 3, 10, 5, 1],
+                          [2, 4, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 5, 5, 3, 6, 2, 6, 2, 0]),
+    "ctidh2048": KeySpace([9, 10, 8, 8, 7, 10, 12, 11, 10, 15, 10, 9, 8, 6, 10, 13, 10, 9, 12, 13,
+                           10, 10, 10, 1], [1, *[3] * 19, 2, 0, 2, 0]),
+    "sqale4096": _per_prime((1, 221), (0, 196), parity=True),
+    "sqale9216": _per_prime((1, 332), (0, 506), parity=True),
 }
 # fmt: on
+
+
+def sets_of(prime: str) -> list[str]:
+    return [name for name in KEY_SPACES if prime_of(name) == prime]
 
 
 @dataclass(frozen=True)
@@ -81,11 +128,13 @@ class Vectors:
     seed: str
     actions: list[Action]
     ordinary: dict[str, int]  # A, by a note
+    prime: str = "csidh512"
 
 
 def write(path: Path, vectors: Vectors) -> None:
     ordinary = {note: f"{a:x}" for note, a in vectors.ordinary.items()}
-    header = {"format": FORMAT, "version": VERSION, "seed": vectors.seed, "ordinary": ordinary}
+    header: dict[str, object] = {"format": FORMAT, "version": VERSION, "prime": vectors.prime}
+    header |= {"seed": vectors.seed, "ordinary": ordinary}
     records = (
         vars(action) | {"curve": f"{action.curve:x}", "result": f"{action.result:x}"}
         for action in vectors.actions
@@ -105,8 +154,9 @@ def read(path: Path) -> Vectors:
             for a in document["actions"]
         ]
         ordinary = {note: int(a, 16) for note, a in document["ordinary"].items()}
-        if not actions or not ordinary or any(len(a.exponents) != len(ELLS) for a in actions):
+        prime = document.get("prime", "csidh512")
+        if not ordinary or {len(a.exponents) for a in actions} != {len(PRIMES[prime].ells)}:
             raise ValueError("cases or exponents are missing")
-        return Vectors(document["seed"], actions, ordinary)
+        return Vectors(document["seed"], actions, ordinary, prime)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path}: not version {VERSION} of {FORMAT}: {error!r}") from None

@@ -6,10 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from csidh_file import ELLS, KEY_SPACES, SHORT, Action, P, Vectors
-
-KEY_BYTES = 64
-SPOILED = b"\xff" * KEY_BYTES
+from csidh_file import KEY_SPACES, PRIMES, SHORT, Action, Vectors, prime_of, sets_of
 
 # The numbers of <velu8/core.h>.
 OK, RANGE, SINGULAR, ORDINARY, KEY_SPACE = 0, 9, 10, 16, 17
@@ -23,12 +20,17 @@ class Runner(Protocol):
     ) -> subprocess.CompletedProcess[bytes]: ...
 
 
-def public_key(a: int) -> bytes:
-    return ((a << 8 * KEY_BYTES) % P).to_bytes(KEY_BYTES, "little")
+def public_key(set_name: str, a: int) -> bytes:
+    prime = PRIMES[prime_of(set_name)]
+    return ((a << 8 * prime.key_bytes) % prime.p).to_bytes(prime.key_bytes, "little")
+
+
+def spoiled(set_name: str) -> bytes:
+    return b"\xff" * PRIMES[prime_of(set_name)].key_bytes
 
 
 def secret_key(exponents: Sequence[int], code: str = "b") -> bytes:
-    return struct.pack(f"<{len(ELLS)}{code}", *exponents)
+    return struct.pack(f"<{len(exponents)}{code}", *exponents)
 
 
 def call(runner: Runner, words: Sequence[str], *arrays: Sequence[bytes]) -> list[tuple[int, bytes]]:
@@ -47,17 +49,17 @@ def inverse(action: Action) -> Action:
     return Action(f"{action.note}, inverse", action.result, exponents, action.curve)
 
 
-def planted(action: Action) -> Action:
+def planted(action: Action, prime: str) -> Action:
     """With the twist for a result, which is what a wrong sign would give."""
-    return replace(action, note="planted", result=-action.result % P)
+    return replace(action, note="planted", result=-action.result % PRIMES[prime].p)
 
 
 def wrong_actions(runner: Runner, words: Sequence[str], actions: list[Action]) -> list[str]:
     """The notes of those that the library gets wrong."""
     keys = [secret_key(a.exponents, "i" if words[1] == "vartime" else "b") for a in actions]
-    found = call(runner, words, [public_key(a.curve) for a in actions], keys)
+    found = call(runner, words, [public_key(words[0], a.curve) for a in actions], keys)
     pairs = zip(actions, found, strict=True)
-    return [a.note for a, item in pairs if item != (OK, public_key(a.result))]
+    return [a.note for a, item in pairs if item != (OK, public_key(words[0], a.result))]
 
 
 def actions_in(name: str, vectors: Vectors) -> list[Action]:
@@ -66,9 +68,12 @@ def actions_in(name: str, vectors: Vectors) -> list[Action]:
 
 def check(runner: Runner, vectors: Vectors) -> Iterator[str]:
     """What is wrong, of each action and its inverse in every set that holds its key."""
-    calls = {(name, "action"): actions_in(name, vectors) for name in KEY_SPACES}
-    for words, actions in (calls | {("csidh512", "vartime"): vectors.actions}).items():
-        cases = [*actions, *map(inverse, actions), planted(actions[0])]
+    prime = vectors.prime
+    calls = {(name, "action"): actions_in(name, vectors) for name in sets_of(prime)}
+    for words, actions in (calls | {(prime, "vartime"): vectors.actions}).items():
+        if not actions:
+            continue
+        cases = [*actions, *map(inverse, actions), planted(actions[0], prime)]
         wrong = wrong_actions(runner, words, cases)
         if "planted" not in wrong:
             yield f"{' '.join(words)}: the planted fault was not caught"
@@ -76,7 +81,12 @@ def check(runner: Runner, vectors: Vectors) -> Iterator[str]:
 
     curves = {a.note: (a.result, OK) for a in vectors.actions}
     curves |= {note: (a, ORDINARY) for note, a in vectors.ordinary.items()}
-    found = call(runner, ["csidh512", "validate"], [public_key(a) for a, _ in curves.values()])
+    yield from wrong_statuses(runner, prime, curves)
+
+
+def wrong_statuses(runner: Runner, prime: str, curves: dict[str, tuple[int, int]]) -> Iterator[str]:
+    """Of validation, for each note's A and expected status."""
+    found = call(runner, [prime, "validate"], [public_key(prime, a) for a, _ in curves.values()])
     for (note, (_, expected)), (status, _) in zip(curves.items(), found, strict=True):
         if status != expected:
             yield f"validate: {note}: status {status}"

@@ -1,4 +1,4 @@
-"""CSIDH and CTIDH against the vectors of Sage and of other implementations."""
+"""The 511-bit sets against the vectors of Sage and of other implementations."""
 
 import json
 import math
@@ -9,19 +9,19 @@ import subprocess
 import sys
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 import pytest
 from runners import BASE, FAST, ROOT, SLOW, assert_passes, missing
 
 sys.path.append(str(ROOT / "sage"))
 import csidh_file
-from csidh_file import ELLS, KEY_SPACES, SHORT
+from csidh_file import KEY_SPACES, PRIMES, SHORT, prime_of, sets_of
 from csidh_replay import (
     KEY_SPACE,
     OK,
     ORDINARY,
     RANGE,
-    SPOILED,
     actions_in,
     call,
     check,
@@ -29,10 +29,20 @@ from csidh_replay import (
     planted,
     public_key,
     secret_key,
+    spoiled,
     wrong_actions,
 )
 
-VECTORS = csidh_file.read(csidh_file.COMMITTED)
+pytestmark = pytest.mark.needs("csidh512")
+
+
+@cache
+def vectors_of(prime):
+    return csidh_file.read(csidh_file.FOLDER / f"{prime}.json")
+
+
+VECTORS = vectors_of("csidh512")
+SETS = sets_of("csidh512")
 STYLES = ["ctidh511", "csidh512-oayt", "csidh512-dummyfree"]
 METHODS = ["lockstep", "extra-dummy", "extra-infinity", "combined"]
 NARROW = {"x1": 1, "x2": 2, "x4": 4}
@@ -50,7 +60,7 @@ def shared_file(name):
 
 def lanes_of(name, count):
     """That many actions, no two neighbours alike."""
-    actions = actions_in(name, VECTORS)[::-1]
+    actions = actions_in(name, vectors_of(prime_of(name)))[::-1]
     return ([*actions, *map(inverse, actions)] * count)[:count]
 
 
@@ -69,14 +79,16 @@ def test_every_set_agrees_with_sage_and_inverts(runner):
 def test_the_vectors_reach_every_set_and_commute():
     by_note = {action.note: action for action in VECTORS.actions}
     assert by_note["Alice on Bob's curve"].result == by_note["Bob on Alice's curve"].result
-    for name in KEY_SPACES:
+    for name in SETS:
         notes = {action.note for action in actions_in(name, VECTORS)}
         assert {"Alice", f"{name}, random", f"{name}, all negative"} <= notes
 
 
 def test_a_wrong_vector_is_caught():
     alice = VECTORS.actions[0]
-    assert wrong_actions(BEST, ["ctidh511", "action"], [planted(alice), alice]) == ["planted"]
+    assert wrong_actions(BEST, ["ctidh511", "action"], [planted(alice, "csidh512"), alice]) == [
+        "planted"
+    ]
     lie = replace(VECTORS, actions=[alice], ordinary={"a lie": 0})
     assert list(check(BEST, lie)) == ["validate: a lie: status 0"]
 
@@ -107,6 +119,12 @@ def test_every_narrow_layout_agrees_on_modelled_lanes(name, layout):
     assert_acts(BEST, name, ["model", layout], NARROW[layout])
 
 
+@pytest.mark.parametrize("threads", [2, 3, 4, 8])
+@pytest.mark.parametrize("name", STYLES)
+def test_one_action_agrees_on_any_team(name, threads):
+    assert_acts(BEST, name, ["scalar", f"team={threads}"], 1)
+
+
 @pytest.mark.parametrize("name", STYLES)
 @pytest.mark.parametrize("runner", VECTOR)
 def test_every_method_layout_and_count_agrees(runner, name):
@@ -134,18 +152,20 @@ def test_short_actions_agree_with_sage(runner):
 
 def test_the_key_spaces_are_the_published_ones():
     published = shared_file("params/csidh.json")
+    for name, prime in PRIMES.items():
+        assert (published[name]["primes"], int(published[name]["p"], 16)) == (prime.ells, prime.p)
     csidh = published["csidh512"]
-    assert csidh["primes"] == ELLS
-    assert KEY_SPACES["csidh512"].bounds == [csidh["reference_bound"]] * len(ELLS)
+    assert KEY_SPACES["csidh512"].bounds == [csidh["reference_bound"]] * len(csidh["primes"])
     assert KEY_SPACES["csidh512-oayt"].bounds == csidh["oayt"]["bounds"]
     assert KEY_SPACES["csidh512-dummyfree"].bounds == csidh["dummy_free"]["bounds"]
-    for name in ("ctidh511", "ctidh512"):
+    for name in ("ctidh511", "ctidh512", "ctidh1024", "ctidh2048"):
         assert KEY_SPACES[name].sizes == published[name]["batch_sizes"]
         assert KEY_SPACES[name].bounds == published[name]["batch_bounds"]
+    for name in ("sqale4096", "sqale9216"):
+        assert KEY_SPACES[name].bounds == published[name]["dummy_free_bounds"]
 
 
-@pytest.mark.parametrize("name", KEY_SPACES)
-def test_a_key_just_outside_each_bound_is_refused(name):
+def assert_bounds_hold(name):
     space, keys = KEY_SPACES[name], []
     for k, (run, _) in enumerate(space.runs):
         sign = (1, -1)[k % 2]
@@ -154,8 +174,15 @@ def test_a_key_just_outside_each_bound_is_refused(name):
             key[run[-1]] += -sign * excess if len(run) > 1 else sign * excess
             assert not space.holds(key)
             keys.append(secret_key(key))
-    keys += [secret_key([extreme] * len(ELLS)) for extreme in (-128, 127, 64)]
-    assert set(call(BASE, [name, "public"], keys)) == {(KEY_SPACE, SPOILED)}
+    keys += [secret_key([extreme] * sum(space.sizes)) for extreme in (-128, 127, 64)]
+    for first in range(0, len(keys), 300):
+        found = call(BEST, [name, "public"], keys[first : first + 300])
+        assert set(found) == {(KEY_SPACE, spoiled(name))}
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_a_key_just_outside_each_bound_is_refused(name):
+    assert_bounds_hold(name)
 
 
 def keys_within(primes, bound):
@@ -175,22 +202,27 @@ def uneven_exponents(space, keys):
                     yield k, e
 
 
-@pytest.mark.parametrize("name", KEY_SPACES)
-def test_keys_are_uniform_in_their_space(name):
-    space, source = KEY_SPACES[name], random.Random(1)
-    found = [item for _ in range(20) for item in call(BEST, [name, "keygen"], [b""] * 400)]
-    keys = [struct.unpack(f"{len(ELLS)}b", key) for key in succeeded(found)]
+def assert_uniform(name, calls):
+    space = KEY_SPACES[name]
+    found = [item for _ in range(calls) for item in call(BEST, [name, "keygen"], [b""] * 400)]
+    keys = [struct.unpack(f"{len(key)}b", key) for key in succeeded(found)]
     assert len(set(keys)) == len(keys) and all(map(space.holds, keys))
     assert not list(uneven_exponents(space, keys))
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_keys_are_uniform_in_their_space(name):
+    assert_uniform(name, 20)
+    space, source = KEY_SPACES[name], random.Random(1)
     assert next(uneven_exponents(space, [space.draw(source) for _ in range(4000)]))
 
 
 @pytest.mark.parametrize("options", [[], ["model", "wide"], ["model", "combined"]], ids=" ".join)
 @pytest.mark.parametrize("name", STYLES)
 def test_the_unvalidated_action_ends_on_ordinary_curves(name, options):
-    curves = [public_key(a) for a in VECTORS.ordinary.values()]
+    curves = [public_key(name, a) for a in VECTORS.ordinary.values()]
     keys = [secret_key(VECTORS.actions[0].exponents)] * len(curves)
-    assert set(call(BEST, [name, "action", *options], curves, keys)) == {(ORDINARY, SPOILED)}
+    assert set(call(BEST, [name, "action", *options], curves, keys)) == {(ORDINARY, spoiled(name))}
 
 
 @pytest.mark.parametrize("runner", FAST)
@@ -239,21 +271,26 @@ def unpacked(runner, name, keys):
     return succeeded(call(runner, [name, "from_nibbles"], keys)) if name == "csidh512" else keys
 
 
-def assert_exchanges(runner, name, most=None):
-    cases = shared_file(f"vectors/csidh/{FILES[name]}.json")["vectors"]
-    assert len(cases) == (8 if name == "csidh512" else 16)
-    cases = cases[:most]
-    for own, other in (("alice", "bob"), ("bob", "alice")):
+def exchanges_of(name):
+    cases = shared_file(f"vectors/csidh/{FILES.get(name, name)}.json")["vectors"]
+    assert len(cases) == {"csidh512": 8, "ctidh2048": 4}.get(name, 16)
+    return cases
+
+
+def assert_exchanges(runner, name, cases, options=(), sides=("alice", "bob")):
+    for own in sides:
+        other = "bob" if own == "alice" else "alice"
         sk = unpacked(runner, name, column(cases, f"{own}_secret"))
-        assert succeeded(call(runner, [name, "public"], sk)) == column(cases, f"{own}_public")
-        found = call(runner, [name, "shared"], column(cases, f"{other}_public"), sk)
+        found = call(runner, [name, "public", *options], sk)
+        assert succeeded(found) == column(cases, f"{own}_public")
+        found = call(runner, [name, "shared", *options], column(cases, f"{other}_public"), sk)
         assert succeeded(found) == column(cases, "shared_secret")
 
 
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("runner", FAST)
 def test_exchanges_of_highctidh_and_the_reference_code(runner, name):
-    assert_exchanges(runner, name)
+    assert_exchanges(runner, name, exchanges_of(name)[: None if runner == BEST else 8])
 
 
 CIRCL = {
@@ -277,7 +314,8 @@ def assert_circl(runner, status, step=1):
     assert matches(found, "Pk1") == {status != "invalid_public_key1"}
     if status == "invalid_public_key2":
         pk = column(cases, "Pk2")
-        expected = [RANGE if int.from_bytes(k, "little") >= csidh_file.P else ORDINARY for k in pk]
+        p = PRIMES["csidh512"].p
+        expected = [RANGE if int.from_bytes(k, "little") >= p else ORDINARY for k in pk]
         assert [item[0] for item in call(runner, ["csidh512", "validate"], pk)] == expected
         assert [item[0] for item in call(runner, ["csidh512", "shared"], pk, sk)] == expected
     elif status != "invalid_public_key1":
@@ -288,5 +326,5 @@ def assert_circl(runner, status, step=1):
 @pytest.mark.parametrize("status", CIRCL)
 @pytest.mark.parametrize("runner", FAST)
 def test_the_cases_of_circl(runner, status):
-    """All on the best back end and on the vector ones.  long_runs.py has all for the others."""
+    """All on the best back end and on the vector ones.  long_csidh.py has all for the others."""
     assert_circl(runner, status, 1 if runner in (BEST, *VECTOR) else 16)

@@ -1,8 +1,9 @@
 /* The CSIDH group action, and key exchange by CSIDH and CTIDH.
  *
- * The quantum security of the 511-bit prime is disputed, and every set but "csidh512-dummyfree"
- * computes dummy isogenies, which fault attacks can find.  docs/csidh.md says more, and lists what
- * the running time reveals.  The umbrella header's rules for batches and threads hold.
+ * The quantum security of CSIDH is disputed, most of all below 4,096 bits.  Every set but the
+ * dummy-free ones computes dummy isogenies, which fault attacks can find.  docs/csidh.md says more,
+ * and lists what the running time reveals.  The umbrella header's rules for batches and threads
+ * hold, and a pool also speeds up a single action.
  *
  * Keys.  With p = 4 * ell_0 * ... * ell_(n-1) - 1, a secret key is one int8_t exponent per prime,
  * ascending.  A positive one walks isogenies whose kernel lies on the curve, a negative one those
@@ -20,7 +21,8 @@
 
 #include <velu8/core.h>
 
-/* These sets share one prime, so their public keys work together.  They differ in secret keys:
+/* Five sets share the prime "csidh512", so their public keys work together.  They differ in secret
+ * keys:
  *
  *   "ctidh512"            2^256 keys: a bound on the sum of |e| in each run of primes
  *   "ctidh511"            2^220 keys of that kind; the fastest
@@ -28,6 +30,14 @@
  *   "csidh512-oayt"       a bound on |e| for each prime
  *   "csidh512-dummyfree"  a bound on |e| for each prime, and e has the parity of its bound
  *
+ * Each of the others has a prime of its own name.  Some of its exponents are always 0:
+ *
+ *   "ctidh1024"           2^256 keys, bounded in runs
+ *   "ctidh2048"           2^220 keys, bounded in runs
+ *   "sqale4096"           dummy-free: each of the first 221 exponents is 1 or -1
+ *   "sqale9216"           dummy-free: each of the first 332 is
+ *
+ * A set whose prime is not in the build is VELU8_ERR_NAME.
  * A set is made when it is first found, and is never freed.  On failure *set is NULL. */
 typedef struct velu8_csidh velu8_csidh;
 VELU8_API velu8_status velu8_csidh_find(const velu8_csidh **set, const char *name);
@@ -91,10 +101,10 @@ VELU8_API velu8_status velu8_csidh_pk_from_a(const velu8_csidh *set, size_t coun
                                              const uint8_t *a, velu8_status *each);
 
 /* Between a secret key and the packed one of the reference code and CIRCL: two's-complement
- * nibbles, the high one of each byte first, in (velu8_csidh_sk_bytes + 1) / 2 bytes per item.  The
- * buffers may not overlap.  An item fails with VELU8_ERR_KEY_SPACE if it is not one of the set's
- * keys, or has an exponent outside [-7, 7].  Its exponents then become -8 as nibbles and -128 as
- * bytes, so that it fails wherever it is used. */
+ * nibbles, the high one of each byte first, in (velu8_csidh_sk_bytes + 1) / 2 bytes per item; a
+ * spare nibble is written as 0 and not read.  The buffers may not overlap.  An item fails with
+ * VELU8_ERR_KEY_SPACE if it is not one of the set's keys, or has an exponent outside [-7, 7].  Its
+ * exponents then become -8 as nibbles and -128 as bytes, so that it fails wherever it is used. */
 VELU8_API velu8_status velu8_csidh_sk_to_nibbles(const velu8_csidh *set, size_t count,
                                                  uint8_t *nibbles, const int8_t *sk,
                                                  velu8_status *each);

@@ -1,0 +1,143 @@
+"""CTIDH-1024, CTIDH-2048 and the SQALE sets.  long_csidh.py has the runs of many seconds."""
+
+import pytest
+from runners import FAST, SLOW
+from test_csidh import (
+    BEST,
+    VECTOR,
+    assert_acts,
+    assert_bounds_hold,
+    assert_exchanges,
+    assert_uniform,
+    exchanges_of,
+    vectors_of,
+)
+
+# isort: split
+from csidh_file import PRIMES, SHORT
+from csidh_replay import (
+    OK,
+    ORDINARY,
+    RANGE,
+    SINGULAR,
+    call,
+    inverse,
+    planted,
+    public_key,
+    secret_key,
+    spoiled,
+    wrong_actions,
+    wrong_statuses,
+)
+
+
+def with_primes(*names):
+    return [pytest.param(name, marks=pytest.mark.needs(name)) for name in names]
+
+
+CTIDH = with_primes("ctidh1024", "ctidh2048")
+SQALE = with_primes("sqale4096", "sqale9216")
+LARGE = [*CTIDH, *SQALE]
+
+
+def noted(name, note):
+    actions = [action for action in vectors_of(name).actions if action.note == note]
+    assert actions
+    return actions
+
+
+def short_actions(name, count):
+    """That many, no two neighbours alike."""
+    actions = noted(name, SHORT)
+    return ([*actions, *map(inverse, actions)] * count)[:count]
+
+
+# ---- Sage ----
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_the_greatest_degree_agrees_with_sage(name):
+    assert not wrong_actions(BEST, [name, "vartime", "team=2"], noted(name, "large degrees"))
+
+
+@pytest.mark.parametrize("name", [*CTIDH, SQALE[0]])
+@pytest.mark.parametrize("runner", FAST)
+def test_short_actions_agree_with_sage_and_invert(runner, name):
+    actions = short_actions(name, 4 if runner in VECTOR else 3)[1:]
+    fault = planted(actions[0], name)
+    assert wrong_actions(runner, [name, "vartime"], [*actions, fault]) == ["planted"]
+
+
+@pytest.mark.parametrize("name", [*CTIDH, SQALE[0]])
+def test_a_whole_key_agrees_with_sage(name):
+    assert_acts(BEST, name, [], 1)
+
+
+@pytest.mark.needs("ctidh1024")
+@pytest.mark.parametrize("count", [1, 4])
+@pytest.mark.parametrize("runner", [runner for runner in SLOW if runner.backend == "ifma"])
+def test_a_short_action_agrees_with_sage_in_bochs(runner, count):
+    assert not wrong_actions(runner, ["ctidh1024", "vartime"], short_actions("ctidh1024", count))
+
+
+# ---- Lanes and threads ----
+
+
+@pytest.mark.parametrize("name", CTIDH)
+@pytest.mark.parametrize("threads", [2, 3, 4, 8])
+def test_one_action_agrees_on_any_team(name, threads):
+    assert_acts(BEST, name, [f"team={threads}"], 1)
+
+
+@pytest.mark.needs("ctidh1024")
+def test_a_team_spreads_one_action_over_modelled_lanes():
+    assert_acts(BEST, "ctidh1024", ["looped-model", "team=3"], 1)
+
+
+@pytest.mark.needs("ctidh1024")
+@pytest.mark.parametrize("options", [["threads=2"], ["threads=4"], ["looped-model"]], ids=" ".join)
+@pytest.mark.parametrize("count", [1, 5])
+def test_single_and_batch_agree(count, options):
+    assert_acts(BEST, "ctidh1024", options, count)
+
+
+# ---- Keys ----
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_a_key_just_outside_each_bound_is_refused(name):
+    assert_bounds_hold(name)
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_keys_are_uniform_in_their_space(name):
+    assert_uniform(name, 10 if name.startswith("ctidh") else 2)
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_validation_refuses_bad_curves(name):
+    prime, vectors = PRIMES[name], vectors_of(name)
+    curves = {"valid": (vectors.actions[-1].result, OK), "2": (2, SINGULAR), "-2": (-2, SINGULAR)}
+    notes = list(vectors.ordinary)[-1 if name == "sqale9216" else 0 :]
+    curves |= {note: (vectors.ordinary[note], ORDINARY) for note in notes}
+    assert not list(wrong_statuses(BEST, name, curves))
+    at_p = prime.p.to_bytes(prime.key_bytes, "little")
+    assert call(BEST, [name, "validate"], [at_p, spoiled(name)]) == [(RANGE, b"")] * 2
+
+
+@pytest.mark.parametrize("name", [*CTIDH, SQALE[0]])
+def test_the_unvalidated_action_ends_on_an_ordinary_curve(name):
+    vectors = vectors_of(name)
+    curve = public_key(name, vectors.ordinary["with a point of order 3"])
+    key = secret_key(vectors.actions[-1].exponents)
+    assert call(BEST, [name, "action", "team=2"], [curve], [key]) == [(ORDINARY, spoiled(name))]
+
+
+# ---- highctidh ----
+
+
+@pytest.mark.parametrize("name", CTIDH)
+@pytest.mark.parametrize("runner", FAST)
+def test_a_sample_of_the_exchanges_of_highctidh(runner, name):
+    count = 4 if runner in (BEST, *VECTOR) and name == "ctidh1024" else 1
+    assert_exchanges(runner, name, exchanges_of(name)[:count], sides=["alice"])
