@@ -1,6 +1,8 @@
 /* The shape of the grid of csidh_products.h, and what it costs. */
 #include "csidh_products.h"
 
+#include <string.h>
+
 static uint32_t rows_of(uint32_t ell, uint32_t b)
 {
     return ell / (4 * b);
@@ -47,36 +49,107 @@ unsigned velu8_csidh_take_rest(const velu8_csidh_grid *grid, size_t step)
     return items_beyond(grid, rest_of, step);
 }
 
-/* ---- Costs */
+/* ---- Costs, in hundredths of a multiplication */
+
+/* A reduction on its own takes REDUCE and two additions, and an addition of sums one and a half. */
+enum { M = 100, S = 85, PRODUCT = 47, REDUCE = 55, POINT_STEP = 4 * M + 2 * S };
+
+static uint32_t addition(const velu8_csidh *set)
+{
+    return 120 / set->field->table->words + 1;
+}
+
+static uint32_t karatsuba(uint32_t length)
+{
+    return length < 4 ? length * (length + 1) / 2
+                      : 2 * karatsuba((length + 1) / 2) + karatsuba(length / 2);
+}
+
+/* Of velu8_poly_product. */
+static uint32_t tree_cost(uint32_t count, uint32_t degree, uint32_t add)
+{
+    if (count < 2)
+        return 0;
+    const uint32_t left = count / 2, right = count - left;
+    const uint32_t products = (karatsuba(left * degree + 1) + karatsuba(right * degree + 1)) / 2;
+    return tree_cost(left, degree, add) + tree_cost(right, degree, add) +
+           products * (PRODUCT + 4 * add) + (count * degree + 1) * (REDUCE + 2 * add);
+}
+
+/* An isogeny costs `codomain`, and `point` for each that it pushes. */
+typedef struct {
+    uint32_t codomain, point;
+} price;
+
+static price price_of(const velu8_csidh_grid *grid, bool polynomials, uint32_t add)
+{
+    const uint32_t b = grid->b, rows = grid->rows.most, factor = 3 * M + 3 * PRODUCT + add;
+    const uint32_t plain_rows = (polynomials ? 0 : rows) + (grid->rest.most > 0);
+    const uint32_t steps = (polynomials ? 0 : rows * b) + grid->rest.most;
+    price cost = {(grid->columns + rows) * (POINT_STEP + 6 * add) +
+                      grid->columns * (7 * M + 6 * add) + plain_rows * 3 * M + steps * factor,
+                  plain_rows * M + steps * factor + 9 * M};
+    if (polynomials) {
+        const uint32_t dots = b * (PRODUCT + 7 * add / 2) + 2 * REDUCE + 5 * add;
+        const uint32_t row = dots + 2 * M + add;
+        cost.codomain += rows * (5 * M + b * (M + S + add) / 2 + row) + 2 * b * (M + add) +
+                         2 * tree_cost(b, 1, add) + dots;
+        cost.point += rows * (row + M + 2 * add) + b * (M + 4 * PRODUCT + 2 * REDUCE + 7 * add) +
+                      tree_cost(b, 2, add) + dots;
+    }
+    return cost;
+}
+
+static void make_plan(velu8_csidh *set, velu8_csidh_plan *plan, velu8_csidh_choice ell, bool sums)
+{
+    uint32_t best[VELU8_CSIDH_SHAPES];
+    memset(best, 0xff, sizeof best);
+    for (uint32_t b = 1; b <= VELU8_CSIDH_BABIES; b++) {
+        const velu8_csidh_grid grid = velu8_csidh_measure(ell, b);
+        for (int polynomials = 0; polynomials <= (sums && b > 1 && grid.rows.most); polynomials++) {
+            const price cost = price_of(&grid, polynomials, addition(set));
+            for (uint32_t points = 0; points < VELU8_CSIDH_SHAPES; points++) {
+                if (cost.codomain + points * cost.point >= best[points])
+                    continue;
+                best[points] = cost.codomain + points * cost.point;
+                plan->shapes[points] = (velu8_csidh_shape){(uint8_t)b, polynomials};
+            }
+        }
+    }
+    plan->push_cost = (best[4] - best[2]) / 2 / M;
+
+    for (const velu8_csidh_shape *s = plan->shapes; s < plan->shapes + VELU8_CSIDH_SHAPES; s++) {
+        const uint32_t b = s->babies < VELU8_LANES ? s->babies : VELU8_LANES; /* as if spread */
+        const uint32_t rows = rows_of(ell.primes[ell.count - 1].ell, b) + 1;
+        set->most_rows = rows > set->most_rows ? rows : set->most_rows;
+        if (s->polynomials && s->babies > set->most_babies)
+            set->most_babies = s->babies;
+    }
+}
 
 void velu8_csidh_plan_isogeny(velu8_csidh *set, velu8_csidh_run *run)
 {
     const velu8_csidh_choice ell = {set->primes + run->first, run->count, NULL};
-    uint32_t best = UINT32_MAX;
-    for (uint32_t b = 1; b <= VELU8_CSIDH_BABIES; b++) {
-        const velu8_csidh_grid grid = velu8_csidh_measure(ell, b);
-        const uint32_t steps = grid.rows.most * b + grid.rest.most;
-        const uint32_t giants = (uint32_t)velu8_csidh_all_rows(&grid);
-        const uint32_t push = 5 * steps + giants + 9;
-        const uint32_t cost = 5 * steps + 13 * grid.columns + 6 * grid.rows.most + 3 * giants +
-                              2 * push; /* two points are the usual load */
-        if (cost < best) {
-            best = cost;
-            run->babies = b;
-            run->push_cost = push;
-        }
-    }
-    const uint32_t fewest = run->babies < VELU8_LANES ? run->babies : VELU8_LANES;
-    const uint32_t rows = rows_of(ell.primes[ell.count - 1].ell, fewest) + 1;
-    set->most_rows = rows > set->most_rows ? rows : set->most_rows;
+    make_plan(set, &run->plans[0], ell, false);
+    make_plan(set, &run->plans[1], ell, true);
+}
+
+/* ---- On given lanes, in eighths of a multiplication */
+
+static bool spreads(const velu8_csidh_lanes *lanes, uint32_t greatest)
+{
+    return lanes->wide && greatest >= lanes->spread_from;
+}
+
+static const velu8_csidh_plan *plan_on(const velu8_csidh_lanes *lanes, const velu8_csidh_run *run)
+{
+    return &run->plans[lanes->table->sum_product != NULL];
 }
 
 /* The baby and giant steps are found one by one, and move to the wide table; all else runs there.
  * A short row is taken for half a row. */
-uint32_t velu8_csidh_spread(const velu8_csidh_lanes *lanes, uint32_t greatest, size_t points)
+static uint32_t babies_to_spread(const velu8_csidh_lanes *lanes, uint32_t greatest, size_t points)
 {
-    if (!lanes->wide || greatest < lanes->spread_from)
-        return 0;
     const size_t step = (size_t)7 * 8, factors = 5 * (points + 1);
     size_t best = SIZE_MAX;
     uint32_t chosen = 0;
@@ -90,11 +163,25 @@ uint32_t velu8_csidh_spread(const velu8_csidh_lanes *lanes, uint32_t greatest, s
     return chosen;
 }
 
+velu8_csidh_way velu8_csidh_choose_way(uint32_t *b, const velu8_csidh_lanes *lanes,
+                                       const velu8_csidh_run *run, uint32_t greatest, size_t points)
+{
+    if (spreads(lanes, greatest)) {
+        *b = babies_to_spread(lanes, greatest, points);
+        return VELU8_CSIDH_SPREAD;
+    }
+    const velu8_csidh_shape shape =
+        plan_on(lanes, run)->shapes[points < VELU8_CSIDH_SHAPES ? points : VELU8_CSIDH_SHAPES - 1];
+    *b = shape.babies;
+    return shape.polynomials ? VELU8_CSIDH_POLYNOMIALS : VELU8_CSIDH_FACTORS;
+}
+
+/* Nine multiplications of a push are neither shared nor spread. */
 uint32_t velu8_csidh_push_cost(const velu8_csidh_lanes *lanes, const velu8_csidh_run *run,
                                uint32_t greatest)
 {
     const uint32_t threads = (uint32_t)velu8_csidh_crew_size(lanes->crew);
-    if (!velu8_csidh_spread(lanes, greatest, 0))
-        return 8 * ((run->push_cost - 9) / threads + 9);
-    return lanes->wide_cost * (run->push_cost / VELU8_LANES / threads + 8) + 8 * 12;
+    if (!spreads(lanes, greatest))
+        return 8 * ((plan_on(lanes, run)->push_cost - 9) / threads + 9);
+    return lanes->wide_cost * (run->plans[0].push_cost / VELU8_LANES / threads + 8) + 8 * 12;
 }

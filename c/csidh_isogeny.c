@@ -94,9 +94,9 @@ static void find_codomain(const velu8_table *table, void *codomain, const void *
 size_t velu8_csidh_scratch_bytes(const velu8_csidh *set, const velu8_field *field)
 {
     const size_t pairs = 1 + (2 * VELU8_CSIDH_POINTS + 1) + VELU8_CSIDH_BABIES + set->most_rows;
-    velu8_csidh_arena arena = {0};
-    velu8_csidh_carve(&arena, 2 * pairs + VELU8_CSIDH_PRODUCT_ELEMENTS, field->table->size);
-    return arena.used + (size_t)ROUNDED_ARRAYS * VELU8_ALIGNMENT;
+    const size_t elements = 2 * pairs + VELU8_CSIDH_PRODUCT_ELEMENTS +
+                            velu8_csidh_polynomial_elements(set->most_babies);
+    return velu8_round_up(elements * field->table->size) + (size_t)ROUNDED_ARRAYS * VELU8_ALIGNMENT;
 }
 
 void velu8_csidh_isogeny(const velu8_csidh_lanes *lanes, void *curve, void *points, size_t count,
@@ -104,8 +104,10 @@ void velu8_csidh_isogeny(const velu8_csidh_lanes *lanes, void *curve, void *poin
                          unsigned real)
 {
     const velu8_table *table = lanes->table;
-    const uint32_t spread = velu8_csidh_spread(lanes, ell.primes[ell.count - 1].ell, count);
-    velu8_csidh_grid grid = velu8_csidh_measure(ell, spread ? spread : run->babies);
+    uint32_t b;
+    const velu8_csidh_way way =
+        velu8_csidh_choose_way(&b, lanes, run, ell.primes[ell.count - 1].ell, count);
+    velu8_csidh_grid grid = velu8_csidh_measure(ell, b);
 
     char *scratch = lanes->scratch;
     char *result = velu8_csidh_take(table, &scratch, 2);
@@ -121,7 +123,7 @@ void velu8_csidh_isogeny(const velu8_csidh_lanes *lanes, void *curve, void *poin
     find_steps(table, &grid, kernel, result);
     start_products(table, products, &grid, result);
     if (grid.columns)
-        velu8_csidh_products(lanes, products, &grid, spread, scratch);
+        velu8_csidh_products(lanes, products, &grid, way, scratch);
 
     for (size_t k = 0; k < count; k++) {
         char *point = velu8_pair(table, points, k);

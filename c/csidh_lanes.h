@@ -29,7 +29,7 @@ size_t velu8_csidh_scratch_bytes(const velu8_csidh *set, const velu8_field *fiel
 static inline char *velu8_csidh_take(const velu8_table *table, char **scratch, size_t elements)
 {
     char *taken = *scratch;
-    *scratch += (elements * table->size + VELU8_ALIGNMENT - 1) / VELU8_ALIGNMENT * VELU8_ALIGNMENT;
+    *scratch += velu8_round_up(elements * table->size);
     return taken;
 }
 
@@ -62,10 +62,10 @@ void velu8_csidh_multiply(const velu8_csidh_lanes *lanes, void *points, size_t c
                           const void *curve, const velu8_csidh_choice *factors,
                           size_t factor_count);
 
-/* Fills in the run's baby steps and the cost of a push, and notes its rows in the set. */
+/* Fills in the run's plans, and notes their sizes in the set. */
 void velu8_csidh_plan_isogeny(velu8_csidh *set, velu8_csidh_run *run);
 
-/* The same cost on these lanes, in eighths of a multiplication on their table. */
+/* The cost of pushing a point on these lanes, in eighths of a multiplication on their table. */
 uint32_t velu8_csidh_push_cost(const velu8_csidh_lanes *lanes, const velu8_csidh_run *run,
                                uint32_t greatest);
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { TERMS = 4, W = 2 }; /* the elements that giant_terms and baby_terms write, and W's place */
+enum { TERMS = VELU8_CSIDH_TERMS, W = VELU8_CSIDH_W };
 
 /* Products in the making, and the terms of the row that they have reached. */
 typedef struct {
@@ -12,11 +12,11 @@ typedef struct {
     char *points, *giant, *crosses, *both;
 } sweep;
 
-static sweep new_sweep(const velu8_table *table, char *products, size_t count, char **scratch)
+static sweep new_sweep(const velu8_table *table, char *products, char *points, size_t count,
+                       char **scratch)
 {
-    sweep s = {.table = table, .count = count, .products = products};
+    sweep s = {.table = table, .count = count, .products = products, .points = points};
     s.saved = velu8_csidh_take(table, scratch, 2 * (count + 1));
-    s.points = velu8_csidh_take(table, scratch, TERMS * count);
     s.giant = velu8_csidh_take(table, scratch, TERMS);
     s.crosses = velu8_csidh_take(table, scratch, count);
     s.both = velu8_csidh_take(table, scratch, 2);
@@ -25,7 +25,7 @@ static sweep new_sweep(const velu8_table *table, char *products, size_t count, c
 
 static char *terms(const sweep *s, const char *list, size_t k)
 {
-    return velu8_element(s->table, list, TERMS * k);
+    return velu8_csidh_terms(s->table, list, k);
 }
 
 /* Once s->giant holds the row's terms. */
@@ -48,15 +48,25 @@ static void take_steps(const sweep *s, const char *babies, size_t steps)
     }
 }
 
+static void save_products(const sweep *s)
+{
+    memcpy(s->saved, s->products, 2 * (s->count + 1) * s->table->size);
+}
+
+/* The other items go back to their saved products. */
+static void keep_products(const sweep *s, unsigned mask)
+{
+    for (size_t k = 0; k <= s->count; k++) {
+        char *product = velu8_pair(s->table, s->products, k);
+        s->table->pair_select(product, product, velu8_pair(s->table, s->saved, k), mask);
+    }
+}
+
 static void take_steps_in(const sweep *s, const char *babies, size_t steps, unsigned mask)
 {
-    const velu8_table *table = s->table;
-    memcpy(s->saved, s->products, 2 * (s->count + 1) * table->size);
+    save_products(s);
     take_steps(s, babies, steps);
-    for (size_t k = 0; k <= s->count; k++) {
-        char *product = velu8_pair(table, s->products, k);
-        table->pair_select(product, product, velu8_pair(table, s->saved, k), mask);
-    }
+    keep_products(s, mask);
 }
 
 /* A thread's share of the rows, where the short one is number rows.most. */
@@ -68,26 +78,39 @@ static void sweep_rows(const velu8_csidh_lanes *lanes, char *products, const vel
                        span rows, char *scratch)
 {
     const velu8_table *table = lanes->table;
-    const sweep s = new_sweep(table, products, grid->count, &scratch);
-    char *babies = scratch;
-    for (size_t k = 0; k < s.count; k++)
-        table->giant_terms(terms(&s, s.points, k), velu8_pair(table, grid->pushed, k));
-    for (size_t j = 0; j < grid->columns; j++)
-        table->baby_terms(terms(&s, babies, j), velu8_pair(table, grid->babies, j), grid->curve);
-
-    for (size_t i = rows.first; i < rows.end; i++) {
-        table->giant_terms(s.giant, velu8_pair(table, grid->giants, i));
-        begin_row(&s);
-        if (i < grid->rows.least)
-            take_steps(&s, babies, grid->columns);
-        else if (i < grid->rows.most)
-            take_steps_in(&s, babies, grid->columns, velu8_csidh_take_row(grid, i));
+    const sweep s = new_sweep(table, products, grid->point_terms, grid->count, &scratch);
+    for (size_t i = rows.first; i < rows.end && i < grid->rows.most; i++) {
+        if (i >= grid->rows.least)
+            save_products(&s);
+        if (grid->polynomials) {
+            velu8_csidh_multiply_by_row(table, products, grid, i, scratch);
+        } else {
+            table->giant_terms(s.giant, velu8_pair(table, grid->giants, i));
+            begin_row(&s);
+            take_steps(&s, grid->baby_terms, grid->b);
+        }
+        if (i >= grid->rows.least)
+            keep_products(&s, velu8_csidh_take_row(grid, i));
     }
     if (rows.end <= grid->rows.most)
         return;
-    take_steps(&s, babies, grid->rest.least);
+    table->giant_terms(s.giant, velu8_pair(table, grid->giants, grid->rows.most));
+    begin_row(&s);
+    take_steps(&s, grid->baby_terms, grid->rest.least);
     for (size_t j = grid->rest.least; j < grid->rest.most; j++)
-        take_steps_in(&s, terms(&s, babies, j), 1, velu8_csidh_take_rest(grid, j));
+        take_steps_in(&s, terms(&s, grid->baby_terms, j), 1, velu8_csidh_take_rest(grid, j));
+}
+
+static void find_terms(const velu8_table *table, velu8_csidh_grid *grid, char **scratch)
+{
+    grid->point_terms = velu8_csidh_take(table, scratch, TERMS * grid->count);
+    grid->baby_terms = velu8_csidh_take(table, scratch, TERMS * (size_t)grid->columns);
+    for (size_t k = 0; k < grid->count; k++)
+        table->giant_terms(velu8_csidh_terms(table, grid->point_terms, k),
+                           velu8_pair(table, grid->pushed, k));
+    for (size_t j = 0; j < grid->columns; j++)
+        table->baby_terms(velu8_csidh_terms(table, grid->baby_terms, j),
+                          velu8_pair(table, grid->babies, j), grid->curve);
 }
 
 /* ---- One item across the lanes */
@@ -149,7 +172,8 @@ static void spread_rows(const velu8_csidh_lanes *lanes, char *products,
     char *pair = velu8_csidh_take(wide, &scratch, 2), *curves = velu8_csidh_take(wide, &scratch, 2);
     char *babies = velu8_csidh_take(wide, &scratch, TERMS * (size_t)grid->b / VELU8_LANES);
     char *eight = velu8_csidh_take(wide, &scratch, TERMS);
-    const sweep s = new_sweep(wide, partial, grid->count, &scratch);
+    char *points = velu8_csidh_take(wide, &scratch, TERMS * grid->count);
+    const sweep s = new_sweep(wide, partial, points, grid->count, &scratch);
     velu8_csidh_set_ones(wide, partial, s.count + 1);
     spread_pairs(lanes, curves, grid->curve, 0, 1, scratch);
     for (size_t j = 0; j < grid->columns; j += VELU8_LANES) {
@@ -210,10 +234,19 @@ static void take_share(void *context, size_t thread, char *scratch)
                                              scratch);
 }
 
-void velu8_csidh_products(const velu8_csidh_lanes *lanes, char *products,
-                          const velu8_csidh_grid *grid, bool spread, char *scratch)
+void velu8_csidh_products(const velu8_csidh_lanes *lanes, char *products, velu8_csidh_grid *grid,
+                          velu8_csidh_way way, char *scratch)
 {
     const velu8_table *table = lanes->table;
+    const bool spread = way == VELU8_CSIDH_SPREAD;
+    if (!spread)
+        find_terms(table, grid, &scratch);
+    if (way == VELU8_CSIDH_POLYNOMIALS) {
+        grid->polynomials =
+            velu8_csidh_take(table, &scratch, 2 * (grid->count + 1) * (grid->b + 1));
+        velu8_csidh_find_polynomials(lanes, grid, scratch);
+    }
+
     shares all = {lanes, grid, spread, velu8_csidh_crew_size(lanes->crew), {products}};
     while (all.threads > 1 && all.threads * ROWS_PER_THREAD > velu8_csidh_all_rows(grid))
         all.threads--;

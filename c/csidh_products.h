@@ -31,7 +31,19 @@ typedef struct velu8_csidh_grid {
     char *giants; /* one for each row, then that of the short row */
     char *pushed;
     size_t count; /* of pushed points */
+
+    /* velu8_csidh_products fills these in, unless it spreads. */
+    char *baby_terms, *point_terms;
+    char *polynomials; /* NULL if rows go factor by factor */
 } velu8_csidh_grid;
+
+/* The elements that giant_terms and baby_terms write, and the places of the last two. */
+enum { VELU8_CSIDH_TERMS = 4, VELU8_CSIDH_W = 2, VELU8_CSIDH_U = 3 };
+
+static inline char *velu8_csidh_terms(const velu8_table *table, const char *list, size_t k)
+{
+    return velu8_element(table, list, VELU8_CSIDH_TERMS * k);
+}
 
 /* Fills in all but the curve and the points. */
 velu8_csidh_grid velu8_csidh_measure(velu8_csidh_choice ell, uint32_t b);
@@ -40,8 +52,14 @@ velu8_csidh_grid velu8_csidh_measure(velu8_csidh_choice ell, uint32_t b);
 unsigned velu8_csidh_take_row(const velu8_csidh_grid *grid, size_t row);
 unsigned velu8_csidh_take_rest(const velu8_csidh_grid *grid, size_t step);
 
-/* The baby steps with which a single item spreads an isogeny, or 0 if it does not. */
-uint32_t velu8_csidh_spread(const velu8_csidh_lanes *lanes, uint32_t greatest, size_t points);
+/* How the rows are taken.  To spread is for one item, and gives each baby step a lane of the wide
+ * table. */
+typedef enum { VELU8_CSIDH_FACTORS, VELU8_CSIDH_POLYNOMIALS, VELU8_CSIDH_SPREAD } velu8_csidh_way;
+
+/* The cheapest, for the run's greatest degree and so many points.  It writes b. */
+velu8_csidh_way velu8_csidh_choose_way(uint32_t *b, const velu8_csidh_lanes *lanes,
+                                       const velu8_csidh_run *run, uint32_t greatest,
+                                       size_t points);
 
 /* With the short one. */
 static inline size_t velu8_csidh_all_rows(const velu8_csidh_grid *grid)
@@ -57,12 +75,20 @@ static inline void velu8_csidh_set_ones(const velu8_table *table, void *pairs, s
 }
 
 /* `products` are the codomain's and then each pushed point's.  This multiplies them by the factors
- * of all rows, which a crew shares out.  To spread is for one item, and gives each baby step a lane
- * of the wide table. */
-void velu8_csidh_products(const velu8_csidh_lanes *lanes, char *products,
-                          const velu8_csidh_grid *grid, bool spread, char *scratch);
+ * of all rows, which a crew shares out, and may destroy the giant steps. */
+void velu8_csidh_products(const velu8_csidh_lanes *lanes, char *products, velu8_csidh_grid *grid,
+                          velu8_csidh_way way, char *scratch);
 
-/* The most scratch that it takes. */
+/* The most scratch that it takes, beside that of polynomials. */
 enum { VELU8_CSIDH_PRODUCT_ELEMENTS = 4 * VELU8_CSIDH_BABIES + 11 * VELU8_CSIDH_POINTS + 32 };
+
+/* csidh_values.c.  The first fills grid->polynomials, and the second then takes a full row. */
+void velu8_csidh_find_polynomials(const velu8_csidh_lanes *lanes, const velu8_csidh_grid *grid,
+                                  char *scratch);
+void velu8_csidh_multiply_by_row(const velu8_table *table, char *products,
+                                 const velu8_csidh_grid *grid, size_t row, char *scratch);
+
+/* The most elements that they and the polynomials take, with up to b baby steps. */
+size_t velu8_csidh_polynomial_elements(size_t b);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef VELU8_CSIDH_SET_H
 #define VELU8_CSIDH_SET_H
 
+#include "sizes.h"
 #include "table.h"
 
 #include <velu8/csidh.h>
@@ -13,12 +14,26 @@ typedef struct velu8_csidh_prime {
     uint64_t swaps;
 } velu8_csidh_prime;
 
+/* How an isogeny takes its products: with so many baby steps, factor by factor or by polynomials.
+ */
+typedef struct velu8_csidh_shape {
+    uint8_t babies;
+    bool polynomials;
+} velu8_csidh_shape;
+
+enum { VELU8_CSIDH_SHAPES = 7 };
+
+typedef struct velu8_csidh_plan {
+    velu8_csidh_shape shapes[VELU8_CSIDH_SHAPES]; /* by pushed points; the last for more too */
+    uint32_t push_cost;                           /* of one point, in multiplications */
+} velu8_csidh_plan;
+
 /* Consecutive primes whose |exponents| sum to `bound` at most: a batch, in CTIDH's words.  Outside
  * CTIDH each prime is a run of its own. */
 typedef struct velu8_csidh_run {
     uint32_t first, count, bound;
-    uint32_t babies;                   /* the baby steps of its isogenies */
-    uint32_t multiply_cost, push_cost; /* of one point, in multiplications */
+    uint32_t multiply_cost;    /* of one point, in multiplications */
+    velu8_csidh_plan plans[2]; /* for a table without unreduced sums, and with them */
 } velu8_csidh_run;
 
 typedef struct velu8_csidh_runs {
@@ -36,6 +51,7 @@ struct velu8_csidh {
     velu8_csidh_runs unbounded; /* a run for each prime, for public exponents */
     uint32_t chains_cost;       /* of multiplying one point by every prime */
     uint32_t most_rows;         /* of any isogeny's grid */
+    uint32_t most_babies;       /* of any with polynomials */
     uint8_t *to_key, *from_key; /* 2^(8 bytes) and its inverse, as encoded elements */
 };
 
@@ -67,7 +83,7 @@ typedef struct velu8_csidh_arena {
 static inline void *velu8_csidh_carve(velu8_csidh_arena *arena, size_t count, size_t size)
 {
     char *array = arena->memory ? arena->memory + arena->used : NULL;
-    arena->used += (count * size + VELU8_ALIGNMENT - 1) / VELU8_ALIGNMENT * VELU8_ALIGNMENT;
+    arena->used += velu8_round_up(count * size);
     return array;
 }
 

@@ -5,6 +5,7 @@ import math
 import random
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 FORMAT = "velu8-csidh-vectors"
@@ -61,13 +62,13 @@ class KeySpace:
     bounds: list[int]
     parity: bool = False
 
-    @property
+    @cached_property
     def runs(self) -> list[tuple[range, int]]:
-        starts = [sum(self.sizes[:k]) for k in range(len(self.sizes) + 1)]
+        starts = [0, *accumulate(self.sizes)]
         return list(zip(map(range, starts, starts[1:]), self.bounds, strict=True))
 
     def holds(self, key: list[int]) -> bool:
-        slack = [bound - sum(abs(key[k]) for k in run) for run, bound in self.runs]
+        slack = [bound - sum(map(abs, key[run.start : run.stop])) for run, bound in self.runs]
         return all(left >= 0 and not (self.parity and left % 2) for left in slack)
 
     def draw(self, source: random.Random) -> list[int]:

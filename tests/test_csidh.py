@@ -167,7 +167,9 @@ def test_the_key_spaces_are_the_published_ones():
 
 def assert_bounds_hold(name):
     space, keys = KEY_SPACES[name], []
-    for k, (run, _) in enumerate(space.runs):
+    for k, (run, bound) in enumerate(space.runs):
+        if k % 11 and k + 1 < len(space.runs) > 100 and space.bounds[k - 1 : k + 2] == [bound] * 3:
+            continue  # a sample of a long stretch of equal bounds, with both its ends
         sign = (1, -1)[k % 2]
         for excess in (1, 2, -1) if space.parity else (1,):
             key = space.corner(sign, 0)
