@@ -305,7 +305,8 @@ TEST(small_isogenies_have_the_stated_models)
         x[0] = x_infinity();
         x[3] = kernels[3];
         for (size_t k = 0; k < LANES; k++) {
-            isogeny phi = {kind, curve_with_kernel(kind, kernels[k].top), .k = kernels[k].top};
+            isogeny phi = {
+                .kind = kind, .a = curve_with_kernel(kind, kernels[k].top), .k = kernels[k].top};
             codomains[k] = whole(codomain(&phi));
             images[k] = image(&phi, x[k]);
         }

@@ -69,7 +69,7 @@ TEST(the_environment_is_read_once)
     assert_non_null(chosen);
     assert_int_equal(setenv("VELU8_BACKEND", "no such thing", 1), 0);
     assert_string_equal(velu8_backend(), chosen);
-    choose_field("p434", 2);
+    choose_field(velu8_prime_name(0), 1);
     assert_string_equal(velu8_backend_name(field->backend), chosen);
 }
 
@@ -89,46 +89,54 @@ TEST(a_pool_has_1_to_1024_threads)
 
 TEST(find_names_its_refusals)
 {
-    static const struct {
+    const char *built = velu8_prime_name(0);
+    const struct {
         const char *prime;
         unsigned degree;
         velu8_status status;
-    } cases[] = {{NULL, 1, VELU8_ERR_ARGUMENT},      {"", 1, VELU8_ERR_NAME},
-                 {"p43", 2, VELU8_ERR_NAME},         {"p4340", 2, VELU8_ERR_NAME},
-                 {"P434", 2, VELU8_ERR_NAME},        {"p434", 0, VELU8_ERR_FIELD_DEGREE},
-                 {"p434", 3, VELU8_ERR_FIELD_DEGREE}};
+    } cases[] = {{NULL, 1, VELU8_ERR_ARGUMENT},     {"", 1, VELU8_ERR_NAME},
+                 {"p43", 2, VELU8_ERR_NAME},        {"p4340", 2, VELU8_ERR_NAME},
+                 {"P434", 2, VELU8_ERR_NAME},       {built, 0, VELU8_ERR_FIELD_DEGREE},
+                 {built, 3, VELU8_ERR_FIELD_DEGREE}};
     for (size_t k = 0; k < LENGTH(cases); k++) {
         const velu8_field *found = buffer(1);
         assert_int_equal(velu8_field_find(&found, cases[k].prime, cases[k].degree),
                          cases[k].status);
         assert_null(found);
     }
-    assert_int_equal(velu8_field_find(NULL, "p434", 1), VELU8_ERR_ARGUMENT);
+    assert_int_equal(velu8_field_find(NULL, built, 1), VELU8_ERR_ARGUMENT);
 }
 
-/* The other tests take p from the library. */
+/* The other tests take p from the library.  The large ones must meet published vectors. */
 TEST(the_primes_are_the_published_ones)
 {
     static const struct {
         const char *name;
-        unsigned e2, e3;
-    } primes[] = {{"p377", 191, 117}, {"p434", 216, 137}, {"p503", 250, 159}, {"p546", 273, 172},
-                  {"p610", 305, 192}, {"p697", 356, 215}, {"p751", 372, 239}};
-    mpz_t p;
-    mpz_init(p);
+        unsigned cofactor, e2, e3, primorial;
+    } primes[] = {{"p377", 1, 191, 117, 0},    {"p434", 1, 216, 137, 0}, {"p503", 1, 250, 159, 0},
+                  {"p546", 1, 273, 172, 0},    {"p610", 1, 305, 192, 0}, {"p697", 1, 356, 215, 0},
+                  {"p751", 1, 372, 239, 0},    {"p248", 5, 248, 0, 0},   {"p324", 3, 324, 0, 0},
+                  {"p376", 65, 376, 0, 0},     {"p500", 27, 500, 0, 0},  {"p664", 17, 664, 0, 0},
+                  {"csidh512", 587, 1, 0, 373}};
+    mpz_t p, factor;
+    mpz_inits(p, factor, NULL);
+    size_t built = 0;
     for (size_t k = 0; k < LENGTH(primes); k++) {
+        if (velu8_field_find(&field, primes[k].name, 1) == VELU8_ERR_NAME)
+            continue;
+        built++;
         choose_field(primes[k].name, 1);
-        mpz_ui_pow_ui(p, 3, primes[k].e3);
+        mpz_primorial_ui(p, primes[k].primorial);
+        mpz_ui_pow_ui(factor, 3, primes[k].e3);
+        mpz_mul(p, p, factor);
+        mpz_mul_ui(p, p, primes[k].cofactor);
         mpz_mul_2exp(p, p, primes[k].e2);
         mpz_sub_ui(p, p, 1);
         assert_int_equal(mpz_cmp(p, modulus), 0);
     }
-    choose_field("csidh512", 1);
-    mpz_primorial_ui(p, 373);
-    mpz_mul_ui(p, p, 2ul * 587);
-    mpz_sub_ui(p, p, 1);
-    assert_int_equal(mpz_cmp(p, modulus), 0);
-    mpz_clear(p);
+    mpz_clears(p, factor, NULL);
+    if (!built)
+        skip();
 }
 
 TEST(sizes_are_as_stated)

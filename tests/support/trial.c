@@ -6,7 +6,7 @@
 #include "random.h"
 #include "unit.h"
 
-#define CAPACITY (6 * ELEMENT_CAPACITY) /* bytes of an operand */
+#define CAPACITY (10 * ELEMENT_CAPACITY) /* bytes of an operand */
 #define GUARD 128
 #define POISON 0xa5
 
