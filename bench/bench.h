@@ -23,6 +23,7 @@ typedef struct {
 extern bench_options options;
 void read_options(int argc, char **argv);
 bool passes(const char *filter, const char *name);
+bool is_asked_for(const char *name); /* by KERNEL, for what is too slow to run by default */
 
 /* main.c.  These end the program if anything fails. */
 __attribute__((format(printf, 1, 2))) _Noreturn void die(const char *format, ...);
@@ -93,6 +94,9 @@ typedef struct {
     uint8_t *curves, *kernels, *xs, *codomains, *images;
 } chain;
 
+/* The least odd primes that divide p + 1, up to a limit below 2^24.  None for p = 1 mod 4. */
+size_t odd_degrees(const velu8_field *field, uint32_t *ells, size_t most, uint32_t limit);
+
 chain chain_make(const velu8_field *field, uint32_t ell);
 void chain_run(const chain *c, const velu8_plan *plan, size_t count, velu8_pool *pool);
 void chain_free(chain *c);
@@ -104,7 +108,8 @@ typedef struct {
     velu8_plan_options options;
 } plan_entry;
 
-void race_plans(const char *name, const chain *c, const plan_entry *entries, size_t count);
+void race_plans(const char *name, const chain *c, size_t points, const plan_entry *entries,
+                size_t count);
 
 /* Each takes Fp2 for a prime of SIKE. */
 void bench_chains(const velu8_field *field);
@@ -112,6 +117,10 @@ void bench_sike(const velu8_field *field);
 void bench_plans(const velu8_field *field);
 void bench_costs(const velu8_field *field);
 const struct velu8_sike *sike_of(const velu8_prime *prime); /* NULL if there is none */
+
+/* degrees.c and phases.c.  Each takes Fp. */
+void bench_degrees(const velu8_field *field);
+void bench_phases(const velu8_field *field);
 
 /* csidh.c.  Takes Fp, and passes over a prime that has no sets. */
 void bench_csidh(const velu8_field *field);

@@ -1,9 +1,9 @@
-/* Times velu8_isogeny, with its encoding and checks, on the curve where SIKE starts. */
+/* Times velu8_isogeny, with its encoding and checks, on the supersingular curve where SIKE starts.
+ */
 #include <stdlib.h>
 #include <string.h>
 
-#include <velu8/curve.h>
-
+#include "../c/encode.h"
 #include "bench.h"
 
 #define START_A 6
@@ -25,6 +25,31 @@ static bool divide(uint8_t *n, size_t size, uint32_t ell)
     return true;
 }
 
+/* p + 1, in one byte more than p has. */
+static uint8_t *group_order(const velu8_field *field)
+{
+    const size_t size = velu8_field_bytes(field) / field->table->degree;
+    uint8_t *order = memcpy(allocate(size + 1), field->prime->p, size);
+    for (size_t k = 0; ++order[k] == 0;)
+        k++;
+    return order;
+}
+
+size_t odd_degrees(const velu8_field *field, uint32_t *ells, size_t most, uint32_t limit)
+{
+    const size_t size = velu8_field_bytes(field) / field->table->degree + 1;
+    uint8_t *order = group_order(field);
+    size_t count = 0;
+    for (uint32_t ell = 3; ell <= limit && count < most && field->prime->p[0] % 4 == 3; ell += 2)
+        if (divide(order, size, ell)) {
+            ells[count++] = ell;
+            while (divide(order, size, ell))
+                continue;
+        }
+    free(order);
+    return count;
+}
+
 static void repeat_first(uint8_t *items, size_t size, size_t count)
 {
     for (size_t k = 1; k < count; k++)
@@ -35,17 +60,20 @@ static void repeat_first(uint8_t *items, size_t size, size_t count)
 static void find_kernel(chain *c, const uint8_t *cofactors, size_t bits)
 {
     const velu8_field *field = c->field;
-    velu8_point *point = allocate(velu8_point_size(field));
-    velu8_curve *curve = allocate(velu8_curve_size(field));
+    const velu8_table *table = field->layouts[VELU8_SCALAR];
+    char *point = allocate(2 * (size_t)table->size), *z = velu8_element(table, point, 1);
+    char *curve = allocate(2 * (size_t)table->size);
     velu8_plan *plan;
     require(velu8_plan_create(&plan, field, c->ell, c->e, 0, 1), "velu8_plan_create");
-    require(velu8_curve_load(field, curve, c->curves, 1), "velu8_curve_load");
+    velu8_decode_curve(field, table, curve, (const uint8_t *const *)&c->curves, 0);
     velu8_status status = VELU8_ERR_KERNEL_ORDER;
     for (int attempt = 0; attempt < ATTEMPTS && status == VELU8_ERR_KERNEL_ORDER; attempt++) {
         c->xs[0]++;
-        require(velu8_point_load(field, point, c->xs, 1), "velu8_point_load");
-        velu8_ladder(field, point, point, cofactors, bits, curve);
-        velu8_point_store(field, c->kernels, point, 1);
+        velu8_decode_point(field, table, point, (const uint8_t *const *)&c->xs, 0);
+        table->ladder(point, point, cofactors, bits, curve);
+        table->inv(z, z);
+        table->mul(point, point, z);
+        velu8_encode(field, table, &c->kernels, 0, point, 0);
         status =
             velu8_isogeny(plan, 1, c->codomains, NULL, c->curves, c->kernels, NULL, NULL, NULL);
     }
@@ -57,7 +85,8 @@ static void find_kernel(chain *c, const uint8_t *cofactors, size_t bits)
 
 chain chain_make(const velu8_field *field, uint32_t ell)
 {
-    size_t element = velu8_field_bytes(field), size = element / 2, row = MAX_ITEMS * element;
+    const size_t element = velu8_field_bytes(field), row = MAX_ITEMS * element;
+    const size_t size = element / field->table->degree;
     chain c = {.field = field,
                .ell = ell,
                .curves = allocate(row),
@@ -65,15 +94,12 @@ chain chain_make(const velu8_field *field, uint32_t ell)
                .xs = allocate(CHAIN_POINTS * row),
                .codomains = allocate(row),
                .images = allocate(CHAIN_POINTS * row)};
-    uint8_t *cofactors = allocate(VELU8_LANES * size);
-    memcpy(cofactors, field->prime->p, size);
-    for (size_t k = 0; ++cofactors[k] == 0;) /* p + 1 */
-        k++;
-    while (divide(cofactors, size, ell))
+    uint8_t *cofactors = group_order(field);
+    while (divide(cofactors, size + 1, ell))
         c.e++;
 
     c.curves[0] = START_A;
-    c.xs[size] = 1; /* the points are k + i */
+    c.xs[element - size] = 1; /* the points are k + i, or k + 1 */
     find_kernel(&c, cofactors, 8 * size);
     free(cofactors);
     repeat_first(c.curves, element, MAX_ITEMS);

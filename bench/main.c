@@ -47,8 +47,11 @@ static void bench_backend(velu8_backend_id backend)
         bench_kernels(fp);
         if (fp2->table)
             bench_kernels(fp2);
-        if (passes(options.field, "fp"))
+        if (passes(options.field, "fp")) {
             bench_csidh(fp);
+            bench_degrees(fp);
+            bench_phases(fp);
+        }
         if (passes(options.field, "fp2") && fp2->table && sike_of(fp2->prime)) {
             bench_chains(fp2);
             bench_sike(fp2);

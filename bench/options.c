@@ -31,6 +31,11 @@ bool passes(const char *filter, const char *name)
     }
 }
 
+bool is_asked_for(const char *name)
+{
+    return *options.kernel && passes(options.kernel, name);
+}
+
 /* Each gives the names that a filter takes, and then NULL. */
 static const char *prime_name(size_t k)
 {
@@ -52,11 +57,11 @@ static const char *field_name(size_t k)
 static const char *kernel_name(size_t k)
 {
     static const char *const operations[] = {
-        "isogeny2",      "isogeny3", "keygen",    "encaps",        "decaps",
-        "keygen+encaps", "methods",  "odd_power", "plan",          "costs",
-        "ctidh511",      "ctidh512", "csidh512",  "csidh512-oayt", "csidh512-dummyfree",
-        "batching",      "validate", "ctidh1024", "ctidh2048",     "sqale4096",
-        "sqale9216",     NULL};
+        "isogeny2",      "isogeny3",  "keygen",    "encaps",        "decaps",
+        "keygen+encaps", "methods",   "odd_power", "plan",          "costs",
+        "ctidh511",      "ctidh512",  "csidh512",  "csidh512-oayt", "csidh512-dummyfree",
+        "batching",      "validate",  "ctidh1024", "ctidh2048",     "sqale4096",
+        "sqale9216",     "sqrt_velu", "crossover", "phases",        NULL};
     return k < kernel_row_count ? kernel_rows[k].name : operations[k - kernel_row_count];
 }
 

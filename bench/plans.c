@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../tests/kernels.h"
 #include "bench.h"
 
 typedef struct {
@@ -18,7 +19,8 @@ static void run_chain(void *context)
     chain_run(t->chain, t->plan, 1, t->pool);
 }
 
-void race_plans(const char *name, const chain *c, const plan_entry *entries, size_t count)
+void race_plans(const char *name, const chain *c, size_t points, const plan_entry *entries,
+                size_t count)
 {
     contender *all = allocate((count + 2) * sizeof *all), *control = all + count;
     trial *trials = allocate(count * sizeof *trials);
@@ -34,7 +36,7 @@ void race_plans(const char *name, const chain *c, const plan_entry *entries, siz
         trial *t = &trials[k];
         *t = (trial){.chain = c, .pool = entry->threads > 1 ? pool : NULL};
         snprintf(t->variant, sizeof t->variant, "%u^%u %s", c->ell, c->e, entry->label);
-        require(velu8_plan_make(&t->plan, c->field, c->ell, c->e, CHAIN_POINTS, entry->threads,
+        require(velu8_plan_make(&t->plan, c->field, c->ell, c->e, points, entry->threads,
                                 &entry->options),
                 "velu8_plan_make");
         all[k] = (contender){.run = run_chain,
@@ -45,7 +47,9 @@ void race_plans(const char *name, const chain *c, const plan_entry *entries, siz
                              .baseline = &all[0]};
     }
     race(all, count + 2);
-    report(&(subject){c->field, "fp2", name, NULL, control_gain(control)}, all, count);
+    report(
+        &(subject){c->field, kernel_field_name(c->field->table), name, NULL, control_gain(control)},
+        all, count);
     for (size_t k = 0; k < count; k++)
         velu8_plan_destroy(trials[k].plan);
     velu8_pool_destroy(pool);
@@ -96,9 +100,9 @@ void bench_plans(const velu8_field *field)
     for (uint32_t ell = 2; ell <= 3 && (compare || plan || odd); ell++) {
         chain c = chain_make(field, ell);
         if (compare)
-            race_plans("methods", &c, methods, COUNT(methods));
+            race_plans("methods", &c, CHAIN_POINTS, methods, COUNT(methods));
         if (odd && ell == 2 && c.e % 2)
-            race_plans("odd_power", &c, odd_power, COUNT(odd_power));
+            race_plans("odd_power", &c, CHAIN_POINTS, odd_power, COUNT(odd_power));
         if (plan)
             race_planner(&c);
         chain_free(&c);

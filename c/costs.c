@@ -18,13 +18,26 @@ static const struct {
 enum {
     TRANSFER_PER_LINE = 25,
     CALL = 25,
-    COST_BITS = 24 /* of any one cost that a schedule is made from */
+    KARATSUBA_FROM = 30, /* limbs */
+    KARATSUBA_ADDS = 4,  /* that a level takes */
+    COST_BITS = 24       /* of any one cost that a schedule is made from */
 };
 
 /* Over Fp, for a scalar or a whole vector.  An addition leaves its sum unreduced. */
 typedef struct {
     uint64_t product, reduce, add, inv;
 } core_costs;
+
+/* At radix 2^52 ifma cannot go by pairs of limbs, and takes as long for a term as a reduction. */
+static uint64_t product_of(velu8_backend_id backend, uint32_t radix, uint64_t n)
+{
+    if (n >= KARATSUBA_FROM)
+        return 3 * product_of(backend, radix, n / 2) +
+               KARATSUBA_ADDS * n * limb_rates[backend].linear_n / 100;
+    const uint64_t term =
+        radix == 52 ? limb_rates[backend].reduce_nm : limb_rates[backend].product_nn;
+    return n * (n * term + limb_rates[backend].product_n) / 100;
+}
 
 static core_costs core_of(const velu8_field *field, const velu8_table *table)
 {
@@ -33,7 +46,7 @@ static core_costs core_of(const velu8_field *field, const velu8_table *table)
     const uint64_t n = table->limbs, m = table->modulus_limbs, bits = field->prime->bits;
     const uint64_t divsteps = bits * (40 + bits / 30);
     return (core_costs){
-        .product = n * (n * limb_rates[backend].product_nn + limb_rates[backend].product_n) / 100,
+        .product = product_of(backend, table->radix, n),
         .reduce = n * (m * limb_rates[backend].reduce_nm + limb_rates[backend].reduce_n) / 100,
         .add = n * limb_rates[backend].linear_n / 100,
         .inv = table->lanes > 1 ? divsteps * 3 / 2 : divsteps,
@@ -50,7 +63,7 @@ velu8_rates velu8_rates_of(const velu8_field *field, const velu8_table *table)
                             .sqr = mul - core.product / 4,
                             .inv = core.inv,
                             .sum_product = core.product + (table->lanes > 1 ? 2 * core.add : 0),
-                            .sum_add = 4 * core.add,
+                            .sum_add = 3 * core.add,
                             .sum_reduce = core.reduce + 4 * core.add};
     if (table->degree == 1)
         return fp;

@@ -9,8 +9,8 @@ static uint64_t square(velu8_grid_model *model, kind k, size_t n, unsigned span)
 {
     static const struct {
         uint8_t products, adds, sum_adds;
-    } leaves[2][VELU8_POLY_LEAF + 1] = {{{0}, {1, 0, 0}, {3, 2, 2}, {6, 6, 7}},
-                                        {{0}, {1, 0, 0}, {3, 3, 2}, {6, 9, 6}}};
+    } leaves[2][VELU8_POLY_LEAF + 1] = {{{0}, {1, 0, 0}, {3, 1, 2}, {6, 3, 7}},
+                                        {{0}, {1, 0, 0}, {3, 2, 2}, {6, 5, 6}}};
     const velu8_rates *r = &model->rates;
     if (n <= VELU8_POLY_LEAF)
         return leaves[k][n].products * r->sum_product + leaves[k][n].adds * r->add +

@@ -40,10 +40,7 @@ def isogeny(a: Sage, kernel: Sage, ell: int, xs: list[Sage], algorithm: str) -> 
         return INFINITY if image.is_zero() else image[0]
 
     zero = push(field(0))
-    if twist.curve.is_x_coord(twist.b):
-        one = push(field(1))
-    else:
-        one = 2 * zero - push(field(-1))
+    one = push(field(1)) if twist.curve.is_x_coord(twist.b) else 2 * zero - push(field(-1))
     model = oracle.Model(phi.codomain(), zero, one)
     return [model.a, *(model.x(push(x)) for x in xs)]
 
@@ -66,7 +63,7 @@ def case(s: Sampler, ell: int, algorithms: Sequence[str], special: bool = False)
 
 def recipes(s: Sampler, fresh: bool) -> Iterator[Recipe]:
     """One moderate degree that divides p + 1, if there is one.  Vectors that are kept take the
-    paper's degrees too, from velusqrt alone: tests/long_sqrt_velu.py has the plain Vélu of those."""
+    paper's degrees too, from velusqrt alone: `make test-long` has the plain Vélu of those."""
     if s.p % 4 != 3 or s.p.bit_length() * s.degree > MOST_BITS:
         return
     if ells := [ell for ell in MODERATE if (s.p + 1) % ell == 0 and ZZ(ell).is_prime()]:
