@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import oracle
+import rational_file
 from sagemath import ZZ, Sage
 from samples import Sampler
-from vector_file import INFINITY, Case, Element
+from vector_file import INFINITY, Case
 
 
 @dataclass
@@ -19,20 +20,8 @@ class Recipe:
     core: bool = False
 
 
-def decode_case(s: Sampler, value: Element) -> Case:
-    status = "ok" if max(value) < s.p else "range"
-    all_ones = set(value) == {256 ** ((s.p.bit_length() + 7) // 8) - 1}
-    singular = status == "ok" and s.field(list(value) if s.degree == 2 else value[0]) ** 2 == 4
-    return {
-        "kind": "decode",
-        "value": value,
-        "as_element": status,
-        "as_point": "ok" if all_ones else status,
-        "as_curve": "singular" if singular else status,
-    }
-
-
-def field_case(a: Sage, b: Sage) -> Case:
+def field_results(a: Sage, b: Sage) -> Case:
+    """All of a field case but its root."""
     return {
         "kind": "field",
         "a": a,
@@ -43,8 +32,11 @@ def field_case(a: Sage, b: Sage) -> Case:
         "negative": -a,
         "square": a**2,
         "inverse": 1 / a if a else a,
-        "root": oracle.even_root(a),
     }
+
+
+def field_case(a: Sage, b: Sage) -> Case:
+    return field_results(a, b) | {"root": oracle.even_root(a)}
 
 
 def _scalar(s: Sampler, bits: int) -> int:
@@ -53,7 +45,10 @@ def _scalar(s: Sampler, bits: int) -> int:
 
 
 def point_case(s: Sampler, a: Sage, x: Sage, bits: int, scalar: int | None = None) -> Case:
-    scalar = _scalar(s, bits) if scalar is None else scalar
+    return multiple_case(a, x, bits, _scalar(s, bits) if scalar is None else scalar)
+
+
+def multiple_case(a: Sage, x: Sage, bits: int, scalar: int) -> Case:
     return {
         "kind": "point",
         "curve": a,
@@ -71,11 +66,15 @@ def pair_case(s: Sampler, bits: int, on_twist: bool) -> Case:
     twist, p = oracle.lift(a, s.x_on(a, on_twist))
     x = s.x_on(a, on_twist)
     q = twist.curve(twist.b * x, oracle.even_root(twist.b**3 * oracle.cubic(a, x)))
+    return combination_case(twist, p, q, bits, scalar)
+
+
+def combination_case(twist: oracle.Twist, p: Sage, q: Sage, bits: int, scalar: int) -> Case:
     return {
         "kind": "pair",
-        "curve": a,
+        "curve": twist.a,
         "p": twist.x(p),
-        "q": x,
+        "q": twist.x(q),
         "difference": twist.x(p - q),
         "scalar": scalar,
         "bits": bits,
@@ -95,6 +94,10 @@ def special_xs(s: Sampler, a: Sage, kernel: Sage, ell: int, e: int) -> list[Sage
 def step_case(s: Sampler, ell: int, e: int, special: bool) -> Case:
     a, kernel = s.ordinary(ell, e, twist=special)
     xs = special_xs(s, a, kernel, ell, e) if special else [s.element()]
+    return step_results(ell, e, a, kernel, xs)
+
+
+def step_results(ell: int, e: int, a: Sage, kernel: Sage, xs: list[Sage]) -> Case:
     codomain, images = oracle.isogeny(a, kernel, ell, e, xs)
     return {
         "kind": "step",
@@ -108,13 +111,8 @@ def step_case(s: Sampler, ell: int, e: int, special: bool) -> Case:
 
 
 def _decodings(s: Sampler) -> Iterator[Recipe]:
-    p, ones, rest = s.p, 256 ** ((s.p.bit_length() + 7) // 8) - 1, (0,) * (s.degree - 1)
-    values = {"p - 1": (p - 1, *rest), "p": (p, *rest), "2": (2, *rest), "-2": (p - 2, *rest)}
-    values["all ones"] = (ones,) * s.degree
-    if s.degree == 2:
-        values |= {"im = p": (2, p), "re all ones": (ones, 0), "2 + i": (2, 1)}
-    for note, value in values.items():
-        yield Recipe(note, partial(decode_case, s, value), core=note in ("p", "2"))
+    for case in rational_file.decodings(s.p, s.degree):
+        yield Recipe(case["note"], case.copy, core=case["note"] in ("p", "2"))
 
 
 def _fields(s: Sampler) -> Iterator[Recipe]:

@@ -1,37 +1,35 @@
-"""Makes vector files, in one Sage process per prime.  As a script, it rewrites tests/vectors."""
+"""Has Sage make vectors for the primes of the build.  As a script, it is `make vectors`."""
 
-import importlib
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import csidh_file
+import rational_file
 import vector_file
+from project import BUILD, BUILT, BUILT_IN, ROOT, degrees
+from vector_file import VectorFile
 
-HERE = Path(__file__).resolve().parent
 COMMITTED_SEED = "1"
+# Where `make vectors` puts the files of primes that are not built in.
+OWN = BUILD / "vectors"
+
+# Scopes are those of generate.py.  One small prime holds every case, which keeps the folder small.
+COMMITTED_SCOPES = {"p434": "all"} | dict.fromkeys(
+    ("p377", "p503", "p546", "p610", "p697", "p751", "csidh512"), "sample"
+)
+
+Job = dict[str, object]
 
 # Every Sage takes -c, but some launchers neither pass arguments on nor keep PYTHONPATH.
 START = (
-    "import os, sys; sys.path.insert(0, os.environ['VELU8_SAGE_SCRIPTS']); "
-    "import generate; generate.main()"
+    "import os, sys, importlib; folder, module = os.path.split(os.environ['VELU8_SAGE_SCRIPT']); "
+    "sys.path.insert(0, folder); importlib.import_module(module).main()"
 )
-
-
-def built_in_primes() -> dict[str, int]:
-    sys.path.append(str(HERE.parent / "asm" / "constants"))
-    primes: dict[str, int] = importlib.import_module("primes").built_in()
-    return primes
-
-
-def committed_share(prime: str) -> float:
-    """One small prime holds every case, which keeps the folder small."""
-    return 1 if prime == "p434" else 0.08
 
 
 def _interpreter(sage: str) -> list[str]:
@@ -43,47 +41,81 @@ def _interpreter(sage: str) -> list[str]:
     return [sage] if probe.returncode else [sage, "-python"]
 
 
-def _run(sage: str, seed: str, subject: str, job: dict[str, object]) -> None:
+def run_in_sage(sage: str, script: Path, given: object) -> bool:
+    """Whether the script's main() succeeds, with that value in JSON on its standard input."""
     command = [*_interpreter(sage), "-c", START]
-    environment = os.environ | {"VELU8_SAGE_SCRIPTS": str(HERE)}
-    stdin = json.dumps(job | {"seed": seed}).encode()
-    if subprocess.run(command, input=stdin, env=environment, check=False).returncode:
-        raise SystemExit(f"{sage} failed on {subject}, seed {seed}")
+    environment = os.environ | {"VELU8_SAGE_SCRIPT": str(script.with_suffix(""))}
+    stdin = json.dumps(given).encode()
+    return not subprocess.run(command, input=stdin, env=environment, check=False).returncode
 
 
-def generate_csidh(sage: str, seed: str, path: Path, corners: bool) -> csidh_file.Vectors:
-    """With `corners`, also the keys at the ends of each key space."""
-    _run(sage, seed, "CSIDH", {"path": str(path), "corners": corners})
-    return csidh_file.read(path)
-
-
-def generate(sage: str, seed: str, share: Callable[[str], float]) -> list[vector_file.VectorFile]:
-    """Checks the formulas of isogeny.h, and makes two files per prime."""
-    primes = built_in_primes()
-
-    def run(job: dict[str, object]) -> None:
-        _run(sage, seed, str(job.get("prime", "the formulas")), job)
-
-    with TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        jobs: list[dict[str, object]] = [
-            {"prime": prime, "p": primes[prime], "share": share(prime), "folder": folder}
-            for prime in sorted(primes, key=primes.__getitem__, reverse=True)
-        ]
-        list(pool.map(run, [{}, *jobs]))
-        if len(os.listdir(folder)) != 2 * len(primes):
+def generate(
+    sage: str, seed: str, jobs: list[Job], others: Iterable[Job] = ()
+) -> tuple[list[VectorFile], rational_file.Vectors]:
+    """The files of the jobs that have any case, and the rational cases.  `others` name no field."""
+    with TemporaryDirectory() as temporary:
+        folder, rational = Path(temporary), Path(temporary, "rational")
+        numbered = [job | {"path": str(folder / f"{k:04}.json")} for k, job in enumerate(jobs)]
+        every: list[Job] = [*others, *numbered, {"task": "rational", "path": str(rational)}]
+        if not run_in_sage(sage, ROOT / "sage/generate.py", [j | {"seed": seed} for j in every]):
+            raise SystemExit(f"{sage} failed, with seed {seed}")
+        if not rational.exists():
             raise SystemExit(f"SAGE: {sage} made no vectors; name Sage, or a Python with Sage")
-        return vector_file.read_folder(Path(folder))
+        files = [vector_file.read(path) for path in sorted(folder.glob("*.json"))]
+        return files, rational_file.read(rational)
 
 
-def replace_folder(folder: Path, files: list[vector_file.VectorFile]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for stale in folder.glob("*.json"):
-        stale.unlink()
+def field_jobs(scopes: dict[str, str]) -> list[Job]:
+    """For primes of the build, the longest first."""
+    return [
+        {"task": "field", "prime": name, "p": BUILT[name], "degree": degree, "scope": scopes[name]}
+        for name in sorted(scopes, key=BUILT.__getitem__, reverse=True)
+        for degree in reversed(degrees(BUILT[name]))
+    ]
+
+
+def completed(
+    prime: str, p: int, degree: int, files: list[VectorFile], rational: rational_file.Vectors
+) -> VectorFile:
+    """All that the files have for one field, under whatever name, and the rational cases."""
+    own = [case for file in files if (file.p, file.degree) == (p, degree) for case in file.cases]
+    more = [case for case in rational_file.reduced(rational, p, degree) if case not in own]
+    return VectorFile(rational.seed, prime, p, degree, [*own, *more])
+
+
+def for_every_field(files: list[VectorFile], rational: rational_file.Vectors) -> list[VectorFile]:
+    return [completed(n, p, d, files, rational) for n, p in BUILT.items() for d in degrees(p)]
+
+
+def stored() -> list[VectorFile]:
+    """For every field of the build, what `make vectors` has written."""
+    paths = sorted([*vector_file.COMMITTED.glob("*.json"), *OWN.glob("*.json")])
+    files = [vector_file.read(path) for path in paths]
+    return for_every_field(files, rational_file.read(rational_file.COMMITTED))
+
+
+def csidh_jobs(folder: Path, primes: Iterable[str], corners: bool) -> list[Job]:
+    return [
+        {"task": "csidh", "prime": name, "path": str(folder / f"{name}.json"), "corners": corners}
+        for name in primes
+        if name in BUILT
+    ]
+
+
+def main(sage: str) -> None:
+    scopes = {n: COMMITTED_SCOPES.get(n, "torsion") if n in BUILT_IN else "user" for n in BUILT}
+    others: list[Job] = [
+        *csidh_jobs(csidh_file.FOLDER, csidh_file.PRIMES, corners=True),
+        {"task": "formulas"},
+    ]
+    files, rational = generate(sage, COMMITTED_SEED, field_jobs(scopes), others)
+    rational_file.write(rational_file.COMMITTED, rational)
     for file in files:
+        folder = vector_file.COMMITTED if file.prime in BUILT_IN else OWN
+        folder.mkdir(exist_ok=True)
         vector_file.write(folder, file)
+        print(f"Wrote {os.path.relpath(folder / file.name)}.json")
 
 
 if __name__ == "__main__":
-    replace_folder(vector_file.COMMITTED, generate(sys.argv[1], COMMITTED_SEED, committed_share))
-    generate_csidh(sys.argv[1], COMMITTED_SEED, csidh_file.COMMITTED, corners=True)
-    print(f"Wrote {vector_file.COMMITTED}, from seed {COMMITTED_SEED}.")
+    main(sys.argv[1])

@@ -10,12 +10,19 @@ from vector_file import INFINITY, STATUSES, Case, VectorFile
 
 LANES = 8
 
+# Past these sizes a call takes up to seconds, so each case is replayed in as few as will check it.
+LARGE_BITS = 1024
+LARGE_ELL = 500
+# Past this one a square root takes seconds.
+ROOT_BITS = 4096
+
 # An emulated CPU affords every operation on these fields, and on the others the cheap ones.
 QUICK_FIELDS = ("p434-fp", "p434-fp2", "csidh512-fp")
 QUICK_EVERYWHERE = ("load", "add", "sub", "neg", "mul", "sqr")
+QUICK_LARGE = ("mul",)
 QUICK_BITS = 13
 QUICK_E = range(6)
-QUICK_E_EVERYWHERE = (3,)
+QUICK_E_EVERYWHERE = 3
 QUICK_ELL = 11
 
 # Each operation: the kind of case that feeds it, and the members that are its operands and results.
@@ -106,8 +113,9 @@ def grouped(cases: list[Case], key: Callable[[Case], Any]) -> list[list[Case]]:
 class Script:
     """The requests for one file."""
 
-    def __init__(self, file: VectorFile) -> None:
-        self.file = file
+    def __init__(self, file: VectorFile, all_quick: bool = False) -> None:
+        self.file, self.all_quick = file, all_quick
+        self.large = file.p.bit_length() > LARGE_BITS
         self.zero = (0,) * file.degree
 
     def cases(self, kind: str) -> list[Case]:
@@ -141,14 +149,15 @@ class Script:
         returns: int = 0,
         quick: bool = True,
     ) -> Request:
-        quick = quick and (self.file.name in QUICK_FIELDS or operation in QUICK_EVERYWHERE)
+        cheap = QUICK_LARGE if self.large else QUICK_EVERYWHERE
+        quick = quick and (self.all_quick or operation in cheap)
         field, notes = f"{self.file.prime} {self.file.degree}", tuple(c["note"] for c in cases)
-        return Request(operation, field, tuple(operands), (str(returns), *results), notes, quick)
+        reply = (str(returns), *results)
+        return Request(operation, field, tuple(operands), reply, notes, quick)
 
-    @staticmethod
-    def with_aliases(request: Request, count: int) -> Iterator[Request]:
+    def with_aliases(self, request: Request, count: int) -> Iterator[Request]:
         yield request
-        for k in range(count):
+        for k in range(0 if self.large else count):
             yield replace(request, operation=f"{request.operation}@{k}", quick=False)
 
     def decodings(self) -> Iterator[Request]:
@@ -171,10 +180,11 @@ class Script:
             cases, ladder = self.cases(kind), "bits" in inputs
             for same_bits in grouped(cases, lambda case: case["bits"]) if ladder else [cases]:
                 groups = fill_lanes(same_bits)
-                for group in groups if ladder or not cases else (*groups, cycle(cases, 3, 1)):
+                partly_filled = [cycle(cases, 3, 1)] if cases and not (ladder or self.large) else []
+                for group in (*groups, *partly_filled):
                     operands = [self.column(group, member) for member in inputs.split()]
                     results = [self.column(group, member) for member in outputs.split()]
-                    quick = group is groups[0] and (not ladder or group[0]["bits"] == QUICK_BITS)
+                    quick = group is groups[0] and (not ladder or group[0]["bits"] <= QUICK_BITS)
                     request = self.request(operation, group, operands, results, quick=quick)
                     yield from self.with_aliases(request, ALIASES.get(operation, len(operands)))
 
@@ -236,17 +246,28 @@ class Script:
             first, points = cases[0], max(len(case["xs"]) for case in cases)
             for case in cases:
                 yield self.batch(first, [case], len(case["xs"]))
+            if first["ell"] > LARGE_ELL:
+                yield self.batch(first, cases, points, threads=2)
+                continue
             for group in fill_lanes(cases):
                 yield self.batch(first, group, points)
+            if self.large:
+                continue
             # Without its points, an item that fails on their range would not fail.
             in_range = [case for case in cases if case["status"] != "range"]
             for start, (count, threads, push, in_place) in enumerate(BATCHES):
                 if pool := cases if push else in_range:
                     request = self.batch(first, cycle(pool, count, start), points * push, threads)
                     yield replace(request, operation="isogeny@4") if in_place else request
-            lengths = QUICK_E if self.file.name in QUICK_FIELDS else QUICK_E_EVERYWHERE
-            if first["e"] in lengths and first["ell"] <= QUICK_ELL:
+            if self.is_quick(first["ell"], first["e"]):
                 yield from self.quick_chains(cases, points)
+
+    def is_quick(self, ell: int, e: int) -> bool:
+        """On most fields that is one short chain for each of 2 and 3."""
+        if self.all_quick:
+            return e in QUICK_E and ell <= QUICK_ELL
+        lengths = (case["e"] for case in self.cases("chain") if case["ell"] == ell)
+        return ell <= 3 and e == max((n for n in lengths if n <= QUICK_E_EVERYWHERE), default=-1)
 
     def quick_chains(self, cases: list[Case], points: int) -> Iterator[Request]:
         """One batch of eight, and a small one whose size varies with the degree."""
@@ -270,7 +291,25 @@ class Script:
 
 
 def requests_for(files: Iterable[VectorFile], quick: bool) -> list[Request]:
-    return [request for file in files for request in Script(file) if request.quick or not quick]
+    """Without p434, the smallest prime takes its place among QUICK_FIELDS."""
+    files = list(files)
+    favoured = set(QUICK_FIELDS)
+    if QUICK_FIELDS[0] not in (file.name for file in files):
+        least = min((file.p for file in files), default=0)
+        favoured |= {f.name for f in files if f.p == least and least.bit_length() <= LARGE_BITS}
+    scripts = (Script(file, file.name in favoured) for file in files)
+    return [request for script in scripts for request in script if request.quick or not quick]
+
+
+def without_dear_roots(requests: list[Request], files: Iterable[VectorFile]) -> list[Request]:
+    """A lone 2-isogeny takes one too."""
+    dear = {f"{f.prime} {f.degree}" for f in files if f.p.bit_length() > ROOT_BITS}
+
+    def takes_root(request: Request) -> bool:
+        two = request.operation == "isogeny" and request.operands[:2] == (number(2), number(1))
+        return two or request.operation == "sqrt"
+
+    return [request for request in requests if not (request.field in dear and takes_root(request))]
 
 
 def _difference(request: Request, reply: tuple[str, ...]) -> str:
@@ -283,8 +322,8 @@ def _difference(request: Request, reply: tuple[str, ...]) -> str:
     return f"{' '.join(reply)[:60]}, not {' '.join(request.reply)[:60]} {request.notes}"
 
 
-def check(runner: Runner, requests: list[Request]) -> dict[Request, str]:
-    """What is wrong with each wrong reply.  Raises unless the runner's back end answers all."""
+def wrong_replies(runner: Runner, requests: list[Request]) -> dict[Request, tuple[str, ...]]:
+    """Raises unless the runner's back end answers all."""
     if not requests:
         raise RuntimeError("there is nothing to check")
     lines = [f"backend {requests[0].field}", *(request.line for request in requests)]
@@ -297,16 +336,22 @@ def check(runner: Runner, requests: list[Request]) -> dict[Request, str]:
         )
     if replies[0] != ("0", runner.backend.encode().hex()):
         raise RuntimeError(f"the driver is not on {runner.backend}: it replies {replies[0]}")
-    wrong = {}
-    for request, reply in zip(requests, replies[1:], strict=True):
-        if reply != request.reply:
-            title = f"{request.operation} {request.field}"
-            if request.operation.startswith("isogeny"):
-                shape = (int.from_bytes(bytes.fromhex(n), "little") for n in request.operands[:4])
-                title += ", {}^{}, {} points, {} threads".format(*shape)
-                title += f", {len(request.notes)} items"
-            wrong[request] = f"{title}: {_difference(request, reply)}"
-    return wrong
+    pairs = zip(requests, replies[1:], strict=True)
+    return {request: reply for request, reply in pairs if reply != request.reply}
+
+
+def describe(request: Request, reply: tuple[str, ...]) -> str:
+    title = f"{request.operation} {request.field}"
+    if request.operation.startswith("isogeny"):
+        shape = (int.from_bytes(bytes.fromhex(n), "little") for n in request.operands[:4])
+        title += ", {}^{}, {} points, {} threads".format(*shape)
+        title += f", {len(request.notes)} items"
+    return f"{title}: {_difference(request, reply)}"
+
+
+def check(runner: Runner, requests: list[Request]) -> dict[Request, str]:
+    """What is wrong with each wrong reply."""
+    return {r: describe(r, reply) for r, reply in wrong_replies(runner, requests).items()}
 
 
 def planted(file: VectorFile) -> Request:

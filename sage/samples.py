@@ -1,6 +1,7 @@
 """Seeded random curves, and points of a wanted order on them."""
 
 import functools
+import math
 import random
 
 import oracle
@@ -25,14 +26,21 @@ def bottom(a: Sage, x: Sage, e: int, level: int) -> Sage:
     return oracle.multiple(a, x, 2 ** (e - level))
 
 
+class TooCostly(Exception):
+    """A sampler declines to search for that point."""
+
+
 class Sampler:
     """Draws from Fp or Fp2.  All randomness is Python's, so Sage's version does not change it."""
 
-    def __init__(self, p: int, degree: int, seed: str) -> None:
-        self.p, self.degree = p, degree
+    def __init__(self, p: int, degree: int, seed: str, most_divided: float = math.inf) -> None:
+        """`most_divided` bounds the ell^e that `divided` searches for."""
+        self.p, self.degree, self._most_divided = p, degree, most_divided
         self.field = GF(p) if degree == 1 else GF(p**2, "i", modulus=[1, 0, 1])
+        # Else Sage's first isogeny over Fp proves p prime, whatever it was told about proofs.
+        self.field.prime_subfield().is_field = lambda *_, **__: True
         self.random = random.Random(seed)
-        self._curve = self.field(0)  # supersingular, since p = 3 mod 4
+        self._curve = self.field(0)  # supersingular if p = 3 mod 4, and else never used
         for ell in (2, 3) if degree == 2 else (3,):
             self._walk(ell, min(self.full(ell), 6))
 
@@ -41,8 +49,9 @@ class Sampler:
         self._curve = oracle.isogeny(a, kernel, ell, e, [])[0]
 
     def full(self, ell: int) -> int:
-        """The greatest e for which a supersingular curve has points of order ell^e."""
-        return int(ZZ(self.p + 1).valuation(ell))
+        """The greatest e for which a supersingular curve has points of order ell^e.  For
+        p = 1 mod 4 no such curve is at hand, so it is 0."""
+        return int(ZZ(self.p + 1).valuation(ell)) if self.p % 4 == 3 else 0
 
     def element(self) -> Sage:
         parts = [self.random.randrange(self.p) for _ in range(self.degree)]
@@ -64,9 +73,9 @@ class Sampler:
             self._curve = oracle.isogeny(a, x, ell, 1, [])[0]
         return self._torsion(self._curve, ell, e, twist)
 
-    def _torsion(self, a: Sage, ell: int, e: int, twist: bool) -> tuple[Sage, Sage]:
+    def _torsion(self, a: Sage, ell: int, e: int, twist: bool, order: int = 0) -> tuple[Sage, Sage]:
         while e:
-            x = oracle.multiple(a, self.x_on(a, twist), (self.p + 1) // ell**e)
+            x = oracle.multiple(a, self.x_on(a, twist), (order or self.p + 1) // ell**e)
             if oracle.multiple(a, x, ell ** (e - 1)) not in (INFINITY, 0):
                 return a, x
         return a, INFINITY
@@ -87,6 +96,8 @@ class Sampler:
     def divided(self, ell: int, e: int, twist: bool = False) -> tuple[Sage, Sage]:
         """The same for a larger ell^e, by dividing such a point of order ell again and again.
         About one point in ell can be divided."""
+        if ell**e > self._most_divided:
+            raise TooCostly
         while True:
             a, x = self.ordinary(ell, 1, twist)
             curve = oracle.Twist(a, self.field(1)).curve
@@ -104,6 +115,15 @@ class Sampler:
         if e <= self.full(ell) and (ell, self.degree) != (2, 1):
             return self.supersingular(ell, e)
         return self.ordinary(ell, e)
+
+    def of_order(self, ell: int, e: int) -> tuple[Sage, Sage]:
+        """By whichever way serves: see `reachable` in make_kat.py."""
+        if e == 0 or (e <= self.full(ell) and (ell, self.degree) != (2, 1)):
+            return self.supersingular(ell, e)
+        if self.degree == 2 and (self.p - 1) % ell**e == 0 and ell > 2:
+            a = self.supersingular(2, 1)[0]
+            return self._torsion(a, ell, e, twist=True, order=self.p - 1)
+        return (self.ordinary if ell <= 3 else self.divided)(ell, e)
 
     def above_origin(self, e: int, sign: int) -> tuple[Sage, Sage]:
         """A curve and a point of order 2^e, e > 1, whose multiples of order 4 have x = sign."""

@@ -1,5 +1,6 @@
 """Reads and writes vector files, as docs/vectors.md describes them.  Needs no Sage."""
 
+import codecs
 import json
 import re
 from collections.abc import Callable
@@ -130,7 +131,8 @@ def _case(record: object, field: VectorFile) -> Case:
         _require(case["degree"] in (2, 3, 4), "a step's degree is 2, 3 or 4")
         _require(case["xs"], "a step has no xs")
     if "scalar" in case:
-        _require(case["scalar"] < 256 ** ((case["bits"] + 7) // 8), "the scalar is too long")
+        room = (case["bits"] + 7) // 8 * 8
+        _require(case["scalar"].bit_length() <= room, "the scalar is too long")
     return case
 
 
@@ -139,13 +141,24 @@ def _unique(pairs: list[tuple[str, object]]) -> Case:
     return dict(pairs)
 
 
-def _parse(data: bytes) -> VectorFile:
+def text_of(data: bytes) -> str:
+    """UTF-8, or the UTF-16 that a byte-order mark announces.  It is never blank."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-8-sig")
-        _require(text.strip(), "the file is empty")
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise VectorError(f"truncated, or not text in UTF-8, at byte {error.start}") from None
+    _require(text.strip(), "the file is empty")
+    _require("\0" not in text, "not text in UTF-8: it holds a null byte")
+    return text
+
+
+def parse(data: bytes) -> VectorFile:
+    text = text_of(data)
+    try:
         document = json.loads(text, object_pairs_hook=_unique)
     except (ValueError, RecursionError) as error:
-        raise VectorError(f"truncated, or not JSON in UTF-8: {error}") from None
+        raise VectorError(f"truncated, or not JSON: {error}") from None
     _require(
         isinstance(document, dict) and document.get("format") == FORMAT,
         f'not a vector file: "format" is not "{FORMAT}"',
@@ -169,7 +182,7 @@ def read(path: Path) -> VectorFile:
         data = path.read_bytes()
     except OSError as error:
         raise VectorError(f"{path}: {error.strerror}") from None
-    file: VectorFile = _within(str(path), _parse, data)
+    file: VectorFile = _within(str(path), parse, data)
     return file
 
 
@@ -188,7 +201,11 @@ def _encode(value: object, kind: str) -> object:
 
 
 def write(folder: Path, file: VectorFile) -> None:
-    """Writes one case to a line, and nothing that the reader would refuse."""
+    (folder / f"{file.name}.json").write_bytes(encoded(file))
+
+
+def encoded(file: VectorFile) -> bytes:
+    """One case to a line, and nothing that the reader would refuse."""
     header = {"format": FORMAT, "version": VERSION, "seed": file.seed, "prime": file.prime}
     header |= {"p": f"{file.p:x}", "degree": file.degree}
     records = (
@@ -197,5 +214,5 @@ def write(folder: Path, file: VectorFile) -> None:
     )
     lines = ",\n".join(json.dumps(record, separators=(",", ":")) for record in records)
     data = f'{json.dumps(header)[:-1]}, "cases": [\n{lines}\n]}}\n'.encode()
-    _require(_parse(data) == file, f"{file.name} does not read back as it was written")
-    (folder / f"{file.name}.json").write_bytes(data)
+    _require(parse(data) == file, f"{file.name} does not read back as it was written")
+    return data

@@ -227,17 +227,22 @@ static void run_kernel(const kernel *k, const request *q)
         print_typed(q->field, k->results[i], results[i], lanes);
 }
 
-/* Results: the bytes of an element, vector, point, curve, map and the stack, as 32-bit numbers. */
+/* Results: the bytes of an element, vector, point, curve, map and the stack, and the bits of p, as
+ * 32-bit numbers; then p. */
 static void run_sizes(const velu8_field *field)
 {
-    size_t (*const sizes[])(const velu8_field *) = {velu8_field_bytes, velu8_vec_size,
-                                                    velu8_point_size,  velu8_curve_size,
-                                                    velu8_map_size,    velu8_stack_bytes};
+    size_t (*const sizes[])(const velu8_field *) = {
+        velu8_field_bytes, velu8_vec_size,    velu8_point_size, velu8_curve_size,
+        velu8_map_size,    velu8_stack_bytes, velu8_field_bits};
     printf("0");
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         uint32_t size = (uint32_t)sizes[i](field);
         print_hex((const uint8_t *)&size, sizeof size);
     }
+    size_t size = (velu8_field_bits(field) + 7) / 8;
+    uint8_t *p = allocate(size);
+    velu8_field_prime(field, p);
+    print_hex(p, size);
 }
 
 /* Operands: ell, e, points, threads, curves, kernels, xs.  Results: a status byte per item, the

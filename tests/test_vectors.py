@@ -7,15 +7,17 @@ from pathlib import Path
 from re import findall
 
 import pytest
-from runners import BASE, FAST, NATIVE, ROOT, SLOW
+from runners import BASE, FAST, NATIVE, PRIMES, ROOT, SLOW
 
 sys.path.append(str(ROOT / "sage"))
 import make_vectors
+import project
 import replay
 import vector_file
 from vector_file import VectorError
 
-FILES = {file.name: file for file in vector_file.read_folder(vector_file.COMMITTED)}
+FILES = {file.name: file for file in make_vectors.stored()}
+SMALL = min(FILES.values(), key=lambda file: (file.p, -file.degree))
 
 # Version 1 as first released, with every kind of case.  It must stay readable: never edit it.
 VERSION_1 = """{"format": "velu8-vectors", "version": 1, "seed": "", "prime": "p431", "p": "1af",
@@ -37,10 +39,16 @@ VERSION_1 = """{"format": "velu8-vectors", "version": 1, "seed": "", "prime": "p
 """
 
 
-def assert_agrees(runner, files):
+BEST = [runner for runner in NATIVE if not runner.skip_reason][-1]
+
+
+def assert_agrees(runner, files, dear_roots=False):
     """The planted fault rides in the same run, so the run that passes is one that can fail."""
     fault = replay.planted(min(files, key=lambda file: file.p))
-    wrong = replay.check(runner, [*replay.requests_for(files, quick=runner.slow), fault])
+    requests = replay.requests_for(files, quick=runner.slow)
+    if not dear_roots:
+        requests = replay.without_dear_roots(requests, files)
+    wrong = replay.check(runner, [*requests, fault])
     assert wrong.pop(fault, None), "the planted fault was not caught"
     assert not wrong, "\n".join([f"{len(wrong)} wrong replies", *list(wrong.values())[:20]])
 
@@ -48,7 +56,7 @@ def assert_agrees(runner, files):
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("runner", FAST)
 def test_back_end_agrees_with_sage(runner, name):
-    assert_agrees(runner, [FILES[name]])
+    assert_agrees(runner, [FILES[name]], dear_roots=runner == BEST)
 
 
 @pytest.mark.parametrize("runner", SLOW)
@@ -59,7 +67,7 @@ def test_back_end_in_bochs_agrees_with_sage_on_a_subset(runner):
 def spoiled(value):
     if isinstance(value, list):
         return [spoiled(value[0]), *value[1:]]
-    return (value[0] ^ 1, *value[1:]) if isinstance(value, tuple) else (1, 0)
+    return (value[0] ^ 1, *value[1:]) if isinstance(value, tuple) else (1, 0)[: SMALL.degree]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +79,7 @@ def spoiled(value):
     ],
 )
 def test_a_wrong_result_in_a_file_is_caught(tmp_path, kind, member):
-    file = FILES["p434-fp2"]
+    file = SMALL
     case = next(c for c in file.cases if c["kind"] == kind and c[member] and c.get("e") != 0)
     for value, caught in ((case[member], False), (spoiled(case[member]), True)):
         vector_file.write(tmp_path, replace(file, cases=[case | {member: value}]))
@@ -83,7 +91,7 @@ def test_a_wrong_result_in_a_file_is_caught(tmp_path, kind, member):
     ("kind", "member"), [("chain", "status"), ("plan", "status"), ("decode", "as_curve")]
 )
 def test_a_wrong_status_is_caught(kind, member):
-    file = FILES["p434-fp2"]
+    file = SMALL
     case = next(c for c in file.cases if c["kind"] == kind and c[member] not in ("ok", "range"))
     requests = replay.requests_for([replace(file, cases=[case | {member: "range"}])], quick=False)
     assert replay.check(BASE, requests)
@@ -101,7 +109,7 @@ def test_a_wrong_status_is_caught(kind, member):
 )
 def test_a_malformed_request_is_an_error(operation, operands, complaint):
     with pytest.raises(RuntimeError, match=complaint):
-        replay.check(BASE, [replay.Request(operation, "p434 1", operands, ("0",))])
+        replay.check(BASE, [replay.Request(operation, f"{SMALL.prime} 1", operands, ("0",))])
 
 
 @pytest.mark.parametrize("runner", NATIVE)
@@ -110,17 +118,19 @@ def test_sizes_are_as_the_headers_state(runner):
     replies = runner.run("driver", stdin=requests.encode()).stdout.decode().splitlines()
     for file, reply in zip(FILES.values(), replies, strict=True):
         numbers = (int.from_bytes(bytes.fromhex(word), "little") for word in reply.split()[1:])
-        element, vector, point, curve, isogeny_map, stack = numbers
+        element, vector, point, curve, isogeny_map, stack, bits, p = numbers
+        assert (bits, p) == (file.p.bit_length(), file.p)
         assert element == file.coordinate_bytes * file.degree
         assert vector % 64 == isogeny_map % 64 == 0 and vector >= 8 * element
         assert point == curve == 2 * vector
-        assert 0 < stack <= 64 * 1024
+        assert stack > 0 and (stack <= 64 * 1024 or file.p > 2**1024)
 
 
 def test_the_driver_calls_every_function_of_the_three_headers():
     headers = (ROOT / f"c/include/velu8/{name}.h" for name in ("field", "curve", "isogeny"))
     text = "".join(header.read_text() for header in headers)
     declared = set(findall(r"VELU8_API [^(;]*(velu8_\w+)\(", text))
+    declared -= {"velu8_prime_name", "velu8_wipe"}  # which no vector concerns
     linked = findall(rb"velu8_\w+", Path(f"{BASE.path('driver')}.o").read_bytes())
     assert len(declared) > 40 and not declared - {name.decode() for name in linked}
 
@@ -128,20 +138,35 @@ def test_the_driver_calls_every_function_of_the_three_headers():
 @pytest.mark.parametrize("quick", [False, True])
 def test_the_vectors_reach_every_operation_of_the_driver(quick):
     offered = set(findall(r'X\((\w+), "', (ROOT / "tests/driver.c").read_text())) | {"isogeny"}
-    for name in replay.QUICK_FIELDS[:2] if quick else FILES:
-        requests = replay.requests_for([FILES[name]], quick)
+    for file in FILES.values():
+        if quick and file.p.bit_length() > replay.LARGE_BITS:
+            continue
+        requests = replay.requests_for([file], quick)
         assert {request.operation.partition("@")[0] for request in requests} == offered
 
 
-def test_every_prime_has_vectors_over_both_fields_with_its_longest_chains():
-    primes = make_vectors.built_in_primes()
-    fields = {(prime, p, degree) for prime, p in primes.items() for degree in (1, 2)}
+def test_every_field_of_the_build_has_vectors():
+    fields = {(name, prime.p, d) for name, prime in PRIMES.items() for d in prime.degrees}
     assert {(file.prime, file.p, file.degree) for file in FILES.values()} == fields
-    for file in FILES.values():
-        valid = [c for c in file.cases if c["kind"] == "chain" and c["status"] == "ok"]
-        for ell in (2, 3) if file.degree == 2 else (3,):
-            longest = max(case["e"] for case in valid if case["ell"] == ell)
-            assert (file.p + 1) % ell ** (longest + 1)
+
+
+def test_the_longest_chains_of_every_built_in_prime_are_committed():
+    files = vector_file.read_folder(vector_file.COMMITTED)
+    assert all(project.BUILT_IN[file.prime] == file.p for file in files)
+    for p in (p for p in project.BUILT_IN.values() if p.bit_length() <= replay.LARGE_BITS):
+        for degree, ell in ((1, 3), (2, 3), (2, 2)):
+            cases = (
+                c for file in files if (file.p, file.degree) == (p, degree) for c in file.cases
+            )
+            valid = (c for c in cases if c["kind"] == "chain" and c["status"] == "ok")
+            longest = max((case["e"] for case in valid if case["ell"] == ell), default=0)
+            assert (p + 1) % ell ** (longest + 1)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_field_has_squares_and_others(name):
+    roots = [case["root"] for case in FILES[name].cases if case["kind"] == "field"]
+    assert None in roots and any(root and any(root) for root in roots)
 
 
 def read(tmp_path, content):
@@ -164,12 +189,14 @@ def test_version_1_stays_readable(tmp_path):
     "variant",
     [
         "\ufeff" + VERSION_1,
+        VERSION_1.encode("utf-16"),
         VERSION_1.replace("\n", "\r\n"),
+        VERSION_1.replace("\n", "\n\n"),
         VERSION_1.replace('"1af"', '"1AF"').replace('"ab"', '"aB"').replace('"fe"', '"FE"'),
         VERSION_1.replace('"ab"', '"000ab"'),
         json.dumps(json.loads(VERSION_1), indent=4, sort_keys=True),
     ],
-    ids=["BOM", "CRLF", "upper case", "leading zeros", "reformatted"],
+    ids=["BOM", "UTF-16", "CRLF", "blank lines", "upper case", "leading zeros", "reformatted"],
 )
 def test_spelling_does_not_change_what_is_read(tmp_path, variant):
     assert variant != VERSION_1
@@ -216,20 +243,20 @@ def test_a_malformed_file_is_refused_with_its_name_and_the_cause(tmp_path, old, 
         ("\ufeff\r\n", "empty"),
         ("[]", "not a vector file"),
         ("[" * 100_000, "not JSON"),
-        (VERSION_1.encode("utf-16"), "UTF-8"),
+        (VERSION_1.encode("utf-16-le"), "UTF-8"),
         (json.dumps(json.loads(VERSION_1) | {"cases": []}), "no cases"),
     ],
-    ids=["empty", "blank", "a list", "deep", "UTF-16", "no cases"],
+    ids=["empty", "blank", "a list", "deep", "UTF-16 without a mark", "no cases"],
 )
 def test_a_file_without_vectors_is_refused(tmp_path, content, complaint):
     with pytest.raises(VectorError, match=complaint):
         read(tmp_path, content)
 
 
-def test_a_file_truncated_anywhere_is_refused(tmp_path):
+def test_a_file_truncated_anywhere_is_refused():
     for length in range(1, len(VERSION_1.rstrip())):
         with pytest.raises(VectorError, match="truncated"):
-            read(tmp_path, VERSION_1[:length])
+            vector_file.parse(VERSION_1[:length].encode())
 
 
 def test_a_missing_file_or_an_empty_folder_is_refused(tmp_path):
