@@ -1,11 +1,12 @@
-# `make vectors` rewrites tests/vectors.  `make verify` checks the library on fresh inputs, or on
-# those of SEED.  SAGE is a `sage` launcher or a Python that has Sage; without it, one is installed.
+# The commands of docs/vectors.md.  SAGE is a `sage` launcher or a Python that has Sage; without it,
+# one is installed.
 
-SAGE_VENV := $(BUILD)/sage-venv
+SAGE_VENV  := $(BUILD)/sage-venv
+SAGE_GOALS := vectors verify kat
 
 ifeq ($(value SAGE),)
 override SAGE := $(SAGE_VENV)/bin/python
-vectors verify: $(SAGE_VENV)/installed
+$(SAGE_GOALS): $(SAGE_VENV)/installed
 endif
 
 $(SAGE_VENV)/installed: sage/requirements.txt
@@ -14,14 +15,37 @@ $(SAGE_VENV)/installed: sage/requirements.txt
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --only-binary :all: -r $<
 	@touch $@
 
-# Both reach the scripts through the environment, so that no shell reads them as code.
-.PHONY: vectors verify
-vectors verify: export VELU8_SAGE := $(SAGE)
-verify: export VELU8_SEED := $(value SEED)
-unexport SEED
+# The user's text reaches the scripts through the environment, so that neither make nor a shell
+# reads it as code.  make would expand a variable of the command line when it exports it.
+override PRIME := $(value PRIME)
+export PRIME
+unexport SEED DEGREE ISOGENY FILE RECORDS
+.PHONY: $(SAGE_GOALS) check-kat
+$(SAGE_GOALS) check-kat: export VELU8_BUILD := $(BUILD)
+$(SAGE_GOALS): export VELU8_SAGE := $(SAGE)
+verify kat:    export VELU8_SEED := $(value SEED)
+kat:           export VELU8_PRIME := $(PRIME)
+kat:           export VELU8_DEGREE := $(value DEGREE)
+kat:           export VELU8_ISOGENY := $(value ISOGENY)
+kat check-kat: export VELU8_FILE := $(value FILE)
+check-kat:     export VELU8_RECORDS := $(value RECORDS)
 
 vectors:
-	$(PYTHON) sage/make_vectors.py "$$VELU8_SAGE"
+	@$(PYTHON) sage/make_vectors.py "$$VELU8_SAGE"
 
-verify: $(foreach name,driver csidh_filter,$(BUILD)/tests/$(name) $(BUILD)/emu/tests/$(name)) bochs
-	VELU8_BUILD=$(BUILD) $(PYTHON) sage/verify.py --seed="$$VELU8_SEED" "$$VELU8_SAGE"
+verify: $(foreach name,driver csidh_filter,$(BUILD)/tests/$(name) $(BUILD)/emu/tests/$(name)) \
+        $(BUILD)/libvelu8.so bochs
+	@$(PYTHON) sage/verify.py --seed="$$VELU8_SEED" "$$VELU8_SAGE"
+
+kat:
+	@$(PYTHON) sage/make_kat.py
+
+# Linked again without the tests' support, so that checking a file needs neither cmocka nor GMP.
+KAT_PROGRAMS := $(BUILD)/kat/driver $(BUILD)/kat/kem_filter
+$(KAT_PROGRAMS): $(BUILD)/kat/%: $(BUILD)/tests/%.o $(BUILD)/libvelu8.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
+
+check-programs: $(KAT_PROGRAMS)
+check-kat: $(KAT_PROGRAMS)
+	@$(PYTHON) sage/check_kat.py

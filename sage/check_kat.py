@@ -1,0 +1,184 @@
+"""`make check-kat`: checks a vector file or a NIST response file against the library.
+
+The arguments come as make's variables.  The exit status is 1 for a mismatch, 2 for a bad file."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import replay
+import rsp_file
+import vector_file
+from project import BUILD, BUILT, BUILT_IN, degrees, drbg, kem, runners
+from vector_file import INFINITY, STATUSES, Case, VectorError, VectorFile
+
+MOST_SCALAR_BITS = 2**16  # a ladder of 2^32 steps would look like a hang
+MOST_ITEMS = 100  # in one run of tests/kem_filter.c
+
+# The member that each word of a reply stands for, where replay.LANEWISE does not say.
+MEMBERS = {
+    "load": "as_element value",
+    "point_load": "as_point value",
+    "curve_load": "as_curve value",
+    "sqrt": "root root",
+    "is_square": "root",
+    "isogeny": "status status codomain images",
+} | dict.fromkeys(("step2", "step3", "step4"), "status images codomain")
+MEMBERS |= {operation: f"status {row[2]}" for operation, row in replay.LANEWISE.items()}
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Runs programs that are linked with nothing but the library."""
+
+    backend: str
+    slow: bool = False
+
+    def run(
+        self, program: str, args: Sequence[object] = (), stdin: bytes = b""
+    ) -> subprocess.CompletedProcess[bytes]:
+        command = [str(BUILD / "kat" / program), *map(str, args)]
+        env = os.environ | {"VELU8_BACKEND": self.backend}
+        return subprocess.run(command, input=stdin, capture_output=True, env=env, check=False)
+
+
+def _spelled(file: VectorFile, words: str) -> list[str]:
+    """The elements of a word of a reply, as a vector file writes them."""
+    data, size = bytes.fromhex(words.strip("-")), file.coordinate_bytes
+    parts = [data[k : k + size][::-1].hex().lstrip("0") or "0" for k in range(0, len(data), size)]
+    elements = [parts[k : k + file.degree] for k in range(0, len(parts), file.degree)]
+    return [json.dumps(INFINITY if set(e) == {"ff" * size} else e) for e in elements]
+
+
+def _difference(file: VectorFile, request: replay.Request, reply: tuple[str, ...]) -> str:
+    """For a request that holds one case."""
+    operation = request.operation.partition("@")[0]
+    for position, member in enumerate(MEMBERS.get(operation, "").split()):
+        if (got := reply[position]) == request.reply[position]:
+            continue
+        (case,) = file.cases
+        if position == 0 and member == "root":
+            return f"root: the library finds {'none' if case['root'] else 'one'}"
+        if position == 0:
+            status = next((name for name, n in STATUSES.items() if str(n) == got), f"status {got}")
+            return f"{member}: the file has {case[member]}, the library {status}"
+        pairs = zip(_spelled(file, request.reply[position]), _spelled(file, got), strict=True)
+        for k, (wanted, found) in enumerate(pairs if member != "status" else ()):
+            if wanted != found:
+                place = f"images[{k % len(case['xs'])}]" if member == "images" else member
+                return f"{place}:\n  the file has    {wanted}\n  the library has {found}"
+        if position + 1 >= min(len(reply), len(request.reply)):
+            break
+    return replay.describe(request, reply)
+
+
+def _alone(runner: Runner, file: VectorFile, case: Case) -> str | None:
+    file = replace(file, cases=[case])
+    try:
+        wrong = replay.wrong_replies(runner, replay.requests_for([file], quick=False))
+    except RuntimeError as error:
+        refusal = re.search(r"driver: line \d+: (.*)", str(error))
+        return f"the library refuses an input: {refusal[1]}" if refusal else str(error)
+    return next((_difference(file, request, reply) for request, reply in wrong.items()), None)
+
+
+def vector_mismatch(file: VectorFile, runner: Runner) -> str | None:
+    """Cases run together, and then the suspects alone, in the order of the file."""
+    numbered = [case | {"note": f"case {k}"} for k, case in enumerate(file.cases, 1)]
+    try:
+        wrong = replay.check(runner, replay.requests_for([replace(file, cases=numbered)], False))
+        suspects = {note for request in wrong for note in request.notes}
+        in_batch = next(iter(wrong.values()), None)
+    except RuntimeError as error:
+        suspects, in_batch = {case["note"] for case in numbered}, str(error)
+    for case, given in zip(numbered, file.cases, strict=True):
+        if case["note"] in suspects and (difference := _alone(runner, file, case)):
+            return f"{case['note']} ({case['kind']}, {json.dumps(given['note'])}): {difference}"
+    return in_batch
+
+
+def response_mismatch(file: rsp_file.ResponseFile, runner: Runner) -> str | None:
+    s = kem.SETS[file.name]
+    for start in range(0, len(file.records), MOST_ITEMS):
+        records = file.records[start : start + MOST_ITEMS]
+        sources = [drbg.Drbg(record["seed"].data) for record in records]
+        pk, sk = kem.call(runner, s, "keygen", [g.draw(s.message) + g.draw(s.sk3) for g in sources])
+        ct, ss = kem.call(runner, s, "encaps", pk, [g.draw(s.message) for g in sources])
+        (received,) = kem.call(runner, s, "decaps", ct, sk)
+        for k, record in enumerate(records):
+            for key, column in (("pk", pk), ("sk", sk), ("ct", ct), ("ss", ss), ("ss", received)):
+                if (wanted := record[key].data) != (found := column[k]):
+                    at = next(i for i in range(len(found)) if found[i] != wanted[i])
+                    what = "ss after decapsulation" if column is received else key
+                    return (
+                        f"line {record[key].line} (count = {start + k}): {what}, from byte {at}:\n"
+                        f"  the file has    {wanted[at : at + 16].hex().upper()}\n"
+                        f"  the library has {found[at : at + 16].hex().upper()}"
+                    )
+    return None
+
+
+def _built_name(name: str, p: int) -> str:
+    """A prime goes by its value, whatever the file calls it."""
+    if names := [built for built in BUILT if BUILT[built] == p]:
+        return name if name in names else names[0]
+    entry = next((n for n in BUILT_IN if BUILT_IN[n] == p), f"mine={p:#x}")
+    raise VectorError(f"this build lacks the file's prime: add BUILD=build/own PRIMES={entry}")
+
+
+def read(data: bytes, records: int) -> tuple[str, Callable[[Runner], str | None]]:
+    """What the file holds, and its check.  The content tells the format."""
+    if not vector_file.text_of(data).lstrip().startswith(("{", "[")):
+        responses = rsp_file.parse(data, records)
+        prime = responses.name.removeprefix("SIKE")
+        if prime not in BUILT:
+            raise VectorError(f"this build lacks its prime: add BUILD=build/own PRIMES={prime}")
+        title = f"{len(responses.records)} records of {responses.name}"
+        return title, partial(response_mismatch, responses)
+    file = vector_file.parse(data)
+    if file.degree not in degrees(file.p):
+        raise VectorError("the degree is 2, but Fp2 needs p = 3 mod 4")
+    if any(case.get("bits", 0) > MOST_SCALAR_BITS for case in file.cases):
+        raise VectorError(f"a scalar has more than {MOST_SCALAR_BITS} bits")
+    file = replace(file, prime=_built_name(file.prime, file.p))
+    return f"{len(file.cases)} cases over {file.name}", partial(vector_mismatch, file)
+
+
+def _backends() -> list[str]:
+    native = [runner.backend for runner in runners.NATIVE if not runner.skip_reason]
+    if (wanted := os.environ.get("VELU8_BACKEND", "")) not in ("", *native):
+        raise VectorError(f"VELU8_BACKEND is none that this CPU runs: {', '.join(native)}")
+    return [wanted] if wanted else native[::-1]
+
+
+def main(path: str, records: str) -> int:
+    try:
+        if not path:
+            raise VectorError("FILE is missing: name a vector file or a .rsp file")
+        if not re.fullmatch("([1-9][0-9]{0,8})?", records):
+            raise VectorError("RECORDS is a number of records, 1 or more")
+        backends = _backends()
+        try:
+            data = Path(os.path.expanduser(path)).read_bytes()
+            title, check = read(data, int(records or rsp_file.RECORDS))
+        except (OSError, VectorError) as error:
+            raise VectorError(f"{path}: {getattr(error, 'strerror', error)}") from None
+    except VectorError as error:
+        print(error, file=sys.stderr)
+        return 2
+    for backend in backends:
+        if mismatch := check(Runner(backend)):
+            print(f"{path}: MISMATCH on {backend}: {mismatch}", file=sys.stderr)
+            return 1
+    print(f"{path}: {title} agree with the library, on {', '.join(backends)}.")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(os.environ.get("VELU8_FILE", ""), os.environ.get("VELU8_RECORDS", "")))
