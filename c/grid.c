@@ -14,6 +14,12 @@ typedef struct {
     uint64_t cost;
 } search;
 
+const velu8_table *velu8_grid_table(const velu8_grid *grid, const velu8_field *field,
+                                    const velu8_table *table)
+{
+    return grid->siblings ? field->layouts[VELU8_WIDE] : table;
+}
+
 bool velu8_grid_fit(velu8_grid *grid, uint32_t ell)
 {
     const uint32_t giants = velu8_grid_giants(grid);

@@ -28,11 +28,8 @@ static inline uint32_t velu8_grid_giants(const velu8_grid *grid)
 }
 
 /* The table that does the work for items on `table`. */
-static inline const velu8_table *velu8_grid_table(const velu8_grid *grid, const velu8_field *field,
-                                                  const velu8_table *table)
-{
-    return grid->siblings ? field->layouts[VELU8_WIDE] : table;
-}
+const velu8_table *velu8_grid_table(const velu8_grid *grid, const velu8_field *field,
+                                    const velu8_table *table);
 
 /* Sets `babies` and `evens` from the rest, for a kernel of order ell.  False if they do not fit. */
 bool velu8_grid_fit(velu8_grid *grid, uint32_t ell);

@@ -121,6 +121,7 @@ TEST(a_large_degree_works_in_every_layout_on_any_cpu)
 /* Runs a test on an odd and an even power of 2 over Fp2, and on odd degrees over both fields. */
 static void on_each_kind(void (*test)(uint32_t ell, uint32_t e))
 {
+    on_a_grid = false;
     choose_field("p434", 2);
     test(2, 5);
     if (!short_run) {
@@ -134,6 +135,10 @@ static void on_each_kind(void (*test)(uint32_t ell, uint32_t e))
         test(7, 1);
         choose_field("p697", 2);
         test(5, 2);
+        choose_field("csidh512", 1);
+        on_a_grid = true;
+        test(17, 1);
+        on_a_grid = false;
     }
 }
 

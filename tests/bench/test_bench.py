@@ -4,11 +4,12 @@ import json
 import os
 import re
 import subprocess
-from pathlib import Path
+import sys
+from xml.etree import ElementTree
 
 import pytest
+from runners import BUILD, PRIMES, ROOT
 
-BUILD = Path(__file__).parents[2] / os.environ.get("VELU8_BUILD", "build")
 THREADS = [1, 2] if len(os.sched_getaffinity(0)) > 1 else [1]
 
 # A stand-in for the peer, whose ciphertexts are wrong.
@@ -43,6 +44,7 @@ def false_peer(tmp_path):
     return f"--peers={tmp_path}"
 
 
+@pytest.mark.needs("p503", "csidh512")
 def test_filters_keep_only_their_rows():
     table = rows("--prime=p503,csidh512", "--field=fp", "--kernel=mul,xdbl")
     assert columns(table, "prime", "backend", "field", "name") == [
@@ -51,6 +53,7 @@ def test_filters_keep_only_their_rows():
     assert all(0 < row["minimum"] <= row["median"] and row["cycles"] > 0 for row in table)
 
 
+@pytest.mark.needs("p434")
 def test_every_back_end_is_measured_or_reported_as_skipped():
     result = bench("--json", "--backend=", "--kernel=mul")
     measured = {row["backend"] for row in json.loads(result.stdout)["rows"]}
@@ -58,13 +61,15 @@ def test_every_back_end_is_measured_or_reported_as_skipped():
         assert (backend in measured) != (f"skipping {backend}" in result.stderr)
 
 
+@pytest.mark.needs("p377")
 def test_every_kernel_of_the_library_has_a_row():
-    definitions = (Path(__file__).parents[2] / "asm" / "kernels.def").read_text()
+    definitions = (ROOT / "asm/kernels.def").read_text()
     names = set(re.findall(r"^ROW\((\w+)", definitions, re.M))
     table = rows("--backend=", "--prime=p377", f"--kernel={','.join(names)}")
     assert {row["name"] for row in table} >= names - {"shuffle"}  # scalar tables lack it
 
 
+@pytest.mark.needs("p434")
 def test_the_table_says_what_it_shows():
     text = bench("--kernel=mul", "--field=fp2").stdout
     assert "measured on" in text
@@ -72,6 +77,7 @@ def test_the_table_says_what_it_shows():
 
 
 @pytest.mark.parametrize("name", ["isogeny2", "isogeny3", "keygen+encaps"])
+@pytest.mark.needs("p377")
 def test_every_scaling_figure_has_its_control(name):
     table = rows("--prime=p377", f"--kernel={name}")
     shapes = [(1, 1), (1, 2), (8, 1), (9, 1), (16, 1), (16, 2)]
@@ -81,6 +87,7 @@ def test_every_scaling_figure_has_its_control(name):
         assert row["per_item"] == pytest.approx(row["minimum"] / row["items"], abs=0.2)
 
 
+@pytest.mark.needs("p434")
 def test_pcp_stands_beside_pcs():
     if THREADS == [1]:
         pytest.skip("this needs two CPUs")
@@ -89,6 +96,7 @@ def test_pcp_stands_beside_pcs():
     assert all("gain" in row and "control" in row for row in table)
 
 
+@pytest.mark.needs("p434", "p610")
 def test_the_odd_power_method_is_shown_only_for_odd_powers():
     assert columns(rows("--prime=p434,p610", "--kernel=odd_power"), "prime", "variant") == [
         ("p610", "2^305 off"),
@@ -96,6 +104,7 @@ def test_the_odd_power_method_is_shown_only_for_odd_powers():
     ]
 
 
+@pytest.mark.needs("p434")
 def test_measured_costs_stand_beside_the_defaults_and_make_a_plan():
     table = rows("--kernel=costs,plan")
     entries = ["multiply", "generate", "ladder", "evaluate 1"]
@@ -106,6 +115,7 @@ def test_measured_costs_stand_beside_the_defaults_and_make_a_plan():
     assert {"2^216 measured", "3^137 for 16"} <= {row["variant"] for row in table}
 
 
+@pytest.mark.needs("csidh512")
 def test_csidh_has_rows_and_the_batching_methods_stand_side_by_side():
     table = rows("--prime=csidh512", "--kernel=ctidh511,validate")
     shapes = [(1, threads) for threads in THREADS] + [(8, 1)]
@@ -118,6 +128,7 @@ def test_csidh_has_rows_and_the_batching_methods_stand_side_by_side():
 
 
 @pytest.mark.parametrize("name", ["ctidh511", "validate"])
+@pytest.mark.needs("csidh512")
 def test_a_csidh_peer_that_disagrees_is_not_timed(tmp_path, name):
     functions = ("511_action", "512_validate")
     source = "".join(f"int highctidh_{name}(void) {{ return 0; }}" for name in functions)
@@ -129,6 +140,7 @@ def test_a_csidh_peer_that_disagrees_is_not_timed(tmp_path, name):
     assert "disagree" in result.stderr
 
 
+@pytest.mark.needs("p434")
 def test_a_speed_up_is_the_peers_time_over_ours(false_peer):
     peer, ours = rows(false_peer, "--field=fp2", "--kernel=mul")
     assert peer["variant"] == "PQCrypto-SIDH"
@@ -136,6 +148,7 @@ def test_a_speed_up_is_the_peers_time_over_ours(false_peer):
     assert ours["vs_peer"]["minimum"] == pytest.approx(expected, rel=0.1, abs=0.001)
 
 
+@pytest.mark.needs("p434")
 def test_a_peer_that_disagrees_is_not_timed(false_peer):
     result = bench(false_peer, "--kernel=decaps")
     assert (result.returncode, result.stdout) == (1, "")
@@ -155,7 +168,56 @@ def test_a_peer_that_disagrees_is_not_timed(false_peer):
         (["mul"], "usage"),
     ],
 )
+@pytest.mark.needs("p434", "csidh512")
 def test_bad_input_gets_a_clear_error(options, message):
     result = bench(*options)
     assert (result.returncode, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+def test_every_prime_of_the_build_has_its_multiplications():
+    table = rows("--prime=", "--kernel=mul")
+    assert columns(table, "prime", "field") == [
+        (name, field)
+        for name, prime in PRIMES.items()
+        for field in ("fp", "fp2")[: len(prime.degrees)]
+    ]
+
+
+@pytest.mark.needs("p_test")
+def test_the_papers_degrees_have_rows_on_one_and_two_threads():
+    table = rows("--prime=p_test", "--kernel=sqrt_velu")
+    assert columns(table, "variant", "threads") == [
+        (f"{ell}^1 best", threads) for ell in (3119, 12203, 100057, 321193) for threads in THREADS
+    ]
+
+
+@pytest.mark.needs("csidh512")
+def test_the_phases_add_up_to_their_total():
+    table = rows("--prime=csidh512", "--kernel=phases")
+    phases = ["KPS", "xISOG", "xEVAL", "total"]
+    assert columns(table, "threads", "variant") == [(t, name) for t in THREADS for name in phases]
+    kps, isog, evaluation, total = (row["minimum"] for row in table[:4])
+    assert kps + isog + 2 * evaluation >= total - 1  # more only if noise made a difference negative
+
+
+def plot(text):
+    command = [sys.executable, ROOT / "bench/plot.py"]
+    return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=False)
+
+
+@pytest.mark.needs("csidh512")
+def test_the_crossover_shows_the_plans_choice_and_makes_a_plot():
+    report = bench("--json", "--prime=csidh512", "--kernel=crossover").stdout
+    starred = [row["variant"] for row in json.loads(report)["rows"] if "*" in row["variant"]]
+    assert (starred[0], starred[-1]) == ("13^1 Velu*", "587^1 sqrt*")
+    lines = ElementTree.fromstring(plot(report).stdout).findall(".//{*}polyline")
+    lengths = [len(line.get("points").split()) for line in lines]
+    assert lengths.count(len(starred)) == 2 * len(THREADS)
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"rows": []}', '{"rows": [{}]}'])
+def test_the_plot_refuses_other_input(text):
+    result = plot(text)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr.startswith("plot: the input is not")

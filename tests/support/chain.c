@@ -1,5 +1,6 @@
 #include "chain.h"
 
+#include "../../c/plan.h"
 #include "limbs.h"
 
 #define DISTINCT 11
@@ -18,6 +19,8 @@ static void init_exponent(mpz_t exponent, uint32_t ell)
 
 uint32_t longest_chain(uint32_t ell)
 {
+    if (mpz_fdiv_ui(modulus, 4) == 1)
+        return 0;
     mpz_t order, factor;
     init_exponent(order, ell);
     mpz_init_set_ui(factor, ell);
@@ -144,18 +147,22 @@ static void copy_item(const batch *to, size_t k, const batch *from, size_t j)
     to->each[k] = from->each[j];
 }
 
-/* A neighbour in the graph of 3-isogenies. */
-static number wander(number a)
+/* A neighbour in the graph of 3-isogenies, or else in that of degree ell.  With neither, the only
+ * chain is the identity, and any curve will do. */
+static number wander(number a, uint32_t ell)
 {
+    ell = longest_chain(3) ? 3 : ell;
+    if (!longest_chain(ell))
+        return random_number();
     uint32_t e = 1;
-    isogeny phi = next_step(a, find_kernel(a, 3, 1, 0), 3, &e);
+    isogeny phi = next_step(a, find_kernel(a, ell, 1, 0), ell, &e);
     return codomain(&phi);
 }
 
 batch make_batch(uint32_t ell, uint32_t e, size_t count, size_t points)
 {
     batch b = allocate_batch(ell, e, count, points);
-    number a = wander(small(6));
+    number a = wander(small(6), ell);
     for (size_t item = 0; item < count && item < DISTINCT; item++) {
         ratio kernel = find_kernel(a, ell, e, item);
         encode(element(b.curves, item), a);
@@ -168,7 +175,7 @@ batch make_batch(uint32_t ell, uint32_t e, size_t count, size_t points)
         }
         predict(&b, item);
         b.each[item] = VELU8_OK;
-        a = e > 1 ? decode(element(b.codomains, item)) : wander(a);
+        a = e > 1 ? decode(element(b.codomains, item)) : wander(a, ell);
     }
     for (size_t item = DISTINCT; item < count; item++)
         copy_item(&b, item, &b, item - DISTINCT);
@@ -192,10 +199,16 @@ void doom(batch *b, size_t item, velu8_status status)
 
 /* ---- Running ---- */
 
+bool on_a_grid;
+
 velu8_plan *make_plan(const batch *b, unsigned threads)
 {
     velu8_plan *plan = NULL;
-    assert_int_equal(velu8_plan_create(&plan, field, b->ell, b->e, b->points, threads), VELU8_OK);
+    const velu8_plan_options grid = {.formulas = VELU8_SQRT_VELU};
+    assert_int_equal(on_a_grid
+                         ? velu8_plan_make(&plan, field, b->ell, b->e, b->points, threads, &grid)
+                         : velu8_plan_create(&plan, field, b->ell, b->e, b->points, threads),
+                     VELU8_OK);
     assert_non_null(plan);
     return plan;
 }

@@ -12,7 +12,8 @@ typedef struct {
     velu8_status *each;          /* expected */
 } batch;
 
-/* The greatest e for which a supersingular curve or its twist has points of order ell^e. */
+/* The greatest e for which a supersingular curve or its twist has points of order ell^e.  It is 0
+ * for p = 1 mod 4, where no such curve is at hand. */
 uint32_t longest_chain(uint32_t ell);
 
 /* Supersingular curves with kernels of order ell^e.  Neighbours differ, and items repeat only after
@@ -29,6 +30,8 @@ batch slice(const batch *b, size_t first, size_t count);
 /* Expects an item to fail. */
 void doom(batch *b, size_t item, velu8_status status);
 
+/* While it is set, plans take square-root Velu wherever they can. */
+extern bool on_a_grid;
 velu8_plan *make_plan(const batch *b, unsigned threads);
 
 /* Runs the batch and compares every output. */
