@@ -118,27 +118,25 @@ TEST(a_large_degree_works_in_every_layout_on_any_cpu)
     velu8_plan_destroy(plan);
 }
 
-/* Runs a test on an odd and an even power of 2 over Fp2, and on odd degrees over both fields. */
+/* Runs a test on an odd and an even power of 2 over Fp2, on odd degrees over both fields, and on
+ * square-root Velu. */
 static void on_each_kind(void (*test)(uint32_t ell, uint32_t e))
 {
-    on_a_grid = false;
-    choose_field("p434", 2);
-    test(2, 5);
-    if (!short_run) {
-        test(2, 6);
-        test(3, 4);
-    }
-    choose_field("p434", 1);
-    test(3, 2);
-    if (!short_run) {
-        choose_field("csidh512", 1);
-        test(7, 1);
-        choose_field("p697", 2);
-        test(5, 2);
-        choose_field("csidh512", 1);
-        on_a_grid = true;
-        test(17, 1);
+    static const struct {
+        const char *prime;
+        unsigned degree;
+        uint32_t ell, e;
+        bool on_a_grid;
+    } kinds[] = {{"p434", 2, 2, 5, false},     {"p434", 1, 3, 2, false},
+                 {"p434", 2, 2, 6, false},     {"p434", 2, 3, 4, false},
+                 {"csidh512", 1, 7, 1, false}, {"csidh512", 1, 17, 1, true},
+                 {"p697", 2, 5, 2, false}};
+    for (size_t k = 0; k < (short_run ? 2 : LENGTH(kinds)); k++) {
+        choose_field(kinds[k].prime, kinds[k].degree);
+        on_a_grid = kinds[k].on_a_grid;
+        test(kinds[k].ell, kinds[k].e);
         on_a_grid = false;
+        release_buffers(NULL);
     }
 }
 
