@@ -36,7 +36,9 @@ size_t velu8_csidh_group_bytes(const velu8_csidh_job *job)
 
 /* ---- Layouts and methods */
 
-/* The figures follow from `make model`. */
+enum { NEVER = INT32_MAX };
+
+/* The figures follow from counts of kernel calls, weighted by modelled costs. */
 typedef struct {
     uint8_t fewest[VELU8_LAYOUTS]; /* items that each layout is worth, or 0 if none */
     uint32_t spread_from;          /* the least degree that a single item spreads */
@@ -49,7 +51,7 @@ static const tuning *tuning_of(const velu8_field *field)
     static const tuning tunings[VELU8_BACKENDS][2] = {
         [VELU8_BASE] = {{.fewest = {1}}},
         [VELU8_ADX] = {{.fewest = {1}}},
-        [VELU8_FMA] = {{{1, 0, 0, 0, 4}, 190, 0, 28}, {{1, 0, 0, 3, 7}, 190, 12, 32}},
+        [VELU8_FMA] = {{{1, 0, 0, 0, 4}, NEVER, 0, 28}, {{1, 0, 0, 3, 7}, 190, 12, 32}},
         [VELU8_IFMA] = {{{1, 0, 0, 0, 3}, 60, 12, 12}, {{0, 1, 2, 3, 7}, 40, 12, 16}},
     };
     return &tunings[field->backend][field->layouts[VELU8_NARROW1] != NULL];
