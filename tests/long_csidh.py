@@ -17,7 +17,7 @@ from test_csidh import (
     succeeded,
     vectors_of,
 )
-from test_csidh_large import CTIDH, LARGE, SQALE, noted, short_actions
+from test_csidh_large import CTIDH, LARGE, SQALE, noted, with_inverses
 
 # isort: split
 from csidh_replay import call, check, secret_key, wrong_actions
@@ -89,9 +89,11 @@ def test_whole_keys_in_bochs(runner, name, count):
 @pytest.mark.parametrize("runner", [*VECTOR, *SLOW])
 @pytest.mark.parametrize("name", SQALE)
 def test_sqale_on_vector_tables(runner, name):
+    if runner.slow and name == "sqale9216":
+        pytest.skip("this would take Bochs many hours")
     assert not wrong_actions(runner, [name, "vartime"], noted(name, "large degrees"))
     progress(runner, name, "one item")
-    assert not wrong_actions(runner, [name, "vartime"], short_actions(name, BATCH))
+    assert not wrong_actions(runner, [name, "vartime"], with_inverses(name, "large degrees", BATCH))
 
 
 @pytest.mark.parametrize("name", SQALE)

@@ -46,9 +46,9 @@ def noted(name, note):
     return actions
 
 
-def short_actions(name, count):
+def with_inverses(name, note, count):
     """That many, no two neighbours alike."""
-    actions = noted(name, SHORT)
+    actions = noted(name, note)
     return ([*actions, *map(inverse, actions)] * count)[:count]
 
 
@@ -63,9 +63,15 @@ def test_the_greatest_degree_agrees_with_sage(name):
 @pytest.mark.parametrize("name", [*CTIDH, SQALE[0]])
 @pytest.mark.parametrize("runner", FAST)
 def test_short_actions_agree_with_sage_and_invert(runner, name):
-    actions = short_actions(name, 4 if runner in VECTOR else 3)[1:]
+    actions = with_inverses(name, SHORT, 4 if runner in VECTOR else 3)[1:]
     fault = planted(actions[0], name)
     assert wrong_actions(runner, [name, "vartime"], [*actions, fault]) == ["planted"]
+
+
+@pytest.mark.parametrize("name", CTIDH)
+@pytest.mark.parametrize("runner", VECTOR)
+def test_a_batch_agrees_with_sage(runner, name):
+    assert_acts(runner, name, [], 8)
 
 
 @pytest.mark.parametrize("name", [*CTIDH, SQALE[0]])
@@ -74,10 +80,13 @@ def test_a_whole_key_agrees_with_sage(name):
 
 
 @pytest.mark.needs("ctidh1024")
-@pytest.mark.parametrize("count", [1, 4])
-@pytest.mark.parametrize("runner", [runner for runner in SLOW if runner.backend == "ifma"])
-def test_a_short_action_agrees_with_sage_in_bochs(runner, count):
-    assert not wrong_actions(runner, ["ctidh1024", "vartime"], short_actions("ctidh1024", count))
+@pytest.mark.parametrize(
+    ("runner", "count"),
+    [(runner, 4) for runner in SLOW] + [(runner, 1) for runner in SLOW if runner.backend == "ifma"],
+)
+def test_large_degrees_agree_with_sage_in_bochs(runner, count):
+    actions = with_inverses("ctidh1024", "large degrees", count)
+    assert not wrong_actions(runner, ["ctidh1024", "vartime"], actions)
 
 
 # ---- Lanes and threads ----
