@@ -1,8 +1,8 @@
-"""Model the cycles of the straight-line vector kernels with llvm-mca, beside their floor.
+"""Model the cycles of the vector kernels with llvm-mca, beside their floor.
 
-A kernel is its body with every call flattened, repeated back to back.  llvm-mca takes every load
-for a cache hit that depends on no store, and has no front end.  The floor is the time that the
-busiest execution ports need, in any order of the instructions.
+A kernel is its body with every call and loop flattened, repeated back to back.  llvm-mca takes
+every load for a cache hit that depends on no store, and has no front end.  The floor is the time
+that the busiest execution ports need, in any order of the instructions.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -19,16 +18,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from listing import Disassembly, ModelError, run
+
 # For ifma, llvm-mca's Sapphire Rapids is much nearer to Ice Lake hardware than its Ice Lake.
 CPUS = {"ifma": "sapphirerapids", "fma": "skylake-avx512"}
 OLDEST_LLVM = 19
-BODY = re.compile(r"velu8_([^_]+)_([^_]+)_([^_]+)_(\w+)\.body")
+BODY = re.compile(r"velu8_(\w+?)_(ifma|fma)_([^_]+)_(\w+)\.body")
 WARM_UP = 2000  # instructions, several times the reorder buffer
 LONG = 20000  # instructions; filling the pipeline once adds under 1% to such a kernel
-
-
-class ModelError(Exception):
-    """A tool is missing or fails, or a filter is wrong."""
 
 
 @dataclass(frozen=True)
@@ -46,13 +43,6 @@ class Estimate:
     floor: float
 
 
-def run(command: list[str], text: str = "") -> str:
-    result = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
-    if result.returncode or "error:" in result.stderr:  # llvm-mca may drop a line and go on
-        raise ModelError(f"{command[0]} failed:\n{result.stderr[:2000]}")
-    return result.stdout
-
-
 def find_mca() -> str:
     """The oldest llvm-mca that will do, since the models change from release to release."""
     for name in [*(f"llvm-mca-{n}" for n in range(OLDEST_LLVM, OLDEST_LLVM + 30)), "llvm-mca"]:
@@ -61,52 +51,6 @@ def find_mca() -> str:
         if path and version and int(version[1]) >= OLDEST_LLVM:
             return path
     raise ModelError(f"no llvm-mca {OLDEST_LLVM} or later: install llvm-{OLDEST_LLVM}")
-
-
-class Disassembly:
-    """The instructions of an object's .text section."""
-
-    def __init__(self, path: Path) -> None:
-        self.lines: list[str] = []
-        self.index_of: dict[int, int] = {}
-        listing = run(["objdump", "-dr", "-j", ".text", "--no-show-raw-insn", str(path)])
-        self.relocated: set[int] = set()
-        for address, text in re.findall(r"^\s*([0-9a-f]+):\s+([^#\n]*)", listing, re.M):
-            if text.startswith("R_X86_64"):
-                self.relocated.add(len(self.lines) - 1)
-            else:
-                self.index_of[int(address, 16)] = len(self.lines)
-                self.lines.append(text.strip())
-        # The listing shows only one of several names for an address; nm shows them all.
-        symbols = re.findall(r"^([0-9a-f]+) [tT] (\S+)$", run(["nm", "-n", str(path)]), re.M)
-        self.bodies = {
-            Kernel(*match.groups()): int(address, 16)
-            for address, name in symbols
-            if (match := BODY.fullmatch(name))
-        }
-
-    def flatten(self, address: int) -> list[str] | None:
-        """What runs from the address to its return, or None if that depends on a branch."""
-        flat: list[str] = []
-        for index in range(self.index_of[address], len(self.lines)):
-            line = self.lines[index]
-            mnemonic, *operands = line.split()
-            if mnemonic in ("ret", "retq"):
-                return flat
-            if mnemonic in ("call", "callq", "jmp", "jmpq"):
-                if index in self.relocated or operands[0].startswith("*"):
-                    raise ModelError(f"cannot follow `{line}` out of the object's .text")
-                callee = self.flatten(int(operands[0], 16))
-                if callee is None:
-                    return None
-                flat += callee
-                if mnemonic.startswith("jmp"):
-                    return flat
-            elif mnemonic.startswith(("j", "loop", "rep")):
-                return None
-            elif "nop" not in line:
-                flat.append(line)
-        raise ModelError(f"the code at {address:#x} never returns")
 
 
 def analyse(mca: str, cpu: str, lines: list[str], *options: str) -> Any:  # noqa: ANN401
@@ -166,12 +110,17 @@ def select(options: argparse.Namespace) -> Iterator[tuple[Kernel, list[str] | No
         for name, path in objects.items()
         if name[0] in primes and name[-1] in backends
     ]
-    found = [(kernel, code) for code in codes for kernel in code.bodies]
-    fields = choose("FIELD", options.field, [kernel.field for kernel, _ in found])
-    names = choose("KERNEL", options.kernel, [kernel.kernel for kernel, _ in found])
-    for kernel, code in found:
+    found = [
+        (Kernel(*match.groups()), code, address)
+        for code in codes
+        for name, address in code.symbols.items()
+        if (match := BODY.fullmatch(name))
+    ]
+    fields = choose("FIELD", options.field, [kernel.field for kernel, *_ in found])
+    names = choose("KERNEL", options.kernel, [kernel.kernel for kernel, *_ in found])
+    for kernel, code, address in found:
         if kernel.field in fields and kernel.kernel in names:
-            yield kernel, code.flatten(code.bodies[kernel])
+            yield kernel, code.flatten(address)
 
 
 def report(options: argparse.Namespace) -> None:
@@ -180,7 +129,7 @@ def report(options: argparse.Namespace) -> None:
     straight = {kernel: lines for kernel, lines in selected.items() if lines is not None}
     looping = list(dict.fromkeys(k.kernel for k in selected if k not in straight))
     if not straight:
-        raise ModelError("the filters leave no kernel without loops")
+        raise ModelError("the filters leave only kernels that are too long, or loop by an argument")
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
     try:
         estimates = pool.map(lambda k: estimate(mca, CPUS[k.backend], straight[k]), straight)
@@ -201,7 +150,7 @@ def report(options: argparse.Namespace) -> None:
                 flush=True,
             )
         if looping:
-            print(f"\nNot modelled where they loop: {', '.join(looping)}.")
+            print(f"\nToo long to model, or looping by an argument: {', '.join(looping)}.")
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -36,8 +36,24 @@ BODY thrice
     call velu8_toy_ifma_fp_chain.body
     call velu8_toy_ifma_fp_chain.body
     jmp velu8_toy_ifma_fp_chain.body
+BODY counted                ; four turns of the chain, counted in a frame and by a pointer
+    push rbp
+    mov rbp, rsp
+    sub rsp, 16
+    mov qword [rbp - 8], 2
+.outer:
+    lea rax, [rdi + 128]
+.inner:
+    call velu8_toy_ifma_fp_chain.body
+    add rdi, 64
+    cmp rdi, rax
+    jne .inner
+    dec qword [rbp - 8]
+    jnz .outer
+    leave
+    ret
 BODY loops
-    dec ecx
+    dec dword [rdi]
     jnz .body
     ret
 BODY calls_loops
@@ -67,8 +83,8 @@ def test_cycles_follow_latency_and_the_floor_follows_ports(model):
     report = json.loads(model("--json").stdout)
     rows = {row["kernel"]: row for row in report["rows"]}
     assert report["not_modelled"] == ["loops", "calls_loops"]
-    assert [row["instructions"] for row in rows.values()] == [48, 100, 300]
-    assert [row["floor"] for row in rows.values()] == [24, 50, 150]
+    assert [row["instructions"] for row in rows.values()] == [48, 100, 300, 417]
+    assert [row["floor"] for row in rows.values()][:3] == [24, 50, 150]
     assert 24 <= rows["spread"]["cycles"] < 33
     assert (rows["chain"]["cycles"], rows["thrice"]["cycles"]) == (100, 300)
 
