@@ -11,7 +11,7 @@ MIN_PRODUCT = 36  # lets a formula multiply values of weight 3 over Fp2
 MAX_UNROLLED = 16
 MAX_PAIRS_WINDOW = 10  # columns of a reduction in radix 2^51, at two registers each
 BLOCKS = range(5, 13)
-RATES = looped.Rates(term=2, row=0.5, latency=12, strip=3, karatsuba=12)
+RATES = looped.Rates(term=2, row=0.5, latency=12, strip=2, karatsuba=7)
 
 
 def prove(layout: Layout) -> None:

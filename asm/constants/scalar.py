@@ -13,7 +13,7 @@ from layout import Layout, require
 MAX_UNROLLED = 12  # the squaring's window, with its top word, fills the registers
 MAX_REDUCTION_WINDOW = 9
 BLOCKS = range(4, 9)
-RATES = looped.Rates(term=1.15, row=1.5, latency=8, strip=1.5, karatsuba=14)
+RATES = looped.Rates(term=1.45, row=1, latency=8, strip=1.5, karatsuba=14)
 
 
 def choose(p: int) -> Layout:

@@ -59,9 +59,16 @@
 
 ; ADD_ROW width, what goes to [rdi]: the column or the factor.
 %macro ADD_ROW 2
-    LIMB_PRODUCT lowest_high, low_half, high_at(0), row_factor, rsi, strip_stride
-    vaddpd  lowest_column, lowest_column, low_half
-    CARRY_FROM lowest_high
+    %ifidn %2, factor                   ; the column becomes a multiple of 2^RADIX, so this is exact
+        vfmadd231pd lowest_column, row_factor, [rsi]{1to8}
+        vmovapd column_carry, high_at(0)
+        vfmsub213pd column_carry, down, bias
+        vfmadd231pd column_carry, lowest_column, down
+    %else
+        LIMB_PRODUCT lowest_high, low_half, high_at(0), row_factor, rsi, strip_stride
+        vaddpd  lowest_column, lowest_column, low_half
+        CARRY_FROM lowest_high
+    %endif
     %assign %%j 1
     %rep %1 - 1
         %xdefine %%y rsi + strip_stride * %%j
