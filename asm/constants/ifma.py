@@ -9,7 +9,7 @@ from layout import Layout, require
 
 MIN_PRODUCT = 36  # lets a formula multiply values of weight 3 over Fp2
 MAX_UNROLLED = 16
-MAX_PAIRS_WINDOW = 10  # columns of a reduction in radix 2^51, at two registers each
+ACCUMULATORS = 25  # registers
 BLOCKS = range(5, 13)
 RATES = looped.Rates(term=2, row=0.5, latency=12, strip=2, karatsuba=7)
 
@@ -44,6 +44,14 @@ def prove_looped(layout: Layout) -> None:
     require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
 
 
+def pairs_fit(layout: Layout) -> bool:
+    """In radix 2^51 a reduction has two rings of registers, as in asm/ifma/reduce.inc."""
+    window = len(layout.modulus) - layout.zero_limbs
+    spans = {parts: (window - 1) // parts * parts for parts in (1, 2, 4)}
+    rings = (layout.zero_limbs + 2 * span + max(parts, 2) + 1 for parts, span in spans.items())
+    return max(rings) <= ACCUMULATORS
+
+
 def fewest_limbs(p: int, radix: int) -> Layout:
     layout = Layout(p, radix, -(-p.bit_length() // radix))
     if layout.max_product < MIN_PRODUCT:
@@ -52,9 +60,10 @@ def fewest_limbs(p: int, radix: int) -> Layout:
 
 
 def choose(p: int) -> Layout:
-    layout = fewest_limbs(p, 51 if (p + 1) % (1 << 52) == 0 else 52)
-    window = len(layout.modulus) - layout.zero_limbs
-    if layout.limbs <= MAX_UNROLLED and (layout.radix == 52 or window <= MAX_PAIRS_WINDOW):
+    layout = fewest_limbs(p, 51)
+    if (p + 1) % (1 << 52) or layout.limbs > MAX_UNROLLED or not pairs_fit(layout):
+        layout = fewest_limbs(p, 52)
+    if layout.limbs <= MAX_UNROLLED:
         prove(layout)
         return layout
     candidates = looped.candidates(fewest_limbs(p, 52), BLOCKS)
