@@ -157,7 +157,8 @@ void bench_csidh(const velu8_field *field)
     size_t validator =
         COUNT(sets); /* the last set of this prime that the peer has, or its only one */
     for (size_t k = 0; k < COUNT(sets); k++) {
-        if (strcmp(sets[k].prime, field->prime->name) != 0 || (sets[k].slow && !*options.kernel))
+        const bool named = *options.kernel && passes(options.kernel, sets[k].name);
+        if (strcmp(sets[k].prime, field->prime->name) != 0 || (sets[k].slow && !named))
             continue;
         if (sets[k].peer || validator == COUNT(sets))
             validator = k;

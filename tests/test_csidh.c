@@ -59,54 +59,6 @@ static uint8_t *start_curves(size_t count)
 
 /* ---- Sets and arguments ---- */
 
-TEST(a_large_set_exists_if_its_prime_does_and_packs_its_keys)
-{
-    static const struct {
-        const char *name;
-        size_t sk, pk;
-        uint32_t greatest;
-    } large[] = {{"ctidh1024", 130, 128, 983},
-                 {"ctidh2048", 231, 256, 3413},
-                 {"sqale4096", 417, 512, 2897},
-                 {"sqale9216", 838, 1152, 6481}};
-    for (size_t n = 0; n < LENGTH(large); n++) {
-        const velu8_field *its_field;
-        const velu8_status status = velu8_field_find(&its_field, large[n].name, 1);
-        assert_int_equal(velu8_csidh_find(&set, large[n].name), status);
-        if (status != VELU8_OK) {
-            assert_int_equal(status, VELU8_ERR_NAME);
-            assert_null(set);
-            continue;
-        }
-        const size_t primes = large[n].sk, pk = large[n].pk;
-        assert_int_equal(velu8_csidh_sk_bytes(set), primes);
-        assert_int_equal(velu8_csidh_pk_bytes(set), pk);
-        assert_int_equal(velu8_csidh_ell(set, primes - 1), large[n].greatest);
-        assert_int_equal(velu8_csidh_ell(set, primes), 0);
-
-        int8_t *sk = buffer(2 * primes), *back = buffer(2 * primes);
-        uint8_t *nibbles = buffer(2 * ((primes + 1) / 2));
-        assert_int_equal(velu8_csidh_keygen(set, 2, sk), VELU8_OK);
-        assert_int_equal(velu8_csidh_sk_to_nibbles(set, 2, nibbles, sk, NULL), VELU8_OK);
-        assert_int_equal(velu8_csidh_sk_from_nibbles(set, 2, back, nibbles, NULL), VELU8_OK);
-        assert_memory_equal(back, sk, 2 * primes);
-
-        mpz_t p, expected, found;
-        mpz_inits(p, expected, found, NULL);
-        uint8_t *a = memset(buffer(pk), 0, pk), *key = buffer(pk);
-        a[0] = 6;
-        mpz_import(p, its_field->table->words, -1, sizeof(uint64_t), 0, 0, its_field->prime->p);
-        mpz_set_ui(expected, a[0]);
-        mpz_mul_2exp(expected, expected, 8 * pk);
-        assert_int_equal(velu8_csidh_pk_from_a(set, 1, key, a, NULL), VELU8_OK);
-        mpz_import(found, pk, -1, 1, 0, 0, key);
-        assert_true(mpz_congruent_p(found, expected, p));
-        assert_int_equal(velu8_csidh_pk_to_a(set, 1, key, key, NULL), VELU8_OK);
-        assert_memory_equal(key, a, pk);
-        mpz_clears(p, expected, found, NULL);
-    }
-}
-
 TEST(every_set_has_the_primes_of_p)
 {
     for (size_t n = 0; n < LENGTH(names); n++) {
@@ -434,7 +386,6 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest quick[] = {
         ENTRY(every_set_has_the_primes_of_p),
-        ENTRY(a_large_set_exists_if_its_prime_does_and_packs_its_keys),
         ENTRY(an_unknown_set_is_refused),
         ENTRY(a_refused_or_empty_call_writes_nothing),
         ENTRY(a_failing_source_leaves_no_key),

@@ -1,7 +1,7 @@
 """CTIDH-1024, CTIDH-2048 and the SQALE sets.  long_csidh.py has the runs of many seconds."""
 
 import pytest
-from runners import FAST, SLOW
+from runners import FAST, SLOW, assert_passes
 from test_csidh import (
     BEST,
     VECTOR,
@@ -111,6 +111,10 @@ def test_single_and_batch_agree(count, options):
 
 
 # ---- Keys ----
+
+
+def test_a_set_exists_if_its_prime_does_and_converts_its_keys():
+    assert_passes(BEST.run("test_csidh_large"))
 
 
 @pytest.mark.parametrize("name", LARGE)
