@@ -33,13 +33,15 @@ static uint64_t square(velu8_grid_model *model, kind k, size_t n, unsigned span)
 /* Unequal lengths go in blocks of the shorter, or as Karatsuba's product of the longer. */
 static uint64_t oblong(velu8_grid_model *model, kind k, size_t a, size_t b, unsigned span)
 {
-    const size_t shorter = a < b ? a : b, longer = a + b - shorter;
+    const size_t shorter = velu8_smaller(a, b), longer = velu8_larger(a, b);
+    if (!shorter)
+        return 0;
     const uint64_t block = square(model, k, shorter, span);
-    if (shorter == longer || !shorter)
+    if (shorter == longer)
         return block;
     const size_t overlap = k == PRODUCT ? shorter - 1 : a < b ? shorter : 0;
-    const uint64_t blocks =
-        (block * longer + (longer - shorter) * overlap * model->rates.sum_add) / shorter;
+    const uint64_t sum = block * longer + (longer - shorter) * overlap * model->rates.sum_add;
+    const uint64_t blocks = sum / shorter; /* NOLINT(*DivideZero): that returned above */
     const uint64_t whole = longer < 2 * shorter ? square(model, k, longer, span) : UINT64_MAX;
     return blocks < whole ? blocks : whole;
 }

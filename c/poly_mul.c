@@ -105,7 +105,7 @@ static void middle(velu8_ring ring, char *r, size_t rows, const char *a, size_t 
         middle(ring, r, first, a, na, c);
         middle(ring, SUM(r, first), rows - first, a, na, AT(c, first));
     } else if (rows <= h) {
-        const size_t first = h / rows * rows;
+        const size_t first = h / rows * rows; /* NOLINT(*DivideZero): no length is 0 */
         middle(ring, r, rows, AT(a, first), na - first, c);
         char *other = velu8_ring_take(&ring, 2 * rows);
         middle(ring, other, rows, a, first, AT(c, na - first));

@@ -291,12 +291,12 @@ TEST(a_large_field_takes_a_grid_by_itself)
     choose_field("p_test", 1);
     const uint32_t ell = 3119;
     const batch b = by_velu(ell, find_kernels(&ell, 1), 2);
-    const velu8_field *const fields[] = {field, with_lanes(false)};
-    for (size_t k = 0; k < LENGTH(fields); k++) {
+    for (int lanes = 0; lanes < 2; lanes++) {
+        const velu8_field *where = lanes ? with_lanes(false) : field;
         velu8_plan *plan = NULL;
-        assert_int_equal(velu8_plan_create(&plan, fields[k], ell, 1, 2, 2), VELU8_OK);
+        assert_int_equal(velu8_plan_create(&plan, where, ell, 1, 2, 2), VELU8_OK);
         assert_true(plan->alone[plan->cheapest[1]].grid.babies && plan->together.grid.babies);
-        assert_int_equal(plan->together.grid.siblings > 0, fields[k]->table->lanes > 1);
+        assert_int_equal(plan->together.grid.siblings > 0, where->table->lanes > 1);
         velu8_pool *pool = NULL;
         assert_int_equal(velu8_pool_create(&pool, 2), VELU8_OK);
         check_batch(&b, plan, NULL);
