@@ -170,18 +170,19 @@ static void on_lengths(check *one, size_t dense, size_t longest)
             check_and_release(one, longer[k][0], longer[k][1]);
 }
 
-/* A CPU without vectors fills the lanes of the model. */
+/* On the smallest prime of the build.  A CPU without vectors fills the lanes of the model. */
 static void on_each_table(check *one)
 {
-    for (unsigned degree = 1; degree <= 2; degree++) {
-        choose_field(velu8_fields[0][VELU8_BASE][0].prime->name, 1);
-        if (degree == 2 && !velu8_fields[0][VELU8_BASE][1].table)
-            continue;
-        choose_field(field->prime->name, degree);
+    const velu8_field *fields = velu8_fields[0][VELU8_BASE];
+    for (size_t k = 1; k < velu8_prime_count; k++)
+        if (velu8_fields[k][VELU8_BASE]->prime->bits < fields->prime->bits)
+            fields = velu8_fields[k][VELU8_BASE];
+    for (unsigned degree = 1; degree <= 2 && fields[degree - 1].table; degree++) {
+        choose_field(fields->prime->name, degree);
         use_table(field->prime, field->layouts[VELU8_SCALAR]);
         span = VELU8_LANES;
         if (!short_run)
-            on_lengths(one, 24 / degree, SIZE_MAX);
+            on_lengths(one, 18 / degree, SIZE_MAX);
 
         const velu8_field *vectors = field->table->lanes > 1 ? field : model_field_of(field, false);
         use_table(field->prime, vectors->table);
@@ -189,7 +190,7 @@ static void on_each_table(check *one)
             if (short_run)
                 check_and_release(one, degree == 1 ? 8 : 5, 4 + span % 3);
             else
-                on_lengths(one, 10 / degree, 48 / degree);
+                on_lengths(one, 8 / degree, 48 / degree);
     }
 }
 

@@ -13,6 +13,7 @@ def test_polynomials_agree_with_gmp(runner):
     assert_passes(runner.run("test_poly"))
 
 
+@pytest.mark.needs("csidh512")
 @pytest.mark.parametrize("runner", FAST)
 def test_square_root_velu_equals_velu(runner):
     assert_passes(runner.run("test_sqrt_velu", ["!*1000*"] if runner.emulated else []))
@@ -24,6 +25,7 @@ def test_square_root_velu_fills_real_lanes(runner):
     assert_passes(runner.run("test_sqrt_velu", ["--short"]))
 
 
+@pytest.mark.needs("csidh512", "p_test")
 def test_the_cost_of_a_grid_follows_its_calls():
     assert_passes(BASE.run("test_grid_cost"))
 
