@@ -6,11 +6,10 @@
 
 %assign STEP 256                        ; bytes
 
-; Zeroes the stack below the return address, from the top down, so that no guard page is skipped.
-; (bytes), which is above 0 and is rounded up to a STEP.
-BEGIN_FUNCTION velu8_erase_stack
-    endbr64
-    FRAME   0
+; From the top down, so that no guard page is skipped.
+BEGIN_FUNCTION velu8_erase_stack.body
+    FRAME   8
+    mov     qword [rsp], 0
     xorps   xmm0, xmm0
 .step:
     sub     rsp, STEP
@@ -21,6 +20,13 @@ BEGIN_FUNCTION velu8_erase_stack
     %endrep
     sub     rdi, STEP
     ja      .step
+END_FUNCTION
+
+; Zeroes the stack below the return address.  (bytes), which is above 0 and is rounded up to a STEP.
+BEGIN_FUNCTION velu8_erase_stack
+    endbr64
+    call    velu8_erase_stack.body
+    mov     qword [rsp - 16], 0         ; the caller's rbp, which may hold a result
 END_FUNCTION
 
 %macro EACH_REGISTER 4                  ; instruction, prefix, first, count

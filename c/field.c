@@ -30,26 +30,20 @@ void velu8_store(const velu8_field *field, uint8_t *bytes, const velu8_vec *a, s
 
 #define AT(vector) velu8_at_lane(field->table, vector, lane)
 
-/* Only the kernels that loop are long enough for a wipe to cost nothing beside them. */
-#define SHORT (void)0
-#define LONG velu8_wipe(field)
-
 /* Defines the public function that runs the kernel of its name on every lane. */
-#define ACTION(name, finish, parameters, ...)                                                      \
+#define ACTION(name, parameters, ...)                                                              \
     void velu8_##name parameters                                                                   \
     {                                                                                              \
         FOR_EACH_GROUP (lane, field->table)                                                        \
             field->table->name(__VA_ARGS__);                                                       \
-        finish;                                                                                    \
     }
 
-#define PREDICATE(name, finish, parameters, ...)                                                   \
+#define PREDICATE(name, parameters, ...)                                                           \
     uint8_t velu8_##name parameters                                                                \
     {                                                                                              \
         unsigned holds = 0;                                                                        \
         FOR_EACH_GROUP (lane, field->table)                                                        \
             holds |= field->table->name(__VA_ARGS__) << lane;                                      \
-        finish;                                                                                    \
         return (uint8_t)holds;                                                                     \
     }
 
@@ -57,19 +51,50 @@ void velu8_store(const velu8_field *field, uint8_t *bytes, const velu8_vec *a, s
 #define IN const velu8_vec *
 #define OUT velu8_vec *
 
-ACTION(add, SHORT, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
-ACTION(sub, SHORT, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
-ACTION(mul, SHORT, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
-ACTION(neg, SHORT, (FIELD, OUT r, IN a), AT(r), AT(a))
-ACTION(sqr, SHORT, (FIELD, OUT r, IN a), AT(r), AT(a))
-ACTION(inv, LONG, (FIELD, OUT r, IN a), AT(r), AT(a))
-ACTION(select, SHORT, (FIELD, OUT r, IN a, IN b, uint8_t mask), AT(r), AT(a), AT(b),
+ACTION(add, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
+ACTION(sub, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
+ACTION(mul, (FIELD, OUT r, IN a, IN b), AT(r), AT(a), AT(b))
+ACTION(neg, (FIELD, OUT r, IN a), AT(r), AT(a))
+ACTION(sqr, (FIELD, OUT r, IN a), AT(r), AT(a))
+ACTION(select, (FIELD, OUT r, IN a, IN b, uint8_t mask), AT(r), AT(a), AT(b),
        (unsigned)mask >> lane)
-ACTION(cswap, SHORT, (FIELD, OUT a, OUT b, uint8_t mask), AT(a), AT(b), (unsigned)mask >> lane)
-PREDICATE(sqrt, LONG, (FIELD, OUT r, IN a), AT(r), AT(a))
-PREDICATE(is_square, LONG, (FIELD, IN a), AT(a))
-PREDICATE(is_zero, SHORT, (FIELD, IN a), AT(a))
-PREDICATE(equal, SHORT, (FIELD, IN a, IN b), AT(a), AT(b))
+ACTION(cswap, (FIELD, OUT a, OUT b, uint8_t mask), AT(a), AT(b), (unsigned)mask >> lane)
+PREDICATE(is_zero, (FIELD, IN a), AT(a))
+PREDICATE(equal, (FIELD, IN a, IN b), AT(a), AT(b))
+
+/* These are long enough for a wipe to cost nothing beside them. */
+
+void velu8_inv(const velu8_field *field, velu8_vec *r, const velu8_vec *a)
+{
+    FOR_EACH_GROUP (lane, field->table)
+        field->table->inv(AT(r), AT(a));
+    velu8_wipe(field);
+}
+
+/* Their roots go to r, unless that is NULL. */
+VELU8_OWN_FRAME static uint8_t find_squares(const velu8_field *field, velu8_vec *r,
+                                            const velu8_vec *a)
+{
+    const velu8_table *table = field->table;
+    unsigned squares = 0;
+    FOR_EACH_GROUP (lane, table)
+        squares |= (r ? table->sqrt(AT(r), AT(a)) : table->is_square(AT(a))) << lane;
+    return (uint8_t)squares;
+}
+
+uint8_t velu8_sqrt(const velu8_field *field, velu8_vec *r, const velu8_vec *a)
+{
+    const uint8_t squares = find_squares(field, r, a);
+    velu8_wipe(field);
+    return squares;
+}
+
+uint8_t velu8_is_square(const velu8_field *field, const velu8_vec *a)
+{
+    const uint8_t squares = find_squares(field, NULL, a);
+    velu8_wipe(field);
+    return squares;
+}
 
 void velu8_permute(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
                    const uint8_t from[VELU8_LANES])

@@ -2,6 +2,7 @@
  * names are the specification's: sk = s || sk3 || pk, and ct = c0 || c1. */
 #include "sike.h"
 #include "../sched/team.h"
+#include "compare.h"
 #include "random.h"
 #include "shake.h"
 #include "wipe.h"
@@ -180,18 +181,6 @@ VELU8_OWN_FRAME static velu8_status encaps(const call *c, size_t count, uint8_t 
     return status;
 }
 
-/* 0xff if they differ, else 0, without a branch that the compiler could bring back. */
-static uint8_t differ(const uint8_t *a, const uint8_t *b, size_t bytes)
-{
-    unsigned bits = 0;
-    for (size_t i = 0; i < bytes; i++)
-        bits |= a[i] ^ b[i];
-    __asm__("" : "+r"(bits));
-    bits = (0 - bits) >> 8;
-    __asm__("" : "+r"(bits));
-    return (uint8_t)bits;
-}
-
 /* The first chain runs unchecked: a status would depend on the secret key.  Whatever it gives for a
  * malformed c0, encrypting again gives a well-formed one, and so a mismatch. */
 VELU8_OWN_FRAME static void decaps(const call *c, size_t count, uint8_t *ss, const uint8_t *ct,
@@ -209,7 +198,7 @@ VELU8_OWN_FRAME static void decaps(const call *c, size_t count, uint8_t *ss, con
 
     for (size_t k = 0; k < count; k++) {
         uint8_t *m = c->records[k].coins;
-        const uint8_t reject = differ(c->records[k].c0, ct + k * c->ct, c->pk);
+        const uint8_t reject = velu8_differ(c->records[k].c0, ct + k * c->ct, c->pk);
         for (size_t i = 0; i < c->message; i++)
             m[i] ^= (m[i] ^ sk[k * c->sk + i]) & reject;
     }

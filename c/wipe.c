@@ -9,10 +9,11 @@ void velu8_erase_xmm(void);
 void velu8_erase_ymm(void);
 void velu8_erase_zmm(void);
 
-/* In bytes, but for VECTORS.  tests/test_resources.c holds the library to them. */
+/* In bytes, but for VECTORS.  tests/calls/leftovers.c holds the library to them. */
 enum {
-    VECTORS = 8,         /* the glue holds a basis and a curve at most, */
-    INNER_FRAMES = 6144, /* beside frames of its own and of the C library */
+    VECTORS = 4,         /* that the glue holds above the deepest kernels, */
+    INNER_FRAMES = 4096, /* beside frames of its own */
+    LEAST_REACH = 12288, /* for hashing, and the dynamic linker's copy of the registers */
     OUTER_FRAMES = 2048, /* from a public function down to its call of velu8_wipe */
     PLANNER = 24576
 };
@@ -25,7 +26,8 @@ static size_t reach(const velu8_field *field)
         const velu8_table *table = field->layouts[layout];
         kernels = table && table->stack > kernels ? table->stack : kernels;
     }
-    return kernels + VECTORS * velu8_vec_size(field) + INNER_FRAMES;
+    const size_t bytes = kernels + VECTORS * velu8_vec_size(field) + INNER_FRAMES;
+    return bytes > LEAST_REACH ? bytes : LEAST_REACH;
 }
 
 size_t velu8_stack_bytes(const velu8_field *field)
@@ -42,7 +44,7 @@ void velu8_wipe(const velu8_field *field)
         [VELU8_YMM] = velu8_erase_ymm,
         [VELU8_ZMM] = velu8_erase_zmm,
     };
-    const velu8_registers widest = velu8_widest_registers();
-    velu8_erase_stack(reach(field));
-    erase_registers[widest]();
+    const size_t bytes = reach(field);
+    erase_registers[velu8_widest_registers()]();
+    velu8_erase_stack(bytes); /* last, so that it can take this frame's place */
 }
