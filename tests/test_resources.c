@@ -4,11 +4,11 @@
 #include <malloc.h>
 #include <sys/types.h>
 
-#include "kernels.h"
 #include "support/chain.h"
 #include "support/fake_pool.h"
 #include "support/kem.h"
 
+#define BUFFERS 6
 #define MIB ((size_t)1 << 20)
 
 /* Volatile, since compilers take it that malloc changes no variable. */
@@ -95,9 +95,7 @@ WRAP(ssize_t, getrandom, (void *bytes, size_t size, unsigned flags))
 
 /* What the measured functions work on. */
 static struct {
-    const velu8_table *table;
-    const kernel_row *row;
-    kernel_arguments arguments;
+    void *at[BUFFERS];
     batch b;
     velu8_plan *plan;
     exchange x;
@@ -129,31 +127,29 @@ TEST(the_meters_see_waste)
     assert_int_equal(heap.live, 0);
 }
 
-static void call_kernel(void)
+/* On every back end, whether or not this CPU runs it. */
+TEST(the_stated_stack_keeps_to_its_limits)
 {
-    job.row->call(job.table, &job.arguments);
-}
-
-TEST(no_kernel_takes_more_stack_than_its_table_says)
-{
-    const size_t own_frames = 128;
-    for (size_t layout = 0; layout < VELU8_LAYOUTS; layout++) {
-        if (!(job.table = field->layouts[layout]))
-            continue;
-        size_t size = kernel_shape_bytes(job.table, SHAPE_BASIS);
-        job.arguments = (kernel_arguments){.scalars = buffer(VELU8_LANES), .bits = 2, .vectors = 1};
-        for (size_t k = 0; k < KERNEL_OPERANDS; k++)
-            job.arguments.at[k] = memset(buffer(size), 0, size);
-        for (job.row = kernel_rows; job.row < kernel_rows + kernel_row_count; job.row++)
-            if (job.row->exists(job.table))
-                check_stack(call_kernel, job.table->stack + own_frames, job.row->name);
+    const size_t thread_overhead = 8192; /* the C library's share of a thread's stack */
+    for (size_t prime = 0; prime < velu8_prime_count; prime++) {
+        for (size_t k = 0; k < (size_t)2 * VELU8_BACKENDS; k++) {
+            const velu8_field *f = &velu8_fields[prime][k / 2][k % 2];
+            if (!f->table)
+                continue;
+            const size_t bits = f->prime->bits, bytes = velu8_stack_bytes(f);
+            if (bytes > (bits <= 1024                      ? 65536
+                         : bits * f->table->degree <= 2048 ? 131072 - thread_overhead
+                                                           : MIB))
+                fail_msg("%s, degree %u, on %s: %zu bytes", f->prime->name, f->table->degree,
+                         velu8_backend_name(f->backend), bytes);
+        }
     }
 }
 
 /* Those of field.h and curve.h that do more than call one kernel. */
 static void call_small_functions(void)
 {
-    void *const *v = job.arguments.at;
+    void *const *v = job.at;
     uint8_t *bytes = v[5];
     velu8_load(field, v[0], bytes, VELU8_LANES);
     velu8_point_load(field, v[1], bytes, VELU8_LANES);
@@ -173,8 +169,8 @@ static void call_small_functions(void)
 TEST(field_and_curve_calls_fit_the_stack_and_allocate_nothing)
 {
     size_t size = velu8_point_size(field);
-    for (size_t k = 0; k < KERNEL_OPERANDS; k++)
-        job.arguments.at[k] = memset(buffer(size), 0, size);
+    for (size_t k = 0; k < BUFFERS; k++)
+        job.at[k] = memset(buffer(size), 0, size);
     watch_heap(0);
     check_stack(call_small_functions, velu8_stack_bytes(field), "a field or curve call");
     assert_int_equal(heap.calls, 0);
@@ -200,7 +196,7 @@ TEST(chains_fit_the_stack)
         job.b = (batch){.ell = ell, .e = short_run ? 9 : longest, .points = 3};
         check_stack(call_plan, velu8_stack_bytes(field), "velu8_plan_create");
         velu8_plan_destroy(job.plan);
-        for (uint32_t e = 1; e <= 3 && e <= longest; e += 2) {
+        for (uint32_t e = 1; e <= 3 && e <= longest && longest_chain(3); e += 2) {
             batch all = make_batch(ell, e, 2, 3);
             job.plan = make_plan(&all, 1);
             for (size_t count = 1; count <= 8; count *= 2) {
@@ -263,7 +259,10 @@ static int csidh_call;
 
 static void prepare_csidh(const char *name, size_t count)
 {
-    assert_int_equal(velu8_csidh_find(&csidh.set, name), VELU8_OK);
+    const velu8_status status = velu8_csidh_find(&csidh.set, name);
+    if (status == VELU8_ERR_NAME)
+        skip();
+    assert_int_equal(status, VELU8_OK);
     const size_t sk = count * velu8_csidh_sk_bytes(csidh.set), size = sk * sizeof(int32_t);
     csidh.count = count;
     csidh.sk = buffer(sk);
@@ -376,10 +375,8 @@ TEST(a_chain_takes_1_mib_a_thread_whatever_the_count_and_points)
 
 /* Each of these makes one allocation fail after another, until a call has needed fewer. */
 
-TEST(a_plan_or_pool_survives_each_failed_allocation)
+static void starve_plan(batch b)
 {
-    choose_field("p434", 2);
-    batch b = make_batch(2, 9, 1, 3);
     size_t failures = 0;
     for (bool failed = true; failed; failures += failed) {
         velu8_plan *plan = (velu8_plan *)&b;
@@ -396,8 +393,38 @@ TEST(a_plan_or_pool_survives_each_failed_allocation)
         assert_int_equal(heap.live, 0);
     }
     assert_true(failures > 0);
+}
 
-    velu8_pool *pool = (velu8_pool *)&b;
+TEST(a_plan_for_square_root_velu_survives_each_failed_allocation)
+{
+    choose_field("csidh512", 1);
+    starve_plan(make_batch(587, 1, 1, 2));
+}
+
+/* No other test finds this set, which is made once. */
+TEST(a_csidh_set_survives_each_failed_allocation)
+{
+    choose_field("csidh512", 1);
+    size_t failures = 0;
+    for (bool failed = true; failed; failures += failed) {
+        const velu8_csidh *set = (const velu8_csidh *)&failures;
+        watch_heap(failures + 1);
+        const velu8_status status = velu8_csidh_find(&set, "csidh512");
+        failed = heap.calls > failures;
+        assert_int_equal(status, failed ? VELU8_ERR_MEMORY : VELU8_OK);
+        assert_int_equal(set == NULL, failed);
+        assert_true(!failed || heap.live == 0);
+    }
+    assert_true(failures > 0);
+    watch_heap(0);
+}
+
+TEST(a_plan_or_pool_survives_each_failed_allocation)
+{
+    choose_field("p434", 2);
+    starve_plan(make_batch(2, 9, 1, 3));
+
+    velu8_pool *pool = (velu8_pool *)&job;
     watch_heap(1);
     assert_int_equal(velu8_pool_create(&pool, 2), VELU8_ERR_MEMORY);
     assert_null(pool);
@@ -514,13 +541,13 @@ TEST(sike_reports_a_failed_random_source_and_waits_for_a_slow_one)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest each[] = {
-        ENTRY(no_kernel_takes_more_stack_than_its_table_says),
         ENTRY(field_and_curve_calls_fit_the_stack_and_allocate_nothing),
         ENTRY(chains_fit_the_stack),
         ENTRY(chains_of_a_large_degree_fit_the_stack),
     };
     const struct CMUnitTest once[] = {
         ENTRY(the_meters_see_waste),
+        ENTRY(the_stated_stack_keeps_to_its_limits),
         ENTRY(csidh_fits_the_stack_and_the_heap),
         ENTRY(a_chain_takes_1_mib_a_thread_whatever_the_count_and_points),
         ENTRY(a_plan_or_pool_survives_each_failed_allocation),
@@ -528,6 +555,8 @@ int main(int argc, char **argv)
     };
     const struct CMUnitTest protocols[] = {
         ENTRY(csidh_takes_1_mib_a_thread_whatever_the_count),
+        ENTRY(a_plan_for_square_root_velu_survives_each_failed_allocation),
+        ENTRY(a_csidh_set_survives_each_failed_allocation),
         ENTRY(csidh_without_memory_writes_nothing),
         ENTRY(csidh_reports_a_failed_random_source),
         ENTRY(sike_fits_the_stack_and_the_heap),

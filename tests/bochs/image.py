@@ -22,7 +22,7 @@ STACK_END = 95 * MIB
 MEMORY = 1024 * MIB
 
 LIBRARY_FOLDER = "/bochs-libraries"
-HEADER = struct.Struct("<9Q")
+HEADER = struct.Struct("<10Q")
 PT_LOAD, PT_INTERP, PF_W, ET_DYN = 1, 3, 2, 3
 AT_PHDR, AT_PHENT, AT_PHNUM, AT_PAGESZ, AT_BASE, AT_ENTRY, AT_RANDOM = 3, 4, 5, 6, 7, 9, 25
 
@@ -117,7 +117,9 @@ def first_frame(argv: list[str], environment: dict[str, str], auxiliary: dict[in
     return Segment(address, len(data), PROT_READ | PROT_WRITE, data)
 
 
-def make_job(argv: list[str], environment: dict[str, str], paths: list[str], stdin: bytes) -> bytes:
+def make_job(
+    argv: list[str], environment: dict[str, str], paths: list[str], stdin: bytes, xcr0: int
+) -> bytes:
     """The start of the disk, in whole sectors."""
     program = Elf(argv[0], PROGRAM, INTERPRETER)
     segments, entry = program.segments, program.entry
@@ -154,6 +156,6 @@ def make_job(argv: list[str], environment: dict[str, str], paths: list[str], std
         raise JobError(f"the program, its files and its input exceed {MEMORY // 4 // MIB} MiB")
     seed = int.from_bytes(os.urandom(8), "little")
     HEADER.pack_into(
-        job, 0, len(job), entry, frame.address, seed, time.time_ns(), *tables, len(file_rows)
+        job, 0, len(job), entry, frame.address, seed, time.time_ns(), xcr0, *tables, len(file_rows)
     )
     return bytes(job)

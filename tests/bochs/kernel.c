@@ -45,6 +45,10 @@ void kernel_main(void)
             memory_map(segment->address, segment->size, segment->protection, in_job(segment->data),
                        segment->data_size);
     }
+    uint32_t enabled, high;
+    __asm__ volatile("xgetbv" : "=a"(enabled), "=d"(high) : "c"(0));
+    __asm__ volatile("xsetbv" : : "a"(enabled & (uint32_t)JOB->xcr0), "d"(high), "c"(0));
+
     descriptors[0].file = in_job(JOB->files);
     descriptors[1].file = descriptors[2].file = &output;
     enter_program(JOB->entry, JOB->stack);

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     uint64_t size, entry, stack, seed, time;
+    uint64_t xcr0; /* the bits that stay set, of those that the CPU has */
     uint64_t segments, segment_count;
     uint64_t files, file_count; /* the first file is standard input */
 } job_header;

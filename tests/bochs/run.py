@@ -24,6 +24,7 @@ from image import MEMORY, MIB, SECTOR, JobError, make_job
 TIMED_OUT, BROKEN = 124, 125
 LOG_STDOUT, LOG_STDERR, LOG_EXIT, LOG_SIGNAL, LOG_FAULT = range(1, 6)
 CYLINDERS, HEADS, TRACK = 2048, 16, 63  # a sparse file of about 1 GB
+XCR0 = {"xmm": 0x03, "ymm": 0x07, "zmm": 0xE7}
 PAGE_FAULT = 14
 FAULTS = {
     0: ("#DE, division error", signal.SIGFPE),
@@ -132,7 +133,8 @@ def replay(disk: Path, start: int) -> int | None:
 
 def run(options: argparse.Namespace) -> int:
     stdin = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
-    job = make_job([options.program, *options.args], dict(options.env), options.file, stdin)
+    argv, xcr0 = [options.program, *options.args], XCR0[options.registers]
+    job = make_job(argv, dict(options.env), options.file, stdin, xcr0)
     with tempfile.TemporaryDirectory(prefix="velu8-bochs-") as name:
         folder = Path(name)
         in_time = emulate(folder, options.cpu, job, options.timeout)
@@ -164,6 +166,7 @@ def seconds(text: str) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--cpu", choices=["tigerlake", "corei7_skylake_x"], default="tigerlake")
+    parser.add_argument("--registers", choices=XCR0, default="zmm", help="that the OS enables")
     parser.add_argument("--env", type=variable, action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--file", action="append", default=[], metavar="PATH")
     parser.add_argument("--timeout", type=seconds, default=3600, help="default: %(default)s s")

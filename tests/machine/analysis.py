@@ -64,7 +64,7 @@ class Analysis:
         return State(self.image, Footprint(), registers, {})
 
     def check_entry(self, address, parameters):
-        """For a function that C calls, with these declarations.  Returns the stack that it takes."""
+        """For a function that C calls, with these parameters.  Returns the stack it takes."""
         try:
             return self.run_entry(address, parameters)
         except FaultError as fault:

@@ -1,4 +1,4 @@
-"""The instructions that kernels may use.  Any other is refused, since nothing is known of its time."""
+"""The instructions that kernels may use.  Any other is refused, as its time may vary."""
 
 import re
 

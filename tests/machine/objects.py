@@ -20,7 +20,7 @@ MEMBERS = re.findall(r"^    uint32_t (\w+);", TABLE, re.M)
 # Functions outside the tables run on any CPU, but for these.
 NEEDS = {"velu8_keccak_x8": "fma", "velu8_erase_ymm": "fma", "velu8_erase_zmm": "fma"}
 
-# Its stores go as deep as its argument says.  It reads nothing, and tests/test_wiping.c runs it.
+# Its stores go as deep as its argument says.  It reads nothing; tests/calls/leftovers.c runs it.
 UNBOUNDED = "velu8_erase_stack"
 
 

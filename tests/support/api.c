@@ -2,15 +2,20 @@
 
 #include <sys/mman.h>
 
-#define PAGE 4096
+#define PAGE ((size_t)4096)
+#define LARGE_BITS 1100
 
 bool short_run;
+static bool large_run;
 const velu8_field *field;
 size_t element_bytes;
 
 void choose_field(const char *prime, unsigned degree)
 {
-    assert_int_equal(velu8_field_find(&field, prime, degree), VELU8_OK);
+    const velu8_status status = velu8_field_find(&field, prime, degree);
+    if (status == VELU8_ERR_NAME)
+        skip();
+    assert_int_equal(status, VELU8_OK);
     use_field(field->prime, degree);
     element_bytes = degree * mpz_sizeinbase(modulus, 256);
 }
@@ -20,6 +25,8 @@ void read_arguments(int argc, char **argv)
     for (int k = 1; k < argc; k++)
         if (strcmp(argv[k], "--short") == 0)
             short_run = true;
+        else if (strcmp(argv[k], "--large") == 0)
+            large_run = true;
         else if (argv[k][0] == '!')
             cmocka_set_skip_filter(argv[k] + 1);
         else
@@ -31,16 +38,30 @@ int run_once(const struct CMUnitTest *tests, size_t count)
     return _cmocka_run_group_tests("api", tests, count, NULL, NULL);
 }
 
+/* p434, or else the smallest prime of the build. */
+static const velu8_prime *usual_prime(void)
+{
+    const velu8_prime *usual = NULL;
+    for (size_t k = 0; k < velu8_prime_count; k++) {
+        const velu8_prime *prime = velu8_fields[k][VELU8_BASE][0].prime;
+        if (strcmp(prime->name, "p434") == 0)
+            return prime;
+        usual = usual && usual->bits <= prime->bits ? usual : prime;
+    }
+    return usual;
+}
+
 int run_on_each_field(const struct CMUnitTest *tests, size_t count)
 {
     int failures = 0;
-    for (size_t prime = 0; prime < velu8_prime_count; prime++) {
-        const char *name = velu8_fields[prime][VELU8_BASE][0].prime->name;
-        if (short_run && strcmp(name, "p434") != 0)
+    for (size_t k = 0; k < velu8_prime_count; k++) {
+        const velu8_field *fields = velu8_fields[k][VELU8_BASE];
+        const velu8_prime *prime = fields->prime;
+        if (prime != usual_prime() && (short_run || (prime->bits > LARGE_BITS && !large_run)))
             continue;
-        for (unsigned degree = 1; degree <= 2; degree++) {
-            fprintf(stderr, "%s, degree %u\n", name, degree);
-            choose_field(name, degree);
+        for (unsigned degree = 1; degree <= 2 && fields[degree - 1].table; degree++) {
+            fprintf(stderr, "%s, degree %u\n", prime->name, degree);
+            choose_field(prime->name, degree);
             failures += run_once(tests, count);
         }
     }
@@ -49,6 +70,7 @@ int run_on_each_field(const struct CMUnitTest *tests, size_t count)
 
 /* ---- Buffers ---- */
 
+/* A page for this, an unmapped one, the buffer's own, and another unmapped one. */
 typedef struct mapping {
     struct mapping *older;
     size_t size;
@@ -56,16 +78,31 @@ typedef struct mapping {
 
 static mapping *newest;
 
+static size_t whole_pages(size_t size)
+{
+    return (size + PAGE - 1) / PAGE * PAGE;
+}
+
+static uint8_t *between_guards(size_t size)
+{
+    const size_t open = whole_pages(size), total = open + 3 * PAGE;
+    uint8_t *start = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_true(start != MAP_FAILED);
+    assert_int_equal(mprotect(start + PAGE, PAGE, PROT_NONE), 0);
+    assert_int_equal(mprotect(start + total - PAGE, PAGE, PROT_NONE), 0);
+    *(mapping *)start = (mapping){newest, total};
+    newest = (mapping *)start;
+    return start + 2 * PAGE;
+}
+
 void *buffer(size_t size)
 {
-    size_t open = (sizeof(mapping) + size + PAGE - 1) / PAGE * PAGE;
-    uint8_t *start =
-        mmap(NULL, open + PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    assert_true(start != MAP_FAILED);
-    assert_int_equal(mprotect(start + open, PAGE, PROT_NONE), 0);
-    *(mapping *)start = (mapping){newest, open + PAGE};
-    newest = (mapping *)start;
-    return memset(start + open - size, UNTOUCHED, size);
+    return memset(between_guards(size) + whole_pages(size) - size, UNTOUCHED, size);
+}
+
+void *buffer_after_guard(size_t size)
+{
+    return memset(between_guards(size), UNTOUCHED, size);
 }
 
 void *copy_of(const void *bytes, size_t size)

@@ -13,12 +13,14 @@
 /* Set by --short, for emulators: the fields of one prime, and fewer cases. */
 extern bool short_run;
 
-/* The field under test, the reference's too, and the bytes of one of its elements. */
+/* The field under test, the reference's too, and the bytes of one of its elements.  A test that
+ * chooses a prime which the build lacks is skipped. */
 extern const velu8_field *field;
 extern size_t element_bytes;
 void choose_field(const char *prime, unsigned degree);
 
-/* Takes the arguments [--short] [GLOB] [!GLOB], which pick and leave out tests by name. */
+/* Takes the arguments [--short] [--large] [GLOB] [!GLOB], which pick and leave out tests by name.
+ * Only with --large does run_on_each_field take the primes above 1,100 bits. */
 void read_arguments(int argc, char **argv);
 
 /* Each returns the number of failures. */
@@ -31,6 +33,7 @@ int run_on_each_field(const struct CMUnitTest *tests, size_t count);
 /* A buffer that ends at an unmapped page and lasts as long as the test.  Its alignment is that of
  * its size: enough for vectors, and often none for bytes. */
 void *buffer(size_t size);
+void *buffer_after_guard(size_t size); /* this one starts at one */
 void *copy_of(const void *bytes, size_t size);
 int release_buffers(void **state);
 

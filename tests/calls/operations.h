@@ -1,0 +1,90 @@
+/* Every public function that takes a buffer, with inputs for it, in one form that each checker of
+ * this folder can drive.  A program's arguments name a subject, and so its operations:
+ *
+ *     field PRIME DEGREE
+ *     chain PRIME DEGREE ELL E POINTS COUNT     supersingular curves, and kernels of order ELL^E
+ *     stray PRIME DEGREE ELL E POINTS COUNT     random ones, which are refused after the same work
+ *     sike SET COUNT
+ *     csidh SET COUNT
+ *
+ * Before it may stand --only GLOB, --threads N, --plant for the checker's own planted fault, and
+ * --siblings N, which forces square-root Velu on a small grid with that many trees side by side. */
+#ifndef VELU8_TESTS_OPERATIONS_H
+#define VELU8_TESTS_OPERATIONS_H
+
+#include "../support/api.h"
+
+#define MOST_SLOTS 7
+#define MOST_VARIANTS 17
+
+typedef enum { BYTES, INTEGERS, VECTOR, POINT, CURVE, MAP } slot_kind;
+enum { READ = 1, WRITTEN = 2, SECRET = 4, OPTIONAL = 8 };
+
+typedef struct {
+    slot_kind kind;
+    unsigned use; /* 0 ends a list */
+    size_t size;
+    const void *input;
+} slot;
+
+typedef velu8_status call(const void *handle, size_t count, void *const *at, velu8_pool *pool);
+
+enum {
+    WIPES = 1,           /* it ends with velu8_wipe, or takes no secret */
+    CHECKS_POINTERS = 2, /* and its count, or its number of lanes */
+    BATCH = 4
+};
+
+typedef struct {
+    const char *name;
+    call *function;
+    unsigned traits;
+    const void *handle; /* a field, plan or set */
+    size_t count;
+    velu8_status expected;
+    slot slots[MOST_SLOTS + 1];
+} operation;
+
+#define FOR_EACH_SLOT(k, op) for (size_t(k) = 0; (op)->slots[k].use; (k)++)
+
+extern unsigned threads;
+extern int siblings; /* or -1 */
+extern bool planted;
+
+/* The body of main: checks each operation of the subject, given with so many different inputs.
+ * Variant 0 of a field has zeros where it can.  `field` is the subject's. */
+int check_subject(int argc, char **argv, size_t variants,
+                  void (*check)(const operation *const *variants));
+
+/* New buffers for an operation, and their contents before a call. */
+void allocate_slots(const operation *op, void **at);
+void fill_slots(const operation *op, void *const *at, uint8_t dirt);
+
+/* The system's randomness is replaced by that of random_seed.  If set, this is shown all of it. */
+extern void (*on_random_bytes)(void *bytes, size_t size);
+
+/* ---- For the files that define subjects */
+
+void offer(operation op);
+void offer_field_calls(bool zeros);
+void offer_chain(const unsigned long *ell_e_points_count, bool valid, velu8_plan **plan);
+void offer_sike(const char *name, size_t count);
+void offer_csidh(const char *name, size_t count);
+
+#define CALL(name, expression)                                                                     \
+    static velu8_status call_##name(const void *h, size_t n, void *const *v, velu8_pool *pool)     \
+    {                                                                                              \
+        (void)n, (void)pool;                                                                       \
+        return (expression);                                                                       \
+    }
+#define OFFER(name, traits, handle, count, ...)                                                    \
+    offer((operation){#name, call_##name, traits, handle, count, VELU8_OK, {__VA_ARGS__}})
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names. */
+#define WRAP(result, name, parameters)                                                             \
+    result __real_##name parameters;                                                               \
+    result __wrap_##name parameters;                                                               \
+    result __wrap_##name parameters
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+#endif

@@ -1,0 +1,104 @@
+/* A test of timing in the manner of dudect (Reparaz, Balasch, Verbauwhede: "Dude, is my code
+ * constant time?"), for `make timing`.  Calls on one fixed input and on random ones alternate at
+ * random, and Welch's t compares the two classes, in all samples and in the fastest of them.
+ *
+ * SECONDS_EACH sets the time for each operation.  --plant adds a branch on one input byte. */
+#include <math.h>
+#include <time.h>
+#include <x86intrin.h>
+
+#include "operations.h"
+
+#define MOST_SAMPLES 1000000
+#define FEWEST_SAMPLES 200
+#define LEAKS 10.0 /* dudect's threshold of certainty */
+
+typedef struct {
+    uint32_t ticks, is_random;
+} sample;
+
+static sample samples[MOST_SAMPLES];
+static bool any_leak;
+
+static int by_ticks(const void *a, const void *b)
+{
+    const uint32_t x = ((const sample *)a)->ticks, y = ((const sample *)b)->ticks;
+    return (x > y) - (x < y);
+}
+
+/* Over the samples of at most `most` ticks. */
+static double welch(size_t count, uint32_t most)
+{
+    double n[2] = {0}, mean[2] = {0}, squares[2] = {0};
+    for (const sample *s = samples; s < samples + count && s->ticks <= most; s++) {
+        const double step = s->ticks - mean[s->is_random];
+        mean[s->is_random] += step / ++n[s->is_random];
+        squares[s->is_random] += step * (s->ticks - mean[s->is_random]);
+    }
+    if (n[0] < 2 || n[1] < 2)
+        return 0;
+    const double variance = squares[0] / (n[0] - 1) / n[0] + squares[1] / (n[1] - 1) / n[1];
+    return variance > 0 ? fabs(mean[0] - mean[1]) / sqrt(variance) : 0;
+}
+
+static uint64_t ticks(void)
+{
+    _mm_lfence();
+    const uint64_t now = __rdtsc();
+    _mm_lfence();
+    return now;
+}
+
+/* Both classes read every variant and keep one by a mask, so that they leave the caches alike. */
+static void choose_inputs(const operation *const *variants, void *const *at, size_t chosen)
+{
+    FOR_EACH_SLOT (k, variants[0]) {
+        uint8_t *to = at[k];
+        for (size_t v = 0; v < MOST_VARIANTS && variants[0]->slots[k].use & READ; v++) {
+            const uint8_t *from = variants[v]->slots[k].input;
+            uint8_t mask = (uint8_t) - (v == chosen);
+            __asm__("" : "+r"(mask));
+            for (size_t i = 0; i < variants[0]->slots[k].size; i++)
+                to[i] ^= (to[i] ^ from[i]) & mask;
+        }
+    }
+}
+
+static void check(const operation *const *variants)
+{
+    const operation *op = variants[0];
+    const char *seconds = getenv("SECONDS_EACH");
+    const clock_t end = clock() + (clock_t)((seconds ? atof(seconds) : 2) * CLOCKS_PER_SEC);
+    void *at[MOST_SLOTS];
+    allocate_slots(op, at);
+
+    size_t count = 0;
+    for (; count < MOST_SAMPLES && (count < FEWEST_SAMPLES || count % 64 || clock() < end);
+         count++) {
+        const uint32_t is_random = random_below(2);
+        choose_inputs(variants, at, is_random * (1 + random_below(MOST_VARIANTS - 1)));
+        _mm_mfence();
+        const uint64_t start = ticks();
+        op->function(op->handle, op->count, at, NULL);
+        for (volatile int k = 0; planted && *(uint8_t *)at[1] && k < 100; k++)
+            continue;
+        const uint64_t taken = ticks() - start;
+        samples[count] = (sample){taken < UINT32_MAX ? (uint32_t)taken : UINT32_MAX, is_random};
+    }
+
+    qsort(samples, count, sizeof *samples, by_ticks);
+    double t = 0;
+    const size_t percentiles[] = {25, 50, 75, 90, 99, 100};
+    for (size_t k = 0; k < LENGTH(percentiles); k++)
+        t = fmax(t, welch(count, samples[(count - 1) * percentiles[k] / 100].ticks));
+    printf("%-5s %-10s %-22s %8zu samples  median %10u ticks  |t| %6.1f%s\n", velu8_backend(),
+           field->prime->name, op->name, count, samples[count / 2].ticks, t,
+           t > LEAKS ? "  LEAKS" : "");
+    fflush(stdout);
+    any_leak |= t > LEAKS;
+}
+
+int main(int argc, char **argv)
+{
+    return check_subject(argc, argv, MOST_VARIANTS, check) || any_leak;
+}
