@@ -55,7 +55,13 @@ static velu8_plan *plan_on_a_grid(const batch *b)
     const velu8_plan_options options = {.formulas = VELU8_SQRT_VELU, .grid = &grid};
     velu8_plan *plan;
     assert_int_equal(velu8_plan_make(&plan, field, b->ell, b->e, b->points, threads, &options), 0);
-    assert_true(plan->alone[plan->cheapest[1]].grid.babies > 0);
+
+    /* A full group takes the wide table, and other items go alone, whatever that costs. */
+    for (size_t n = 1; n <= VELU8_LANES; n++) {
+        const velu8_layout best = n == VELU8_LANES ? VELU8_WIDE : VELU8_NARROW1;
+        plan->cheapest[n] = (uint8_t)(plan->alone[best].grid.babies ? best : VELU8_SCALAR);
+        assert_true(plan->alone[plan->cheapest[n]].grid.babies > 0);
+    }
     return plan;
 }
 
