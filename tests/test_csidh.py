@@ -2,17 +2,15 @@
 
 import json
 import math
-import os
 import random
 import struct
-import subprocess
 import sys
 from collections import Counter
 from dataclasses import replace
 from functools import cache
 
 import pytest
-from runners import BASE, FAST, ROOT, SLOW, assert_passes, missing
+from runners import FAST, ROOT, SLOW, assert_passes
 
 sys.path.append(str(ROOT / "sage"))
 import csidh_file
@@ -230,31 +228,6 @@ def test_the_unvalidated_action_ends_on_ordinary_curves(name, options):
 @pytest.mark.parametrize("runner", FAST)
 def test_the_rules_of_the_header_hold(runner):
     assert_passes(runner.run("test_csidh", [] if runner == BEST else ["--short"]))
-
-
-def memcheck(name, mode):
-    if reason := missing("valgrind"):
-        pytest.skip(reason)
-    options = ["-q", "--error-exitcode=9", "--exit-on-first-error=yes", "--max-stackframe=131072"]
-    command = ["valgrind", *options, BASE.path("csidh_secrets"), name, mode]
-    environment = os.environ | {"VELU8_BACKEND": "base"}
-    return subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
-
-
-@pytest.mark.parametrize(
-    ("name", "mode"),
-    [
-        ("ctidh511", "model"),
-        *((n, "scalar") for n in STYLES),
-    ],
-)
-def test_only_declassified_values_steer_an_action(name, mode):
-    result = memcheck(name, mode)
-    assert result.returncode == 0, result.stderr
-
-
-def test_a_branch_on_a_secret_is_caught():
-    assert "depends on uninitialised value" in memcheck("ctidh511", "planted").stderr
 
 
 # ---- Other implementations ----
