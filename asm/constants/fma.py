@@ -44,7 +44,8 @@ def product_terms(layout: Layout, k: int) -> list[int]:
 
 def reduction_terms(layout: Layout, k: int) -> list[int]:
     terms = list(enumerate(layout.modulus))[max(layout.zero_limbs, 1) :]
-    return [abs(limb) << (layout.radix - 1) for j, limb in terms if 0 <= k - j < layout.limbs]
+    digit = (1 << (layout.radix - 1)) + SLACK * (layout.zero_limbs > 0)
+    return [abs(limb) * digit for j, limb in terms if 0 <= k - j < layout.limbs]
 
 
 def product_bounds(layout: Layout) -> list[int]:
@@ -107,7 +108,9 @@ def prove(layout: Layout) -> None:
     lower, upper = max(lows[: layout.limbs]), max(lows[layout.limbs :])
     require(max(lower, upper) <= EXACT, "the low accumulators are exact")
     require(upper <= (SLACK - 1) << layout.radix, "the result carries in one pass")
-    if not layout.zero_limbs:
+    if layout.zero_limbs:
+        require(lower <= (SLACK - 1) << layout.radix, "the digits carry in one pass")
+    else:
         Column(layout.radix, [lower * abs(layout.inverse)])  # its low half is the quotient digit
         for k in range(2 * layout.limbs):  # interleaved, both share a high accumulator
             Column(layout.radix, product_terms(layout, k) + reduction_terms(layout, k))

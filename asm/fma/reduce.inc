@@ -5,14 +5,17 @@
 %define lowest      zmm25
 %define row_limb    zmm23
 
+; With zero limbs the digits are carried in parallel, like a result.  The last excess is `carry`.
+%define excess_of(i) vector(27 - 2 * ((LIMBS - 1 - (i)) % 2))
+
 ; The digit that clears column i.  What the column then carries goes to the next.
 %macro QUOTIENT 1
     %if ZERO_LIMBS                      ; adding q(p + 1) - q clears the column, where q is its limb
         vmovapd quotient(%1), [rcx + LIMB * (%1)]
+        SPLIT   excess_of(%1), quotient(%1)
         %if %1
-        vfmadd231pd quotient(%1), carry, down
+        vfmadd231pd quotient(%1), excess_of(%1 - 1), down
         %endif
-        SPLIT   carry, quotient(%1)
     %else                               ; q is the low half of the column times -1/p
         vbroadcastsd carry, [modulus_inverse]
         vbroadcastsd lowest, [modulus_inverse]
