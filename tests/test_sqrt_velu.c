@@ -296,11 +296,27 @@ TEST(a_large_field_takes_a_grid_by_itself)
         velu8_plan *plan = NULL;
         assert_int_equal(velu8_plan_create(&plan, where, ell, 1, 2, 2), VELU8_OK);
         assert_true(plan->alone[plan->cheapest[1]].grid.babies && plan->together.grid.babies);
-        assert_int_equal(plan->together.grid.siblings > 0, where->table->lanes > 1);
-        velu8_pool *pool = NULL;
-        assert_int_equal(velu8_pool_create(&pool, 2), VELU8_OK);
+        assert_true(plan->together.grid.siblings > 0 || where->backend != VELU8_IFMA);
+        fake_pool fake = make_fake_pool(2);
         check_batch(&b, plan, NULL);
-        check_batch(&b, plan, pool);
+        check_batch(&b, plan, &fake.pool);
+        assert_int_equal(fake.largest, 2);
+        velu8_plan_destroy(plan);
+    }
+}
+
+TEST(real_threads_share_a_grid)
+{
+    choose_field("csidh512", 1);
+    const uint32_t ell = 587;
+    const batch b = by_velu(ell, find_kernels(&ell, 1), 3);
+    for (unsigned threads = 2; threads <= 3; threads++) {
+        velu8_plan *plan = plan_with(field, &b, threads, VELU8_SQRT_VELU, NULL);
+        assert_true(plan->together.grid.babies > 0);
+        velu8_pool *pool = NULL;
+        assert_int_equal(velu8_pool_start(&pool, threads), VELU8_OK);
+        for (int call = 0; call < 20; call++)
+            check_batch(&b, plan, pool);
         velu8_pool_destroy(pool);
         velu8_plan_destroy(plan);
     }
@@ -375,6 +391,7 @@ int main(int argc, char **argv)
         ENTRY(a_chain_of_large_steps_runs_on_a_grid),
         ENTRY(results_are_the_same_on_1_2_3_4_and_8_threads),
         ENTRY(a_large_field_takes_a_grid_by_itself),
+        ENTRY(real_threads_share_a_grid),
         ENTRY(memory_grows_as_the_square_root_of_the_degree),
         ENTRY(costs_stay_in_order_on_the_largest_field),
     };
