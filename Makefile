@@ -76,4 +76,4 @@ clean:
 	rm -rf $(BUILD)
 
 include c/install/install.mk
-include tests/tests.mk $(wildcard tests/*/*.mk) sage/sage.mk bench/bench.mk .ci/ci.mk
+include tests/tests.mk $(sort $(wildcard tests/*/*.mk)) sage/sage.mk bench/bench.mk .ci/ci.mk
