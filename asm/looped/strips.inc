@@ -87,11 +87,12 @@
     BEGIN_STRIPS LIMBS, modulus + 8 * LIMBS
     CLEAR_STRIP_CARRY
 %%strip:
-    CLEAR_WINDOW
     %if ZERO_LIMBS
         CARRY_LIMBS BLOCK + 1, rdi, rdi
+        CLEAR_WINDOW
         add     rdi, LIMB * ZERO_LIMBS
     %else
+        CLEAR_WINDOW
         lea     rsi, [modulus]
         TAKE_STRIP 8
         mov     ecx, BLOCK
