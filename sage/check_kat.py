@@ -134,7 +134,7 @@ def _built_name(name: str, p: int) -> str:
 
 def read(data: bytes, records: int) -> tuple[str, Callable[[Runner], str | None]]:
     """What the file holds, and its check.  The content tells the format."""
-    if not vector_file.text_of(data).lstrip().startswith(("{", "[")):
+    if not re.search(r"\A\s*\[|^[ \t]*\{", vector_file.text_of(data), re.MULTILINE):
         responses = rsp_file.parse(data, records)
         prime = responses.name.removeprefix("SIKE")
         if prime not in BUILT:

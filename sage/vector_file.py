@@ -117,8 +117,9 @@ def _case(record: object, field: VectorFile) -> Case:
     if not isinstance(record, dict):
         raise VectorError("not an object")
     kind = record.get("kind")
-    _require(isinstance(kind, str) and kind in KINDS, f"unknown kind {json.dumps(kind)}")
-    case = _record(record, case_members(str(kind)), field)
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise VectorError(f"unknown kind {json.dumps(kind)[:40]}: it is one of {', '.join(KINDS)}")
+    case = _record(record, case_members(kind), field)
     if kind == "chain":
         failed = case["status"] != "ok"
         _require(
@@ -165,7 +166,7 @@ def parse(data: bytes) -> VectorFile:
     )
     version = document.get("version")
     _require(
-        version == VERSION, f"unknown version {json.dumps(version)}: this reader knows {VERSION}"
+        version == VERSION, f"unknown version {json.dumps(version)}: this reader knows the number {VERSION}"
     )
     header = _record(document, members(HEADER), None)
     _require(re.fullmatch(r"[!-~]+", header["prime"]), "the prime's name is not one ASCII word")

@@ -111,6 +111,7 @@ def test_a_file_that_cannot_be_checked_is_no_pass(check, tmp_path, monkeypatch):
         ("", "empty"),
         ("\ufeff \r\n", "empty"),
         (vector_file.encoded(FILE)[:-3], "truncated"),
+        (b"// a title\n" + vector_file.encoded(FILE), "not JSON: .*line 1"),
         ("# SIKEp434\n", "no records"),
         (b"\x1f\x8b\x08\0", "not text"),
         (replace(FILE, p=431, cases=plan), "lacks the file's prime: .*PRIMES=mine=0x1af"),
