@@ -17,18 +17,20 @@ sage = importlib.import_module(
 )
 
 
-def timed(work: Callable[[], Any], runs: int) -> tuple[Any, float]:
-    """The result, and the least of so many times in milliseconds."""
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        result = work()
-        times.append(1000 * (time.perf_counter() - start))
-    return result, min(times)
+def timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    """The result, and its time in milliseconds."""
+    start = time.perf_counter()
+    return work(), 1000 * (time.perf_counter() - start)
+
+
+def warm_up(E: Any) -> None:  # noqa: ANN401
+    """On a field's first use Sage loads modules and proves p prime, which is not to be timed."""
+    E.isogeny(E(0, 0), algorithm="factored")(E.random_point())
+    velu8.isogeny(E, E(0), 1, [E.random_point()])
 
 
 def compare(title: str, alone: Callable[[], Any], ours: Callable[[], Any]) -> tuple[Any, Any]:
-    (expected, slow), (found, fast) = timed(alone, 1), timed(ours, 5)
+    (found, fast), (expected, slow) = timed(ours), timed(alone)
     print(f"{title:34}{slow:10.0f} ms{fast:10.1f} ms{slow / fast:8.0f}x")
     return expected, found
 
@@ -41,6 +43,7 @@ def isogeny() -> None:
         K = 3**137 * E.random_point()
     K.set_order(2**216, check=False)
     P, Q = E.random_point(), E.random_point()
+    warm_up(E)
 
     def alone() -> tuple[Any, list[Any]]:
         phi = E.isogeny(K, algorithm="factored")
@@ -76,6 +79,7 @@ def action() -> None:
     csidh = velu8.CSIDH("csidh512")
     E = sage.EllipticCurve(sage.GF(csidh.p), [1, 0])
     exponents = random.Random(1).choices(range(-5, 6), k=len(csidh.ells))
+    warm_up(E)
     E1, E2 = compare(
         "CSIDH-512 action",
         lambda: sage_action(E, csidh.ells, exponents),

@@ -4,7 +4,7 @@ import ctypes
 import math
 import operator
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import count, takewhile
 from typing import Any, SupportsIndex, TypeVar, overload
 
@@ -144,11 +144,11 @@ class CSIDH:
         a = kind.decode(self._convert(lib.velu8_csidh_pk_to_a, key))
         return curve_of(kind, a) if is_curve(like) and isinstance(kind, SageField) else a
 
-    def _pack(self, key: object, code: str) -> bytes:
+    def _pack(self, key: Any, code: str) -> bytes:  # noqa: ANN401
         """The exponents as C integers, whose type is the `struct` module's code."""
         if isinstance(key, BYTES):
             key = memoryview(bytes(key)).cast("b")
-        if isinstance(key, str | dict | set | frozenset) or not isinstance(key, Iterable):
+        if isinstance(key, str | Mapping | Set) or not hasattr(key, "__len__"):
             raise TypeError(f"expected a sequence of integers, not {kind_of(key)}")
         if not all(map(is_integer, exponents := list(key))):
             raise TypeError("expected a sequence of integers, and one is not")

@@ -18,6 +18,11 @@ def _cubic(a: Sage, x: Sage) -> Sage:
     return ((x + a) * x + 1) * x
 
 
+def _point(curve: Sage, x: Sage, y: Sage) -> Sage:
+    """Sage's check of a point costs about as much as the isogeny."""
+    return curve.point([x, y, x.parent().one()], check=False)
+
+
 def curve_of(field: SageField, a: Sage, b: Sage = 1) -> Sage:
     """b y^2 = x^3 + ax^2 + x, which Sage holds as Y^2 = X^3 + abX^2 + b^2 X, with X = bx."""
     constructor = importlib.import_module("sage.schemes.elliptic_curves.constructor")
@@ -67,7 +72,7 @@ class Model:
             if square and square.is_square() and (number := number - 1) < 0:
                 break
         x = self.zero + self.scale * x
-        return self.curve(x, self.field.root(square) - (a1 * x + a3) / 2)
+        return _point(self.curve, x, self.field.root(square) - (a1 * x + a3) / 2)
 
 
 # A batch often has one curve for all its items.
@@ -104,4 +109,4 @@ class Codomain:
             y = -self._y
         else:
             y = ((x * t + 1) * (x + t + 2 * a) - 2 * a - sum_x * (x - t) ** 2) / (2 * b * self._y)
-        return self.curve(b * x, b * b * y)
+        return _point(self.curve, b * x, b * b * y)

@@ -29,7 +29,10 @@ def is_element(value: Sage) -> bool:
 
 
 def is_integer(value: object) -> bool:
-    return isinstance(value, int) or (hasattr(value, "__index__") and not is_element(value))
+    """NumPy's arrays and Sage's field elements have an __index__ too."""
+    if isinstance(value, int):
+        return True
+    return hasattr(value, "__index__") and not hasattr(value, "__len__") and not is_element(value)
 
 
 def kind_of(value: object) -> str:

@@ -269,7 +269,7 @@ class TestCsidh:
             velu8.CSIDH("csidh513")
         with pytest.raises(velu8.Error, match="32 signed bits"):
             csidh.action_vartime(0, [2**32] * 74)
-        for key in (dict.fromkeys(csidh.ells, 1), (0.5,) * 74, None):
+        for key in (dict.fromkeys(csidh.ells, 1), (0.5,) * 74, None, iter([0] * 74)):
             with pytest.raises(TypeError, match="exponents: "):
                 csidh.action_vartime(0, key)
 

@@ -207,7 +207,7 @@ class Action(Checks):
         csidh, s = velu8.CSIDH("csidh512"), Sampler(BUILT["csidh512"], 1, SEED)
         a, x = s.supersingular(3, 1)
         expected = oracle.isogeny(a, x, 3, 1, [])[0]
-        exponents = [ZZ(1)] + [ZZ(0)] * 73
+        exponents = (ZZ**74).gen(0)
         curve = EllipticCurve(s.field, [0, a, 0, 1, 0])
         curves = [curve, disguised(s, curve(0)).curve(), a, ZZ(a)]
         first, second, element, integer = csidh.action_vartime(curves, exponents)
