@@ -19,4 +19,4 @@ BUILT: dict[str, int] = {name: prime.p for name, prime in runners.PRIMES.items()
 
 
 def degrees(p: int) -> tuple[int, ...]:
-    return (1, 2) if p % 4 == 3 else (1,)
+    return tuple(runners.Prime("", p).degrees)

@@ -10,11 +10,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from replay import LANES
 from vector_file import COMMITTED as FOLDER
 from vector_file import Case, Element, case_members
 
 COMMITTED = FOLDER / "rational" / "rational.json"
-LANES = 8
 
 
 @dataclass(frozen=True)

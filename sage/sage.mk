@@ -34,7 +34,7 @@ vectors:
 	@$(PYTHON) sage/make_vectors.py "$$VELU8_SAGE"
 
 verify: $(foreach name,driver csidh_filter,$(BUILD)/tests/$(name) $(BUILD)/emu/tests/$(name)) \
-        $(BUILD)/libvelu8.so bochs
+        $(BUILD)/libvelu8.so $(BUILD)/kat/driver bochs
 	@$(PYTHON) sage/verify.py --seed="$$VELU8_SEED" "$$VELU8_SAGE"
 
 kat:

@@ -101,7 +101,7 @@ def main() -> int:
         if not lack:
             vectors = csidh_file.read(folder / f"csidh/{prime}.json")
             verdicts.append(on_every_runner(partial(verify_csidh, vectors=vectors), in_bochs=False))
-    print("The Python package, on Sage's objects:", flush=True)
+    print("The Python package on Sage's objects, and make kat:", flush=True)
     verdicts.append(make_vectors.run_in_sage(sage, ROOT / "tests/python/with_sage.py", seed))
     if all(verdicts):
         return 0

@@ -10,9 +10,12 @@ import runpy
 import sys
 import unittest
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest import mock
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "sage"))
+import check_kat
+import make_kat
 import oracle
 from project import BUILD, BUILT, ROOT
 from sagemath import GF, QQ, ZZ, EllipticCurve, PolynomialRing
@@ -218,6 +221,16 @@ class Action(Checks):
         ordinary = EllipticCurve(s.field, [0, 1, 0, 1, 0])
         self.assertEqual(csidh.validate([curve, ordinary]), [True, False])
         self.assert_refused("ordinary", "supersingular", csidh.shared, ordinary, exponents)
+
+
+@unittest.skipUnless(least(1) or least(3), "the build has no small prime")
+class KnownAnswers(unittest.TestCase):
+    def test_a_file_that_kat_makes_passes_check_kat(self):
+        with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()) as output:
+            given = {"PRIME": hex(least(1) or least(3)), "DEGREE": "1", "ISOGENY": "3**2"}
+            make_kat.main(given | {"SEED": SEED, "FILE": f"{folder}/f", "SAGE": sys.executable})
+            self.assertEqual(check_kat.main(f"{folder}/f", ""), 0)
+        self.assertIn("5 cases", output.getvalue())
 
 
 @needs("p434", "csidh512")
