@@ -166,7 +166,8 @@ def parse(data: bytes) -> VectorFile:
     )
     version = document.get("version")
     _require(
-        version == VERSION, f"unknown version {json.dumps(version)}: this reader knows the number {VERSION}"
+        version == VERSION,
+        f"unknown version {json.dumps(version)}: this reader knows the number {VERSION}",
     )
     header = _record(document, members(HEADER), None)
     _require(re.fullmatch(r"[!-~]+", header["prime"]), "the prime's name is not one ASCII word")
