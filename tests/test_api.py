@@ -31,7 +31,7 @@ def test_the_rules_of_the_headers_hold(runner, program):
 def test_memcheck_finds_nothing(program):
     require("valgrind")
     options = ["-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]
-    options += ["--show-leak-kinds=definite", "--max-stackframe=131072"]
+    options += ["--show-leak-kinds=definite"]
     assert_passes(run("valgrind", *options, BASE.path(program), "--short", backend="base"))
 
 
