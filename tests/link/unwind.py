@@ -13,6 +13,7 @@ MOVE = re.compile(
     r"|(?:xchg|xadd|mulx) .*,[re]?[sb]p\b.*)\n(?= *(\w+):|)",
     re.M,
 )
+BREAKS_FRAME = re.compile(r"ret|enter|\S+ [re]?bpl?\b|(xchg|xadd|mulx) .*,[re]?bp\b")
 
 
 def rule_after(rule, instruction):
@@ -21,7 +22,7 @@ def rule_after(rule, instruction):
     if register == "rbp":
         if instruction in ("leave", "pop rbp"):
             return "rsp", offset - 8
-        return None if re.match(r"ret|enter|\S+ [re]?bpl?\b|(xchg|xadd|mulx) .*,[re]?bp\b", instruction) else rule
+        return None if BREAKS_FRAME.match(instruction) else rule
     if instruction == "mov rbp,rsp":
         return "rbp", offset
     if instruction.startswith(("push", "pop")):
