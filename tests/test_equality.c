@@ -2,7 +2,7 @@
 #include "../c/compare.h"
 #include "support/api.h"
 
-/* 2^bit in one coordinate.  With `in_limbs`, the element whose limbs hold that instead. */
+/* 2^bit in one coordinate.  With `in_limbs`, the element whose reduced limbs hold that. */
 static number lone_bit(size_t bit, unsigned part, bool in_limbs)
 {
     const velu8_table *table = field->table;
@@ -17,17 +17,17 @@ static number lone_bit(size_t bit, unsigned part, bool in_limbs)
     return a;
 }
 
-/* Lane k of `bytes` differs from zero, and base + bytes from base, just if the mask has k. */
-static void expect_differences(const uint8_t *bytes, unsigned mask, velu8_vec *const v[3])
+/* Whether just the lanes of the mask differ from zero, and from v[0] when added to it. */
+static bool sees_differences(const uint8_t *bytes, unsigned mask, velu8_vec *const v[3])
 {
     assert_int_equal(velu8_load(field, v[1], bytes, VELU8_LANES), VELU8_OK);
-    assert_int_equal(velu8_is_zero(field, v[1]), 0xff ^ mask);
     velu8_add(field, v[2], v[0], v[1]);
-    assert_int_equal(velu8_equal(field, v[0], v[2]), 0xff ^ mask);
-    assert_int_equal(velu8_equal(field, v[2], v[0]), 0xff ^ mask);
+    const unsigned same = 0xff ^ mask;
+    return velu8_is_zero(field, v[1]) == same && velu8_equal(field, v[0], v[2]) == same &&
+           velu8_equal(field, v[2], v[0]) == same;
 }
 
-TEST(elements_that_differ_in_any_one_bit_are_unequal)
+static bool sees_every_bit(void)
 {
     const size_t size = velu8_vec_size(field), bits = field->prime->bits;
     velu8_vec *const v[] = {buffer(size), buffer(size), buffer(size)};
@@ -48,9 +48,39 @@ TEST(elements_that_differ_in_any_one_bit_are_unequal)
                 encode(element(bytes, lane), lone_bit(bit++, way / 2, way % 2));
                 mask |= 1U << lane;
             }
-            expect_differences(bytes, mask, v);
+            if (!sees_differences(bytes, mask, v))
+                return false;
         }
     }
+    return true;
+}
+
+TEST(elements_that_differ_in_any_one_bit_are_unequal)
+{
+    assert_true(sees_every_bit());
+}
+
+static const velu8_table *scalar;
+
+static unsigned is_zero_but_for_one_bit(const void *a)
+{
+    uint64_t limbs[scalar->size / sizeof(uint64_t)];
+    memset(limbs, 0, sizeof limbs);
+    limbs[1] = UINT64_C(1) << 37;
+    return scalar->is_zero(a) | scalar->equal(a, limbs);
+}
+
+TEST(a_test_that_ignores_one_bit_of_a_limb_is_caught)
+{
+    choose_field(velu8_prime_name(0), 1);
+    scalar = field->layouts[VELU8_SCALAR];
+    static velu8_table faulty;
+    static velu8_field planted;
+    faulty = *scalar;
+    faulty.is_zero = is_zero_but_for_one_bit;
+    planted = (velu8_field){field->prime, VELU8_BASE, &faulty, {&faulty}};
+    field = &planted;
+    assert_false(sees_every_bit());
 }
 
 TEST(ciphertexts_that_differ_in_any_one_bit_are_unequal)
@@ -70,7 +100,10 @@ TEST(ciphertexts_that_differ_in_any_one_bit_are_unequal)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest each[] = {ENTRY(elements_that_differ_in_any_one_bit_are_unequal)};
-    const struct CMUnitTest once[] = {ENTRY(ciphertexts_that_differ_in_any_one_bit_are_unequal)};
+    const struct CMUnitTest once[] = {
+        ENTRY(ciphertexts_that_differ_in_any_one_bit_are_unequal),
+        ENTRY(a_test_that_ignores_one_bit_of_a_limb_is_caught),
+    };
     read_arguments(argc, argv);
     return run_on_each_field(each, LENGTH(each)) + run_once(once, LENGTH(once)) != 0;
 }

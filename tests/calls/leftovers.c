@@ -10,9 +10,9 @@
 #include "operations.h"
 
 #define REGISTER_BYTES 4096
-#define XSAVE_HEADER (128 + 512) /* which registers were in use, not what they held */
-#define PAINT 0x5c
-#define BEYOND 16384 /* bytes that are watched below velu8_stack_bytes */
+#define XSAVE_HEADER (128 + 512)           /* which registers were in use, not what they held */
+#define PAINT UINT64_C(0x00005c5c5c5c5c5c) /* a subnormal, for test_subnormals.py */
+#define BEYOND 16384                       /* bytes that are watched below velu8_stack_bytes */
 #define ARENA_BYTES ((size_t)64 << 20)
 
 void observe(void (*function)(void), uint8_t *seen, size_t depth, size_t has_xsave);
@@ -27,9 +27,12 @@ static struct {
 
 static void *take(size_t size)
 {
-    void *block = arena.start + arena.used;
-    arena.used += (size + VELU8_ALIGNMENT - 1) / VELU8_ALIGNMENT * VELU8_ALIGNMENT;
+    uint64_t *block = (uint64_t *)(arena.start + arena.used);
+    size = (size + VELU8_ALIGNMENT - 1) / VELU8_ALIGNMENT * VELU8_ALIGNMENT;
+    arena.used += size;
     assert_in_range(arena.used, 0, ARENA_BYTES);
+    for (size_t k = 0; k < size / sizeof *block; k++)
+        block[k] = PAINT;
     return block;
 }
 
@@ -41,7 +44,7 @@ WRAP(void *, malloc, (size_t size))
 
 WRAP(void *, calloc, (size_t count, size_t size))
 {
-    return arena.open ? take(count * size) : __real_calloc(count, size);
+    return arena.open ? memset(take(count * size), 0, count * size) : __real_calloc(count, size);
 }
 
 WRAP(void *, aligned_alloc, (size_t alignment, size_t size))
@@ -113,7 +116,6 @@ static uint8_t *leftovers_of(const operation *op, uint64_t seed, size_t *size)
     now.op = *op;
     fill_slots(op, now.at, 0);
     memset(now.seen, 0, records);
-    memset(arena.start, 0, arena.used);
     random_seed(seed);
 
     arena.used = 0;
@@ -143,6 +145,13 @@ static bool differ(const uint8_t *a, const uint8_t *b, size_t size, const char *
     return true;
 }
 
+static bool is_painted(const uint8_t *bytes, size_t size)
+{
+    const uint64_t paint = PAINT;
+    return memcmp(bytes, &paint, sizeof paint) == 0 &&
+           memcmp(bytes, bytes + sizeof paint, size - sizeof paint) == 0;
+}
+
 static void check(const operation *const *variants)
 {
     const size_t limit = velu8_stack_bytes(field);
@@ -168,7 +177,7 @@ static void check(const operation *const *variants)
     for (size_t place = 0; place <= threads; place++, a += record, b += record) {
         places += differ(a, b, REGISTER_BYTES, "the registers", place);
         places += differ(a + REGISTER_BYTES, b + REGISTER_BYTES, now.depth, "the stack", place);
-        if (place == 0 && !is_filled(a + REGISTER_BYTES, now.depth - limit, PAINT))
+        if (place == 0 && !is_painted(a + REGISTER_BYTES, now.depth - limit))
             fail_msg("it takes more stack than the %zu bytes of velu8_stack_bytes", limit);
     }
     places += differ(a, b, size - (1 + threads) * record, "the heap", 0);

@@ -8,7 +8,7 @@ bits 64
 default rel
 
 %assign REGISTER_BYTES 4096
-%assign PAINT 0x5c
+%assign PAINT 0x00005c5c5c5c5c5c        ; as in leftovers.c
 %assign VECTOR_STATE 0xe6               ; SSE, AVX, masks and ZMM
 
 %macro EACH 2-*                         ; instruction or macro, registers
@@ -49,8 +49,9 @@ observe:
     mov     rdi, rsp
     sub     rdi, r14
     mov     rcx, r14
-    mov     eax, PAINT
-    rep stosb
+    shr     rcx, 3
+    mov     rax, PAINT
+    rep stosq
     test    r15, r15
     jz      .only_sse
     mov     eax, VECTOR_STATE

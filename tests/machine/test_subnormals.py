@@ -25,16 +25,34 @@ class Copy(Runner):
         return Path(program)
 
 
-def run_trapping(runner, folder, prime, *options, edit=lambda program: program):
-    program = runner.path("test_kernels").read_bytes()
-    assert sets_mxcsr(0x1F80) in program
-    copy = folder / "test_kernels"
-    copy.write_bytes(
-        edit(program.replace(sets_mxcsr(0x1F80), sets_mxcsr(0x1F80 ^ DENORMAL ^ UNDERFLOW)))
-    )
+def run_copy(runner, folder, name, arguments, edit=lambda program: program):
+    program = runner.path(name).read_bytes()
+    usual, trapping = sets_mxcsr(0x1F80), sets_mxcsr(0x1F80 ^ DENORMAL ^ UNDERFLOW)
+    assert usual in program
+    copy = folder / "program"
+    copy.write_bytes(edit(program.replace(usual, trapping)))
     copy.chmod(0o700)
+    return Copy(**vars(runner)).run(str(copy), arguments)
+
+
+def run_trapping(runner, folder, prime, *options, **edit):
     calls = ["--calls", 2] if runner.slow else []
-    return Copy(**vars(runner)).run(str(copy), ["--prime", prime, *calls, *options])
+    return run_copy(runner, folder, "test_kernels", ["--prime", prime, *calls, *options], **edit)
+
+
+@pytest.mark.parametrize("runner", FMA)
+@pytest.mark.parametrize(
+    "subject",
+    [
+        pytest.param("stray p434 2 2 9 3 11", marks=pytest.mark.needs("p434")),
+        pytest.param(
+            "--siblings 2 stray csidh512 1 131 1 1 1", marks=pytest.mark.needs("csidh512")
+        ),
+    ],
+)
+def test_no_call_computes_on_memory_that_it_has_not_written(runner, tmp_path, subject):
+    """leftovers.c fills the stack and the heap with a subnormal."""
+    assert_passes(run_copy(runner, tmp_path, "calls/leftovers", subject.split()))
 
 
 @pytest.mark.parametrize("runner", FMA)
