@@ -82,18 +82,24 @@ VELU8_OWN_FRAME static uint8_t find_squares(const velu8_field *field, velu8_vec 
     return (uint8_t)squares;
 }
 
+/* The mask has a known place during the wipe, so that it can be wiped too. */
+static uint8_t find_squares_and_wipe(const velu8_field *field, velu8_vec *r, const velu8_vec *a)
+{
+    volatile uint8_t kept = find_squares(field, r, a);
+    velu8_wipe(field);
+    const uint8_t squares = kept;
+    kept = 0;
+    return squares;
+}
+
 uint8_t velu8_sqrt(const velu8_field *field, velu8_vec *r, const velu8_vec *a)
 {
-    const uint8_t squares = find_squares(field, r, a);
-    velu8_wipe(field);
-    return squares;
+    return find_squares_and_wipe(field, r, a);
 }
 
 uint8_t velu8_is_square(const velu8_field *field, const velu8_vec *a)
 {
-    const uint8_t squares = find_squares(field, NULL, a);
-    velu8_wipe(field);
-    return squares;
+    return find_squares_and_wipe(field, NULL, a);
 }
 
 void velu8_permute(const velu8_field *field, velu8_vec *r, const velu8_vec *a,

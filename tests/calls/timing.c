@@ -54,11 +54,17 @@ static void choose_inputs(const operation *const *variants, void *const *at, siz
 {
     FOR_EACH_SLOT (k, variants[0]) {
         uint8_t *to = at[k];
+        const size_t size = variants[0]->slots[k].size;
         for (size_t v = 0; v < MOST_VARIANTS && variants[0]->slots[k].use & READ; v++) {
             const uint8_t *from = variants[v]->slots[k].input;
             uint8_t mask = (uint8_t) - (v == chosen);
             __asm__("" : "+r"(mask));
-            for (size_t i = 0; i < variants[0]->slots[k].size; i++)
+            size_t i = 0;
+            for (; i + sizeof(__m128i) <= size; i += sizeof(__m128i))
+                *(__m128i_u *)(to + i) ^=
+                    (*(__m128i_u *)(to + i) ^ *(const __m128i_u *)(from + i)) &
+                    _mm_set1_epi8((char)mask);
+            for (; i < size; i++)
                 to[i] ^= (to[i] ^ from[i]) & mask;
         }
     }
