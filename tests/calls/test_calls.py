@@ -103,7 +103,7 @@ def test_a_call_leaves_nothing_in_zmm_registers(runner, subject):
 
 
 def test_leftovers_are_caught(runner):
-    errors = check(runner, "leftovers", f"--plant --only mul {FIELDS[-1]}").stderr.decode()
+    errors = check(runner, "leftovers", f"--plant --only xdbl {FIELDS[-1]}").stderr.decode()
     assert set(re.findall(r"are left in the (\w+)", errors)) == {"registers", "stack", "heap"}
 
 
