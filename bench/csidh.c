@@ -33,20 +33,22 @@ typedef struct {
     int8_t sk[VELU8_LANES * MOST_SK];
 } action;
 
-static void run_action(void *context)
-{
-    const batch *b = context;
-    action *a = b->job;
-    require(velu8_csidh_action_with(a->set, &a->options, b->count, a->result, a->pk, a->sk, NULL,
-                                    b->pool),
-            "action");
-}
-
 static void run_validate(void *context)
 {
     const batch *b = context;
     const action *a = b->job;
     require(velu8_csidh_validate(a->set, b->count, a->pk, NULL, b->pool), "validate");
+}
+
+/* With validation, which the peer's call includes too. */
+static void run_action(void *context)
+{
+    const batch *b = context;
+    action *a = b->job;
+    run_validate(context);
+    require(velu8_csidh_action_with(a->set, &a->options, b->count, a->result, a->pk, a->sk, NULL,
+                                    b->pool),
+            "action");
 }
 
 /* The time of an action is random, so the peer too gets a whole batch in which to average. */
