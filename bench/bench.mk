@@ -18,11 +18,12 @@ model: $(MODEL_OBJECTS)
 	@$(PYTHON) bench/model.py $(BENCH_FILTERS) $(KERNEL_OBJECTS)
 
 BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/*.c))
+COUNT_OBJECT  := $(BUILD)/bench/predict/count.o
 
-$(BENCH_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
+$(BENCH_OBJECTS) $(COUNT_OBJECT): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
--include $(BENCH_OBJECTS:.o=.d)
+-include $(BENCH_OBJECTS:.o=.d) $(COUNT_OBJECT:.o=.d)
 
 $(BUILD)/bench/bench: $(BENCH_OBJECTS) $(BUILD)/tests/kernels.o $(BUILD)/libvelu8.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -ldl -pthread -o $@
@@ -31,3 +32,13 @@ $(BUILD)/bench/bench: $(BENCH_OBJECTS) $(BUILD)/tests/kernels.o $(BUILD)/libvelu
 check-programs: $(BUILD)/bench/bench
 bench: $(BUILD)/bench/bench
 	@$< $(BENCH_FILTERS) --peers="$$PEERS"
+
+# `make predict` takes PRIME and BACKEND.
+$(BUILD)/bench/predict/count: $(COUNT_OBJECT) $(BUILD)/tests/kernels.o \
+                              $(BUILD)/tests/support/model_tables.o $(BUILD)/libvelu8.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=velu8_field_find,--wrap=velu8_shake256 $^ -pthread -o $@
+
+.PHONY: predict
+check-programs: $(BUILD)/bench/predict/count
+predict: $(BUILD)/bench/predict/count
+	@$(PYTHON) bench/predict.py --prime="$$PRIME" --backend="$$BACKEND" $(BUILD) $(PRIME_NAMES)

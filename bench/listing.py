@@ -126,10 +126,16 @@ class Disassembly:
     def flatten(self, address: int) -> list[str] | None:
         """What runs from the address to its return, without the jumps.  None if that depends on an
         argument, or is very long."""
-        flat: list[str] = []
+        pieces = self.pieces(address, {}, MOST_INSTRUCTIONS)
+        return None if pieces is None else [line for piece in pieces for line in piece]
+
+    def pieces(self, address: int, known: dict[str, int], most: int) -> list[list[str]] | None:
+        """The same, cut at each call and return, and given the values of some registers."""
+        flat: list[list[str]] = [[]]
         returns: list[int] = []
         counts, index = Counts(), self.index_of[address]
-        for _ in range(MOST_INSTRUCTIONS):
+        counts.values.update(known.items())
+        for _ in range(most):
             if index == len(self.lines):
                 raise ModelError(f"the code at {address:#x} never returns")
             line, constant = self.lines[index], self.constants.get(index)
@@ -140,12 +146,14 @@ class Disassembly:
                     return flat
                 counts.move_stack(8)
                 index = returns.pop()
+                flat.append([])
             elif mnemonic.startswith(("call", "jmp")):
                 if constant or operands.startswith("*"):
                     raise ModelError(f"cannot follow `{line}` out of the object's .text")
                 if mnemonic.startswith("call"):
                     counts.move_stack(-8)
                     returns.append(index)
+                    flat.append([])
                 index = self.index_of[int(operands, 16)]
             elif mnemonic.startswith("j"):
                 if counts.result is None:
@@ -153,7 +161,7 @@ class Disassembly:
                 if CONDITIONS[mnemonic](counts.result):
                     index = self.index_of[int(operands, 16)]
             elif "nop" not in line:
-                flat.append(line)
+                flat[-1].append(line)
                 if "%zmm" not in line:
                     counts.execute(mnemonic, operands, constant)
         return None

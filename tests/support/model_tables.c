@@ -4,13 +4,11 @@
 
 #include "../kernels.h"
 
-/* Every kernel takes up to six integers or pointers, so on x86-64 one type can stand for all. */
-typedef unsigned any_kernel(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
-
 typedef struct {
     enum { NUMBER, MASK, SCALARS, BUFFER } kind;
     size_t words;      /* of one item */
     size_t coordinate; /* the words of re, or of im */
+    size_t stride;     /* the limbs of a vector, of which a coordinate takes the first */
     bool read, written;
 } parameter;
 
@@ -19,18 +17,12 @@ typedef struct {
     parameter parameters[KERNEL_OPERANDS];
 } signature;
 
-enum {
-#define ROW(name, result, parameters) KERNEL_##name,
-#include "../../asm/kernels.def"
-#undef ROW
-    KERNELS
-};
-
 static signature signatures[KERNELS];
 static velu8_field model;
 static velu8_table tables[VELU8_LAYOUTS];
 
-static void describe(signature *s, const velu8_table *scalar, const char *name, const char *text)
+static void describe(signature *s, const velu8_table *scalar, const velu8_table *wide,
+                     const char *name, const char *text)
 {
     const kernel_row *row = kernel_find(name);
     unsigned buffer = 0;
@@ -40,9 +32,12 @@ static void describe(signature *s, const velu8_table *scalar, const char *name, 
         if (strncmp(text, "const uint8_t", strlen("const uint8_t")) == 0) {
             p->kind = SCALARS;
         } else if (memchr(text, '*', length)) {
-            *p = (parameter){BUFFER, kernel_shape_bytes(scalar, row->shapes[buffer]) / 8,
+            *p = (parameter){BUFFER,
+                             kernel_shape_bytes(scalar, row->shapes[buffer]) / 8,
                              row->shapes[buffer] == SHAPE_WORDS ? scalar->words : scalar->limbs,
-                             buffer >= row->outputs, buffer < row->outputs + row->updates};
+                             row->shapes[buffer] == SHAPE_WORDS ? wide->words : wide->limbs,
+                             buffer >= row->outputs,
+                             buffer < row->outputs + row->updates};
             buffer++;
         } else {
             p->kind = strncmp(text, "unsigned", strlen("unsigned")) == 0 ? MASK : NUMBER;
@@ -54,10 +49,10 @@ static void describe(signature *s, const velu8_table *scalar, const char *name, 
 /* Where a word of an item's operand first stands in the vectors. */
 static size_t place_of(const parameter *p, size_t word, unsigned width, unsigned item)
 {
-    if (width == VELU8_LANES)
-        return word * VELU8_LANES + item;
     const size_t degree = model.table->degree, coordinate = word / p->coordinate;
-    return (coordinate / degree * p->coordinate + word % p->coordinate) * VELU8_LANES +
+    if (width == VELU8_LANES)
+        return (coordinate * p->stride + word % p->coordinate) * VELU8_LANES + item;
+    return (coordinate / degree * p->stride + word % p->coordinate) * VELU8_LANES +
            2 * (size_t)item + coordinate % degree;
 }
 
@@ -126,15 +121,10 @@ static void shuffle(void *r, const void *a, uint64_t from, unsigned mask, size_t
     }
 }
 
-typedef void untyped(void);
-
-static void make_table(velu8_layout layout, const velu8_table *real, const velu8_table *scalar)
+static void make_table(velu8_layout layout, const velu8_table *real)
 {
     velu8_table *t = &tables[layout];
-    *t = *scalar;
-    t->width = real->width;
-    t->lanes = VELU8_LANES;
-    t->size *= layout == VELU8_WIDE ? VELU8_LANES : VELU8_LANES / t->degree;
+    *t = *real;
 #define ROW(name, result, parameters)                                                              \
     t->name =                                                                                      \
         real->name                                                                                 \
@@ -153,20 +143,22 @@ const velu8_field *model_field_of(const velu8_field *field, bool narrow)
     while (velu8_fields[prime][VELU8_BASE][0].prime != field->prime)
         prime++;
     const size_t degree = field->table->degree - 1;
-    const velu8_field *real = &velu8_fields[prime][VELU8_IFMA][degree];
+    const velu8_field *real =
+        &velu8_fields[prime][field->backend == VELU8_FMA ? VELU8_FMA : VELU8_IFMA][degree];
     const velu8_table *scalar =
         velu8_fields[prime][velu8_backend_runs(VELU8_ADX) ? VELU8_ADX : VELU8_BASE][degree].table;
 #define ROW(name, result, parameters)                                                              \
     signatures[KERNEL_##name].scalar = (any_kernel *)(untyped *)scalar->name;                      \
-    describe(&signatures[KERNEL_##name], scalar, #name, #parameters);
+    describe(&signatures[KERNEL_##name], scalar, real->table, #name, #parameters);
 #include "../../asm/kernels.def"
 #undef ROW
 
-    model = (velu8_field){real->prime, VELU8_IFMA, &tables[VELU8_WIDE], {[VELU8_SCALAR] = scalar}};
+    model =
+        (velu8_field){real->prime, real->backend, &tables[VELU8_WIDE], {[VELU8_SCALAR] = scalar}};
     for (velu8_layout layout = narrow ? VELU8_NARROW1 : VELU8_WIDE; layout < VELU8_LAYOUTS;
          layout++)
         if (real->layouts[layout])
-            make_table(layout, real->layouts[layout], scalar);
+            make_table(layout, real->layouts[layout]);
     return &model;
 }
 

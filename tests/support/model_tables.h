@@ -5,9 +5,20 @@
 
 #include "../../c/table.h"
 
-/* A field of any back end, with the layouts and kernels that it has on ifma; without `narrow`, with
- * the scalar and wide tables only.  There is one model at a time: a call replaces the last one's,
- * and is not thread-safe. */
+/* Every kernel takes up to six integers or pointers, so on x86-64 one type can stand for all. */
+typedef unsigned any_kernel(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+typedef void untyped(void);
+
+enum {
+#define ROW(name, result, parameters) KERNEL_##name,
+#include "../../asm/kernels.def"
+#undef ROW
+    KERNELS
+};
+
+/* A field with the layouts, sizes and kernels of its vector back end, or else of ifma; without
+ * `narrow`, with the scalar and wide tables only.  There is one model at a time: a call replaces
+ * the last one's, and is not thread-safe. */
 const velu8_field *model_field_of(const velu8_field *field, bool narrow);
 
 /* That of csidh512's Fp.  Once it is the model, calls are thread-safe. */

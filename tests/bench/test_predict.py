@@ -1,0 +1,28 @@
+"""The counts behind `make predict` are those of the back end that they name."""
+
+import subprocess
+
+import pytest
+from runners import BUILD
+
+pytestmark = pytest.mark.needs("p434")
+
+
+def calls(backend, items):
+    command = [BUILD / "bench/predict/count", backend, "SIKEp434", str(items)]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    return {(row[0], row[1]): (float(row[2]), float(row[3])) for row in map(str.split, lines)}
+
+
+@pytest.mark.parametrize("backend", ["fma", "ifma"])
+def test_eight_exchanges_share_each_call_of_the_wide_table(backend):
+    """Key generation takes 137 isogenies of degree 3 and one ladder, encapsulation twice 108 of
+    degree 4 and two ladders."""
+    counted, table = calls(backend, 8), f"p434_{backend}_fp2"
+    assert counted[table, "isog3"][0] == 137 / 8
+    assert counted[table, "isog4"][0] == 2 * 108 / 8
+    assert counted[table, "ladder3"] == (3 / 8, (217 + 2 * 216) / 8)
+
+
+def test_one_exchange_takes_the_narrow_tables():
+    assert calls("ifma", 1)["p434_ifma_fp2x1", "isog3"][0] == 137
