@@ -1,20 +1,13 @@
 """Cases for <velu8/csidh.h>, from Sage's generic isogenies of Weierstrass curves."""
 
-import importlib
-import math
 import random
 from collections.abc import Iterator
 from functools import partial
 
 import oracle
 from csidh_file import KEY_SPACES, PRIMES, SHORT, Action, Prime, Vectors, sets_of
-from sagemath import GF, ZZ, EllipticCurve, Sage
+from sagemath import GF, ZZ, EllipticCurve, Sage, pari
 from samples import Sampler
-
-# For a large degree, `curve.isogeny` would take an algorithm that first counts the curve's points.
-VeluIsogeny = importlib.import_module(
-    "sage.schemes.elliptic_curves.ell_curve_isogeny"
-).EllipticCurveIsogeny
 
 # Above this, one whole key would take Sage many minutes.
 WHOLE_KEY_BITS = 4096
@@ -36,19 +29,15 @@ def coefficient_of(curve: Sage) -> int:
 
 
 def _walk(prime: Prime, curve: Sage, steps: list[int]) -> Sage:
-    """That many isogenies of each degree, with rational kernels."""
-    left = dict(zip(prime.ells, steps, strict=True))
-    while ells := [ell for ell, count in left.items() if count > 0]:
-        order = math.prod(ells)
-        point = ZZ((prime.p + 1) // order) * curve.random_point()
-        for ell in reversed(ells):
-            order //= ell
-            if kernel := ZZ(order) * point:
-                kernel.set_order(ell, check=False)
-                isogeny = VeluIsogeny(curve, kernel)
-                curve, point = isogeny.codomain(), isogeny(point)
-                left[ell] -= 1
-    return curve
+    """That many isogenies of each degree, with rational kernels, by PARI's Vélu."""
+    field, current = curve.base_ring(), pari(curve)
+    for ell, count in zip(prime.ells, steps, strict=True):
+        while count > 0:
+            kernel = pari.ellmul(current, pari.random(current), (prime.p + 1) // ell)
+            if len(kernel) == 2:  # else it is infinity
+                current = pari.ellinit(pari.ellisogeny(current, kernel, 1))
+                count -= 1
+    return EllipticCurve(field, [field(current[k]) for k in range(5)])
 
 
 def _act(prime: Prime, note: str, a: int, exponents: list[int]) -> Action:
