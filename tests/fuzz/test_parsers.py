@@ -4,9 +4,12 @@ import pytest
 from parsers import TARGETS, expression, fuzz
 
 RUNS = 2000
+NEEDS = {"vectors": ["p434"], "responses": ["p377"]}  # the primes of their seeds
 
 
-@pytest.mark.parametrize("name", TARGETS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=pytest.mark.needs(*NEEDS.get(n, []))) for n in TARGETS]
+)
 def test_a_short_run_finds_nothing(name):
     accepted, complaints = fuzz(*TARGETS[name], RUNS, seed=1)
     assert accepted >= 10
