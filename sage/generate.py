@@ -54,8 +54,8 @@ SCOPES = {
     "sample": Scope(lambda recipe: recipe.core, 0.08),
     "torsion": Scope(_needs_torsion, 0, large="all"),
     "user": Scope(lambda _: True, 1, 7, "moderate"),
-    "fresh core": Scope(lambda recipe: recipe.core, 0.25, 25, "moderate"),
-    "fresh torsion": Scope(_needs_torsion, 0.04, 7, "moderate"),
+    "fresh core": Scope(lambda recipe: recipe.core, 0.25, 7, "moderate"),
+    "fresh torsion": Scope(_needs_torsion, 0.02, 7, "moderate"),
 }
 
 
