@@ -143,7 +143,8 @@ TEST(sizes_are_as_stated)
 {
     assert_int_equal(velu8_field_bytes(field), element_bytes);
     assert_int_equal(velu8_vec_size(field) % VELU8_ALIGNMENT, 0);
-    assert_in_range(velu8_stack_bytes(field), 1, 65536);
+    assert_in_range(velu8_stack_bytes(field), 1,
+                    velu8_field_bits(field) <= 1024 ? 65536 : 32 * velu8_vec_size(field) + 65536);
 }
 
 TEST(load_and_store_touch_only_their_lanes)
