@@ -4,7 +4,9 @@ import os
 from collections import Counter, defaultdict
 
 import pytest
-from runners import NOT_INSTALLED, RUNNERS, SKIPPED_CASES, Runner, build_lacks
+from runners import EMU, NOT_INSTALLED, RUNNERS, SKIPPED_CASES, Runner, build_lacks
+
+ALWAYS_IN_BOCHS = ("test_kernels", "test_vectors", "long_")
 
 
 def pytest_configure(config):
@@ -28,6 +30,8 @@ def pytest_runtest_setup(item):
         item.user_properties.append(("runner", runner.id))
         if runner.skip_reason:
             pytest.skip(runner.skip_reason)
+        if runner.slow and not EMU.skip_reason and not item.path.name.startswith(ALWAYS_IN_BOCHS):
+            pytest.skip("this CPU runs the vector back ends itself")
     if reason := build_lacks(*(name for mark in item.iter_markers("needs") for name in mark.args)):
         pytest.skip(reason)
 

@@ -124,6 +124,7 @@ if cpu_lacks("adx"):
 FAST = [runner for runner in RUNNERS if not runner.slow]
 SLOW = [runner for runner in RUNNERS if runner.slow]
 BASE = NATIVE[0]
+BEST = [runner for runner in NATIVE if not runner.skip_reason][-1]
 
 # Only for a short run of the kernels, where EMU cannot run.
 EMU_IN_BOCHS = Runner("ifma", "bochs", missing("bochs"), emulated=True)

@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import pytest
-from runners import BASE, NATIVE, assert_passes, bochs_command, require
+from runners import BASE, BEST, PRIMES, assert_passes, bochs_command, require
 
 PROGRAMS = ["test_field", "test_curve", "test_isogeny", "test_sike", "test_resources"]
 UNKNOWN, UNSUPPORTED = "NULL 5 5", "NULL 6 6"
@@ -22,9 +22,19 @@ def output(*command, backend=None):
     return result.stdout.decode().strip()
 
 
+# Bochs spends most of its time in the reference.  `make test-long` gives it every case.
+IN_BOCHS = {
+    "test_isogeny": ["short_chains*", "results_depend_on_neither*", "a_large_degree_depends*"],
+    "test_resources": ["chains*_fit_the_stack", "field_and_curve_calls*"],
+}
+
+
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_the_rules_of_the_headers_hold(runner, program):
-    assert_passes(runner.run(program, ["--short"] if runner.slow else []))
+    """The scalar back ends share their glue, so only the CPU's best one takes every prime."""
+    short = runner.slow or (runner.backend in ("base", "adx") and runner != BEST)
+    for cases in IN_BOCHS.get(program, ["*"]) if runner.slow else ["*"]:
+        assert_passes(runner.run(program, ["--short", cases] if short else []))
 
 
 @pytest.mark.parametrize("program", ["test_field", "test_curve", "test_isogeny", "test_sike"])
@@ -45,8 +55,7 @@ def test_each_runner_runs_its_own_back_end(runner):
 
 @pytest.mark.parametrize("value", [None, ""])
 def test_the_default_is_the_best_that_the_cpu_runs(value):
-    best = [runner.backend for runner in NATIVE if not runner.skip_reason][-1]
-    assert output(BASE.path("which_backend"), backend=value) == f"{best} 0 0"
+    assert output(BASE.path("which_backend"), backend=value) == f"{BEST.backend} 0 0"
 
 
 @pytest.mark.parametrize("value", ["avx2", "BASE", "base ", "bas", "basex", "x" * 5000], ids=len)
@@ -89,5 +98,7 @@ def test_dispatch_on_cpus_with_avx512(cpu, value, expected):
 def test_base_needs_no_more_than_the_first_x86_64():
     require("qemu-x86_64")
     emulator = ["qemu-x86_64", "-cpu", "Opteron_G1"]
-    assert_passes(run(*emulator, BASE.path("test_kernels"), "--rounds", "1"))
+    by_size = sorted(PRIMES, key=lambda name: PRIMES[name].bits)
+    for prime in {by_size[0], *{"p751", "csidh512", "p_test"} & set(PRIMES)}:
+        assert_passes(run(*emulator, BASE.path("test_kernels"), "--prime", prime, "--calls", "1"))
     assert_passes(run(*emulator, BASE.path("test_sike"), "--short"))

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 
 import pytest
-from runners import FAST, ROOT, SLOW, assert_passes
+from runners import BEST, FAST, ROOT, SLOW, assert_passes
 
 sys.path.append(str(ROOT / "sage"))
 import csidh_file
@@ -45,7 +45,6 @@ STYLES = ["ctidh511", "csidh512-oayt", "csidh512-dummyfree"]
 METHODS = ["lockstep", "extra-dummy", "extra-infinity", "combined"]
 NARROW = {"x1": 1, "x2": 2, "x4": 4}
 FILES = {"ctidh511": "ctidh511", "ctidh512": "ctidh512", "csidh512": "csidh512_reference"}
-BEST = [runner for runner in FAST if runner.how == "native" and not runner.skip_reason][-1]
 VECTOR = [runner for runner in FAST if runner.backend in ("fma", "ifma")]
 
 

@@ -30,12 +30,22 @@ static poly blank(size_t length)
     return f;
 }
 
+/* Coefficients go in and out as bytes, since a model table's limbs are not what they seem. */
+static uint8_t *const *item_bytes(void)
+{
+    static uint8_t bytes[VELU8_LANES][sizeof(number)], *items[VELU8_LANES];
+    for (unsigned item = 0; item < VELU8_LANES; item++)
+        items[item] = bytes[item];
+    return items;
+}
+
 static poly filled(poly f)
 {
     for (size_t k = 0; k < f.length; k++) {
-        char *coefficient = velu8_element(table, f.elements, k);
         for (unsigned item = 0; item < table->width; item++)
-            put(coefficient, item, *at(f, k, item));
+            encode(item_bytes()[item], *at(f, k, item));
+        velu8_decode(field, table, velu8_element(table, f.elements, k),
+                     (const uint8_t *const *)item_bytes(), 0);
     }
     return f;
 }
@@ -68,13 +78,15 @@ static poly schoolbook(poly a, poly b)
 /* The elements are `count` coefficients of f, from `first` on. */
 static void expect_part(const char *what, const void *elements, poly f, size_t first, size_t count)
 {
-    for (size_t k = 0; k < count; k++)
-        for (unsigned item = 0; item < table->width; item++) {
-            const void *found = velu8_element(table, elements, k);
-            if (flaw(found, item) || !equal(get(found, item), *at(f, first + k, item)))
+    for (size_t k = 0; k < count; k++) {
+        const void *found = velu8_element(table, elements, k);
+        velu8_encode(field, table, item_bytes(), 0, found, 0);
+        for (unsigned item = 0; item < table->width; item++)
+            if ((table->lanes <= field->table->lanes && flaw(found, item)) ||
+                !equal(decode(item_bytes()[item]), *at(f, first + k, item)))
                 fail_msg("%s, span %u of %u: coefficient %zu of %zu, item %u", what, span,
                          table->width, k, count, item);
-        }
+    }
 }
 
 static void check_mul(size_t na, size_t nb)

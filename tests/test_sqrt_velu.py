@@ -1,11 +1,10 @@
 """Polynomials and square-root Vélu, through their cmocka programs."""
 
 import pytest
-from runners import BASE, FAST, NATIVE, SLOW, assert_passes, require
+from runners import BASE, BEST, FAST, SLOW, assert_passes, require
 from test_api import run
 
 # The C code is the same on every back end, and test_kernels.py has the leaves on each.
-BEST = [runner for runner in NATIVE if not runner.skip_reason][-1]
 
 
 @pytest.mark.parametrize("runner", [BEST])

@@ -7,7 +7,7 @@ from pathlib import Path
 from re import findall
 
 import pytest
-from runners import BASE, FAST, NATIVE, PRIMES, ROOT, SLOW
+from runners import BASE, BEST, FAST, NATIVE, PRIMES, ROOT, SLOW
 
 sys.path.append(str(ROOT / "sage"))
 import make_vectors
@@ -37,9 +37,6 @@ VERSION_1 = """{"format": "velu8-vectors", "version": 1, "seed": "", "prime": "p
 {"kind":"plan","note":"","ell":4,"e":1,"status":"ell_composite"}
 ]}
 """
-
-
-BEST = [runner for runner in NATIVE if not runner.skip_reason][-1]
 
 
 def assert_agrees(runner, files, dear_roots=False):
