@@ -12,7 +12,7 @@ import re
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -155,19 +155,28 @@ def report(options: argparse.Namespace) -> None:
         pool.shutdown(cancel_futures=True)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("prime", "backend", "field", "kernel"):
+def command_line(description: str | None, *filters: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    for name in filters:
         parser.add_argument(f"--{name}", default="", help="a comma list; by default, all")
+    return parser
+
+
+def run_command(
+    parser: argparse.ArgumentParser, action: Callable[[argparse.Namespace], None]
+) -> None:
+    try:
+        action(parser.parse_args())
+    except (ModelError, OSError) as error:
+        sys.exit(f"{Path(parser.prog).stem}: {error}")
+
+
+def main() -> None:
+    parser = command_line(__doc__, "prime", "backend", "field", "kernel")
     parser.add_argument("--json", action="store_true")
     parser.add_argument("objects", type=Path, nargs="+", metavar="PRIME_BACKEND.o")
-    try:
-        report(parser.parse_args())
-    except (ModelError, OSError) as error:
-        print(f"model: {error}", file=sys.stderr)
-        return 1
-    return 0
+    run_command(parser, report)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

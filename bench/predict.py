@@ -7,11 +7,10 @@ against `make bench`.
 import argparse
 import functools
 import re
-import sys
 from pathlib import Path
 
 from listing import POINTERS, Disassembly, ModelError, run
-from model import CPUS, choose, estimate, find_mca
+from model import CPUS, choose, command_line, estimate, find_mca, run_command
 
 ROWS = Path(__file__).resolve().parent.parent / "asm" / "kernels.def"
 SAMPLE = 6000  # instructions; a longer routine is a loop, and goes on at the same rate
@@ -86,19 +85,12 @@ def report(options: argparse.Namespace) -> None:
                 print(f"{label} {vector:8.2f} {scalar:8.2f} {vector + scalar:8.2f}", flush=True)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("prime", "backend"):
-        parser.add_argument(f"--{name}", default="", help="a comma list; by default, all")
+def main() -> None:
+    parser = command_line(__doc__, "prime", "backend")
     parser.add_argument("build", type=Path)
     parser.add_argument("built", nargs="+", metavar="PRIME")
-    try:
-        report(parser.parse_args())
-    except (ModelError, OSError) as error:
-        print(f"predict: {error}", file=sys.stderr)
-        return 1
-    return 0
+    run_command(parser, report)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
