@@ -100,7 +100,7 @@ class CSIDH:
     ) -> Any: ...  # noqa: ANN401
     # fmt: on
     def action_vartime(self, curve: object, exponents: object, *, threads: int = 1) -> Any:
-        """The same for public exponents of any size, which the running time reveals."""
+        """The same for public exponents of 32 signed bits, which the running time reveals."""
         return self._act(lib.velu8_csidh_action_vartime, "i", curve, exponents, threads)
 
     # fmt: off
