@@ -146,54 +146,58 @@ static unsigned nibble_shift(size_t k)
     return k % 2 ? 0 : 4;
 }
 
-VELU8_OWN_FRAME static velu8_status pack_keys(const velu8_csidh *set, size_t count,
-                                              uint8_t *nibbles, const int8_t *sk,
-                                              velu8_status *each)
+static size_t packed_bytes(const velu8_csidh *set)
 {
-    const size_t primes = set->prime_count, bytes = (primes + 1) / 2;
+    return (set->prime_count + 1) / 2;
+}
+
+VELU8_OWN_FRAME static velu8_status pack_key(const velu8_csidh *set, void *out, const void *in,
+                                             size_t item)
+{
+    uint8_t *nibbles = (uint8_t *)out + item * packed_bytes(set);
+    const int8_t *sk = (const int8_t *)in + item * set->prime_count;
+    const velu8_status status = check(set, sk, NIBBLE_BOUND);
+    memset(nibbles, status == VELU8_OK ? 0 : SPOILT_NIBBLES, packed_bytes(set));
+    for (size_t k = 0; status == VELU8_OK && k < set->prime_count; k++)
+        nibbles[k / 2] |= (uint8_t)(((uint8_t)sk[k] & 0xfU) << nibble_shift(k));
+    return status;
+}
+
+VELU8_OWN_FRAME static velu8_status unpack_key(const velu8_csidh *set, void *out, const void *in,
+                                               size_t item)
+{
+    int8_t *sk = (int8_t *)out + item * set->prime_count;
+    const uint8_t *nibbles = (const uint8_t *)in + item * packed_bytes(set);
+    for (size_t k = 0; k < set->prime_count; k++)
+        sk[k] = (int8_t)(((nibbles[k / 2] >> nibble_shift(k) & 0xf) ^ 8) - 8);
+    const velu8_status status = check(set, sk, NIBBLE_BOUND);
+    if (status != VELU8_OK)
+        memset(sk, SPOILT_BYTE, set->prime_count);
+    return status;
+}
+
+typedef velu8_status conversion(const velu8_csidh *set, void *out, const void *in, size_t item);
+
+static velu8_status convert(const velu8_csidh *set, size_t count, void *out, const void *in,
+                            velu8_status *each, conversion *convert_key)
+{
+    if (!can_take(set, count, out, in))
+        return VELU8_ERR_ARGUMENT;
     velu8_status first = VELU8_OK;
-    for (size_t item = 0; item < count; item++, nibbles += bytes, sk += primes) {
-        const velu8_status status = check(set, sk, NIBBLE_BOUND);
-        memset(nibbles, status == VELU8_OK ? 0 : SPOILT_NIBBLES, bytes);
-        for (size_t k = 0; status == VELU8_OK && k < primes; k++)
-            nibbles[k / 2] |= (uint8_t)(((uint8_t)sk[k] & 0xfU) << nibble_shift(k));
-        first = velu8_csidh_note(first, each, item, status);
-    }
+    for (size_t item = 0; item < count; item++)
+        first = velu8_csidh_note(first, each, item, convert_key(set, out, in, item));
+    velu8_wipe(set->field);
     return first;
 }
 
 velu8_status velu8_csidh_sk_to_nibbles(const velu8_csidh *set, size_t count, uint8_t *nibbles,
                                        const int8_t *sk, velu8_status *each)
 {
-    if (!can_take(set, count, nibbles, sk))
-        return VELU8_ERR_ARGUMENT;
-    const velu8_status status = pack_keys(set, count, nibbles, sk, each);
-    velu8_wipe(set->field);
-    return status;
-}
-
-VELU8_OWN_FRAME static velu8_status unpack_keys(const velu8_csidh *set, size_t count, int8_t *sk,
-                                                const uint8_t *nibbles, velu8_status *each)
-{
-    const size_t primes = set->prime_count, bytes = (primes + 1) / 2;
-    velu8_status first = VELU8_OK;
-    for (size_t item = 0; item < count; item++, nibbles += bytes, sk += primes) {
-        for (size_t k = 0; k < primes; k++)
-            sk[k] = (int8_t)(((nibbles[k / 2] >> nibble_shift(k) & 0xf) ^ 8) - 8);
-        const velu8_status status = check(set, sk, NIBBLE_BOUND);
-        if (status != VELU8_OK)
-            memset(sk, SPOILT_BYTE, primes);
-        first = velu8_csidh_note(first, each, item, status);
-    }
-    return first;
+    return convert(set, count, nibbles, sk, each, pack_key);
 }
 
 velu8_status velu8_csidh_sk_from_nibbles(const velu8_csidh *set, size_t count, int8_t *sk,
                                          const uint8_t *nibbles, velu8_status *each)
 {
-    if (!can_take(set, count, sk, nibbles))
-        return VELU8_ERR_ARGUMENT;
-    const velu8_status status = unpack_keys(set, count, sk, nibbles, each);
-    velu8_wipe(set->field);
-    return status;
+    return convert(set, count, sk, nibbles, each, unpack_key);
 }
