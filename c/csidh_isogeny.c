@@ -77,17 +77,10 @@ static void start_products(const velu8_table *table, char *products, const velu8
 static void find_codomain(const velu8_table *table, void *codomain, const void *product,
                           const void *curve, velu8_csidh_choice ell)
 {
-    size_t bits = 0;
-    while (ell.primes[ell.count - 1].ell >> bits)
-        bits++;
-    const size_t bytes = (bits + 7) / 8;
+    const size_t bits = velu8_bit_length(ell.primes[ell.count - 1].ell), bytes = (bits + 7) / 8;
     uint8_t degrees[VELU8_LANES * sizeof(uint32_t)];
-    for (size_t item = 0; item < table->width; item++) {
-        uint32_t degree = 0;
-        for (size_t k = 0; k < ell.count; k++)
-            degree |= ell.primes[k].ell & -(uint32_t)(ell.chosen[k] >> item & 1);
-        memcpy(degrees + item * bytes, &degree, bytes);
-    }
+    for (size_t item = 0; item < table->width; item++)
+        memcpy(degrees + item * bytes, &(uint32_t){velu8_csidh_degree(ell, item)}, bytes);
     table->velu_codomain(codomain, product, degrees, bits, curve);
 }
 

@@ -46,12 +46,22 @@ void velu8_csidh_to_lanes(const velu8_csidh_lanes *lanes, const velu8_table *wid
 void velu8_csidh_from_lanes(const velu8_csidh_lanes *lanes, char *const elements[VELU8_LANES],
                             const velu8_table *wider, const char *element, char *scratch);
 
-/* The items of the secret mask chosen[k] take primes[k].  A single prime needs no mask. */
+/* The items of the secret mask chosen[k] take primes[k].  Only a multiplication by a single prime
+ * needs no mask. */
 typedef struct velu8_csidh_choice {
     const velu8_csidh_prime *primes;
     size_t count;
     const uint8_t *chosen;
 } velu8_csidh_choice;
+
+/* The prime that an item has chosen, which is secret. */
+static inline uint32_t velu8_csidh_degree(velu8_csidh_choice ell, size_t item)
+{
+    uint32_t degree = 0;
+    for (size_t k = 0; k < ell.count; k++)
+        degree |= ell.primes[k].ell & -(uint32_t)(ell.chosen[k] >> item & 1);
+    return degree;
+}
 
 /* A shortest chain for an odd prime. */
 velu8_csidh_prime velu8_csidh_chain(uint32_t ell);

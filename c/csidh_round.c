@@ -61,9 +61,8 @@ static uint8_t toss_coins(velu8_csidh_choice ell, size_t items, const uint8_t *r
     const uint64_t least = ell.primes[0].ell;
     unsigned heads = 0;
     for (size_t item = 0; item < items; item++) {
-        uint64_t degree = 0, fraction;
-        for (size_t k = 0; k < ell.count; k++)
-            degree |= ell.primes[k].ell & -(uint64_t)(ell.chosen[k] >> item & 1);
+        const uint64_t degree = velu8_csidh_degree(ell, item);
+        uint64_t fraction;
         memcpy(&fraction, random + item * sizeof fraction, sizeof fraction);
         const uint64_t draw = velu8_integer_scale(&fraction, 1, least * (degree - 1));
         heads |= (unsigned)((draw - (least - 1) * degree) >> 63) << item;
@@ -106,8 +105,7 @@ static void record_step(velu8_csidh_walk *walk, size_t place, unsigned found, un
     walk->advanced = true;
 }
 
-/* A walk's first kernel is [(p + 1)/ell] of a fresh point, so one more chain validates the curve.
- */
+/* A walk's first kernel is [(p + 1)/ell] of a fresh point, so one more chain tests the curve. */
 static void check_curves(velu8_csidh_walk *walk, size_t place, size_t height)
 {
     const velu8_table *table = walk->lanes.table;
@@ -164,6 +162,8 @@ static size_t copy_points(const velu8_csidh_walk *walk, size_t to, size_t from, 
 static void follow_strategy(velu8_csidh_walk *walk, size_t height, size_t first, size_t last)
 {
     while (first < last) {
+        /* A split may take four places, and a step below it one more to test the curve.  Near the
+         * top of the stack the runs go one by one, which nests no deeper. */
         const bool full = height + 5 >= VELU8_CSIDH_POINTS;
         const size_t second =
             full ? first + 1 : walk->strategy.second[first * walk->strategy.count + last];
