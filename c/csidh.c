@@ -18,10 +18,10 @@ typedef struct {
 static void take_items(const work *w, const velu8_team *team, char *memory)
 {
     const size_t each = w->job->count / team->size, extra = w->job->count % team->size;
-    size_t item = team->index * each + (team->index < extra ? team->index : extra);
+    size_t item = team->index * each + velu8_smaller(team->index, extra);
     for (const size_t end = item + each + (team->index < extra); item < end; item += VELU8_LANES) {
         const velu8_status status = velu8_csidh_group_run(
-            w->job, item, end - item < VELU8_LANES ? end - item : VELU8_LANES, memory, NULL);
+            w->job, item, velu8_smaller(end - item, VELU8_LANES), memory, NULL);
         w->errors[team->index] = velu8_csidh_note(w->errors[team->index], NULL, 0, status);
     }
 }
@@ -45,7 +45,7 @@ static void task(void *context, const velu8_team *team)
 static velu8_status share_out(const velu8_csidh_job *job, velu8_pool *pool)
 {
     const size_t useful = velu8_csidh_wants_crew(job) ? VELU8_CSIDH_CREW : job->count;
-    const size_t threads = !pool ? 1 : useful < pool->threads ? useful : pool->threads;
+    const size_t threads = pool ? velu8_smaller(useful, pool->threads) : 1;
     const size_t each = velu8_csidh_group_bytes(job), bytes = threads * each;
     char *memory = aligned_alloc(VELU8_ALIGNMENT, bytes + threads * VELU8_ALIGNMENT);
     if (!memory)

@@ -1,4 +1,5 @@
 #include "csidh_products.h"
+#include "ring.h"
 
 #include <string.h>
 
@@ -115,9 +116,7 @@ static void find_terms(const velu8_table *table, velu8_csidh_grid *grid, char **
 
 /* ---- One item across the lanes */
 
-/* Lane indices for the shuffle kernel, a byte each. */
-#define EACH(lane) ((lane)*UINT64_C(0x0101010101010101))
-#define EXCHANGE(distance) (UINT64_C(0x0706050403020100) ^ EACH(distance))
+#define EXCHANGE(distance) (VELU8_OWN_LANES ^ VELU8_EACH_LANE(distance))
 
 /* Up to eight pairs of a list, from number `first`, get a lane each. */
 static void spread_pairs(const velu8_csidh_lanes *lanes, char *pair, const char *list, size_t first,
@@ -194,8 +193,8 @@ static void spread_rows(const velu8_csidh_lanes *lanes, char *products,
             velu8_csidh_to_lanes(lanes, wide, pair, pairs, count, scratch);
             wide->giant_terms(eight, pair);
         }
-        wide->shuffle(k < s.count ? terms(&s, s.points, k) : s.giant, eight, EACH(k % VELU8_LANES),
-                      0xff, TERMS);
+        velu8_repeat_lanes(wide, k < s.count ? terms(&s, s.points, k) : s.giant, eight,
+                           k % VELU8_LANES, 1, TERMS);
         if (k >= s.count)
             spread_row(&s, grid, babies, rows.first + k - s.count);
     }

@@ -43,7 +43,7 @@ static uint64_t oblong(velu8_grid_model *model, kind k, size_t a, size_t b, unsi
     const uint64_t sum = block * longer + (longer - shorter) * overlap * model->rates.sum_add;
     const uint64_t blocks = sum / shorter; /* NOLINT(*DivideZero): that returned above */
     const uint64_t whole = longer < 2 * shorter ? square(model, k, longer, span) : UINT64_MAX;
-    return blocks < whole ? blocks : whole;
+    return velu8_smaller(blocks, whole);
 }
 
 static uint64_t truncated(velu8_grid_model *model, size_t n, unsigned span)
@@ -95,9 +95,9 @@ static uint64_t reciprocal(velu8_grid_model *model, size_t length, size_t n, uns
 {
     uint64_t cost = n * model->rates.add;
     for (size_t known = 1; known < length; known *= 2) {
-        const size_t more = known < length - known ? known : length - known;
-        const size_t rows = more < n ? more : n;
-        cost += oblong(model, MIDDLE, rows, known < n ? known : n, span) +
+        const size_t more = velu8_smaller(known, length - known);
+        const size_t rows = velu8_smaller(more, n);
+        cost += oblong(model, MIDDLE, rows, velu8_smaller(known, n), span) +
                 truncated(model, rows, span) + oblong(model, MIDDLE, more - rows, rows, span) +
                 (rows + more) * model->rates.sum_reduce;
     }
@@ -159,7 +159,7 @@ static uint64_t merges(velu8_grid_model *model, const velu8_grid *grid, size_t l
     for (size_t width = 1; width < grid->workers; width *= 2) {
         const size_t pairs = (grid->workers + width - 1) / (2 * width);
         const size_t most = 2 * width * velu8_shares(grid->babies, grid->workers);
-        const size_t n = most < grid->babies ? most : grid->babies;
+        const size_t n = velu8_smaller(most, grid->babies);
         const uint64_t longer = velu8_shares(pairs * points, grid->workers);
         cost += longer * node(model, QUADRATICS, n, span) +
                 (velu8_shares(pairs * (points + lines), grid->workers) - longer) *

@@ -85,8 +85,8 @@ void velu8_poly_reciprocal(velu8_ring ring, void *r, size_t length, const void *
         table->neg(AT(minus_h, k), AT(h, k));
     table->one(r);
     for (size_t known = 1; known < length; known *= 2) {
-        const size_t more = known < length - known ? known : length - known;
-        const size_t rows = more < n ? more : n, last = known < n ? known : n;
+        const size_t more = velu8_smaller(known, length - known);
+        const size_t rows = velu8_smaller(more, n), last = velu8_smaller(known, n);
         velu8_poly_middle(ring, error, rows, AT(r, known - last), last, minus_h);
         velu8_poly_truncated(ring, AT(r, known), error, rows, r, more);
     }

@@ -2,6 +2,7 @@
 #include "chain.h"
 #include "encode.h"
 #include "repack.h"
+#include "sizes.h"
 
 #include <string.h>
 
@@ -17,7 +18,7 @@ enum { PAIR = 2, CELLS_PER_POINT = 2, LEAST_POINTS = 4 };
 
 velu8_degrees velu8_equal_degrees(uint32_t ell)
 {
-    velu8_degrees degrees = {.bits = 32 - (size_t)__builtin_clz(ell)};
+    velu8_degrees degrees = {.bits = velu8_bit_length(ell)};
     const size_t bytes = (degrees.bits + 7) / 8;
     for (size_t k = 0; k < VELU8_LANES * bytes; k++)
         degrees.bytes[k] = (uint8_t)(ell >> 8 * (k % bytes));
