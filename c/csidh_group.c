@@ -202,6 +202,8 @@ static velu8_status read_exponents(const velu8_csidh_job *job, velu8_csidh_item 
     return velu8_csidh_check_key(set, sk);
 }
 
+_Static_assert(VELU8_CSIDH_POINTS >= VELU8_LANES, "the walk's stack holds each fraction");
+
 static void write_results(const velu8_csidh_job *job, group *g, uint8_t *results)
 {
     const velu8_field *field = job->options.field;

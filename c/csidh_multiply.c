@@ -24,8 +24,7 @@ velu8_csidh_prime velu8_csidh_chain(uint32_t ell)
     return best;
 }
 
-/* Both return the end of the chain.  A public one moves pointers where a secret one moves points.
- */
+/* Both return the chain's end.  A public one swaps pointers, where a secret one swaps points. */
 static char *follow_public(const velu8_table *table, char *chain, const velu8_csidh_prime *prime)
 {
     char *a = chain, *b = velu8_pair(table, chain, 1), *c = velu8_pair(table, chain, 2);

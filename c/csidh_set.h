@@ -14,8 +14,7 @@ typedef struct velu8_csidh_prime {
     uint64_t swaps;
 } velu8_csidh_prime;
 
-/* How an isogeny takes its products: with so many baby steps, factor by factor or by polynomials.
- */
+/* How an isogeny takes its products: with so many baby steps, by factors or by polynomials. */
 typedef struct velu8_csidh_shape {
     uint8_t babies;
     bool polynomials;

@@ -56,8 +56,7 @@ typedef struct velu8_csidh_walk {
     bool checked, advanced;
 } velu8_csidh_walk;
 
-/* Once the walk has its set, runs and field.  The stack of points has room for nine pairs at least.
- */
+/* Once the walk has its set, runs and field.  The stack has room for VELU8_CSIDH_POINTS. */
 void velu8_csidh_walk_lay_out(velu8_csidh_walk *walk, velu8_csidh_arena *arena);
 
 static inline bool velu8_csidh_unfinished(const velu8_csidh_item *item,

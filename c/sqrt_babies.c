@@ -97,7 +97,7 @@ void velu8_merge_shares(const worker *w, size_t width)
     const velu8_grid *grid = w->grid;
     const velu8_ring ring = velu8_ring_spanning(w->ring, VELU8_LANES / w->lanes);
     size_t turn = 0;
-    if (!grid->workers)
+    if (!grid->workers) /* for the static analyser, which sees a division by it */
         __builtin_unreachable();
     for (size_t poly = 2 + w->job->count; poly-- > 2 * first_output(w);)
         for (size_t first = 0; first + width < grid->workers; first += 2 * width)

@@ -36,10 +36,7 @@ bool velu8_grid_fit(velu8_grid *grid, uint32_t ell);
 
 /* The cheapest grid for a kernel of order ell, on a table of the field, with `points` points and
  * the codomain, in `workers` shares.  There is none if ell is too small for that many shares, or if
- * the table is narrow and holds several items.
- *
- * Where ell is secret, pass the least that it may be, set `evens` to 0, and multiply the factors of
- * the first (ell - 1)/2 - 2 * babies * giants even multiples into the products. */
+ * the table is narrow and holds several items. */
 velu8_grid velu8_grid_choose(const velu8_field *field, const velu8_table *table, uint32_t ell,
                              size_t points, unsigned workers);
 

@@ -20,8 +20,7 @@ typedef struct velu8_degrees {
 
 velu8_degrees velu8_equal_degrees(uint32_t ell);
 
-/* In elements: the pair of the kernel point, and then that of its double or, on a grid, its curve.
- */
+/* In elements: the pair of the kernel point, then that of its double or, on a grid, its curve. */
 #define VELU8_VELU_MAP 4
 #define VELU8_VELU_POINTS 32 /* the most in one pass */
 

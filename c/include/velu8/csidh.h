@@ -3,7 +3,7 @@
  * The quantum security of CSIDH is disputed, most of all below 4,096 bits.  Every set but the
  * dummy-free ones computes dummy isogenies, which fault attacks can find.  docs/csidh.md says more,
  * and lists what the running time reveals.  The umbrella header's rules for batches and threads
- * hold, and a pool also speeds up a single action.
+ * hold.  A pool also speeds up a single action, except on 511 bits with the back end "ifma".
  *
  * Keys.  With p = 4 * ell_0 * ... * ell_(n-1) - 1, a secret key is one int8_t exponent per prime,
  * ascending.  A positive one walks isogenies whose kernel lies on the curve, a negative one those
@@ -15,7 +15,8 @@
  * Errors.  An item fails with the first that applies of VELU8_ERR_RANGE (its public key is p or
  * more), VELU8_ERR_SINGULAR (A = 2 or -2), VELU8_ERR_KEY_SPACE (its secret key is not one of the
  * set's) and VELU8_ERR_ORDINARY.  Every action draws a seed from the system, to choose its points.
- * If that fails, VELU8_ERR_RANDOM is an error of the whole call. */
+ * If that fails, VELU8_ERR_RANDOM is an error of the whole call, and leaves the outputs as they
+ * were. */
 #ifndef VELU8_CSIDH_H
 #define VELU8_CSIDH_H
 
