@@ -6,7 +6,9 @@ import subprocess
 import pytest
 from runners import BASE, BEST, PRIMES, assert_passes, bochs_command, require
 
-PROGRAMS = ["test_field", "test_curve", "test_isogeny", "test_sike", "test_resources"]
+INSTRUMENTED = [f"test_{name}" for name in ("field", "curve", "isogeny", "refusals", "teams", "sike")]
+# These two watch the stack or the heap, which memcheck and the sanitizers would take over.
+PROGRAMS = [*INSTRUMENTED, "test_limits", "test_resources"]
 UNKNOWN, UNSUPPORTED = "NULL 5 5", "NULL 6 6"
 
 
@@ -24,8 +26,11 @@ def output(*command, backend=None):
 
 # Bochs spends most of its time in the reference.  `make test-long` gives it every case.
 IN_BOCHS = {
-    "test_isogeny": ["short_chains*", "results_depend_on_neither*", "a_large_degree_depends*"],
-    "test_resources": ["chains*_fit_the_stack", "field_and_curve_calls*"],
+    "test_isogeny": ["short_chains*"],
+    "test_refusals": [],
+    "test_teams": ["results_depend_on_neither*", "a_large_degree_depends*"],
+    "test_limits": ["chains*_fit_the_stack", "field_and_curve_calls*"],
+    "test_resources": [],
 }
 
 
@@ -33,11 +38,14 @@ IN_BOCHS = {
 def test_the_rules_of_the_headers_hold(runner, program):
     """The scalar back ends share their glue, so only the CPU's best one takes every prime."""
     short = runner.slow or (runner.backend in ("base", "adx") and runner != BEST)
-    for cases in IN_BOCHS.get(program, ["*"]) if runner.slow else ["*"]:
+    patterns = IN_BOCHS.get(program, ["*"]) if runner.slow else ["*"]
+    if not patterns:
+        pytest.skip("in Bochs, only `make test-long` runs it")
+    for cases in patterns:
         assert_passes(runner.run(program, ["--short", cases] if short else []))
 
 
-@pytest.mark.parametrize("program", ["test_field", "test_curve", "test_isogeny", "test_sike"])
+@pytest.mark.parametrize("program", INSTRUMENTED)
 def test_memcheck_finds_nothing(program):
     require("valgrind")
     options = ["-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]

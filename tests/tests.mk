@@ -23,8 +23,10 @@ $(TEST_PROGRAMS) $(EMU_PROGRAMS):
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) $^ -Wl,--as-needed -lcmocka -lgmp -lm -pthread -o $@
 
+WRAP_HEAP := $(foreach name,malloc calloc aligned_alloc realloc free,-Wl,--wrap=$(name))
+$(BUILD)/tests/test_limits $(BUILD)/emu/tests/test_limits: private TEST_LDFLAGS := $(WRAP_HEAP)
 $(BUILD)/tests/test_resources $(BUILD)/emu/tests/test_resources: private TEST_LDFLAGS := \
-    $(foreach name,malloc calloc aligned_alloc realloc free getrandom,-Wl,--wrap=$(name))
+    $(WRAP_HEAP) -Wl,--wrap=getrandom
 
 # Where pytest-xdist is installed, tests run on every core.
 PYTEST_CORES = $(shell $(PYTEST) --help 2>/dev/null | grep -q numprocesses && printf '%s' '-n auto')

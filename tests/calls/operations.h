@@ -13,6 +13,7 @@
 #define VELU8_TESTS_OPERATIONS_H
 
 #include "../support/api.h"
+#include "../support/wrap.h"
 
 #define MOST_SLOTS 7
 #define MOST_VARIANTS 17
@@ -79,12 +80,5 @@ void offer_csidh(const char *name, size_t count);
     }
 #define OFFER(name, traits, handle, count, ...)                                                    \
     offer((operation){#name, call_##name, traits, handle, count, VELU8_OK, {__VA_ARGS__}})
-
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names. */
-#define WRAP(result, name, parameters)                                                             \
-    result __real_##name parameters;                                                               \
-    result __wrap_##name parameters;                                                               \
-    result __wrap_##name parameters
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 #endif

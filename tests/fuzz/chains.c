@@ -32,23 +32,6 @@ void fuzz_names(void)
 
 /* ---- Plans */
 
-static bool is_past_hasse(uint32_t ell, uint32_t e)
-{
-    if (e > 2 * field->prime->bits + 1)
-        return true;
-    mpz_t order, size, most;
-    mpz_inits(order, size, most, NULL);
-    mpz_ui_pow_ui(order, ell, e);
-    mpz_pow_ui(size, modulus, field_degree);
-    mpz_mul_ui(most, size, 4);
-    mpz_sqrt(most, most);
-    mpz_add(most, most, size);
-    mpz_add_ui(most, most, 1);
-    const bool past = mpz_cmp(order, most) > 0;
-    mpz_clears(order, size, most, NULL);
-    return past;
-}
-
 static uint64_t take_magnitude(unsigned bits)
 {
     const unsigned shift = take_below(bits);

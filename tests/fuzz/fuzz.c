@@ -6,6 +6,7 @@
 
 #include "../support/model_keccak.h"
 #include "../support/model_tables.h"
+#include "../support/wrap.h"
 
 static const uint8_t *input, *input_end;
 
@@ -97,9 +98,8 @@ static const velu8_field (*fields_in_use)[2];
 static bool forced;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names. */
-__typeof__(velu8_field_choose) __real_velu8_field_choose, __wrap_velu8_field_choose;
-velu8_status __wrap_velu8_field_choose(const velu8_field **found, const velu8_field fields[][2],
-                                       unsigned degree)
+WRAP(velu8_status, velu8_field_choose,
+     (const velu8_field **found, const velu8_field fields[][2], unsigned degree))
 {
     const velu8_status status = __real_velu8_field_choose(found, fields, degree);
     if (status == VELU8_OK && forced)
@@ -110,8 +110,7 @@ velu8_status __wrap_velu8_field_choose(const velu8_field **found, const velu8_fi
 }
 
 /* The model has the identity of ifma, and so hashes eight messages at once. */
-void __wrap_velu8_keccak_x8(uint64_t *states);
-void __wrap_velu8_keccak_x8(uint64_t *states)
+WRAP(void, velu8_keccak_x8, (uint64_t * states))
 {
     model_keccak_x8(states);
 }

@@ -13,7 +13,7 @@ $(SANITIZED)/fuzz: $(patsubst %.c,$(SANITIZED)/%.o,$(wildcard tests/fuzz/*.c)) \
     $(BUILD)/tests/support.a $(SANITIZED)/libvelu8.a
 	$(link_sanitized) -fsanitize=fuzzer -Wl,--wrap=velu8_field_choose,--wrap=velu8_keccak_x8
 
-SANITIZED_TESTS := $(addprefix $(SANITIZED)/test_,field curve isogeny sike csidh)
+SANITIZED_TESTS := $(addprefix $(SANITIZED)/test_,field curve isogeny refusals teams sike csidh)
 $(SANITIZED_TESTS): $(SANITIZED)/%: $(BUILD)/tests/%.o $(BUILD)/tests/support.a $(SANITIZED)/libvelu8.a
 	$(link_sanitized)
 $(SANITIZED)/buffers: $(CALLS)/buffers.o $(OPERATIONS) $(SANITIZED)/libvelu8.a

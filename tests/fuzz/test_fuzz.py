@@ -58,7 +58,7 @@ def test_a_planted_fault_is_found(tmp_path, plant, complaint):
     assert complaint in log
 
 
-@pytest.mark.parametrize("program", ["field", "curve", "isogeny", "sike"])
+@pytest.mark.parametrize("program", ["field", "curve", "isogeny", "refusals", "teams", "sike"])
 def test_the_sanitizers_find_nothing_in_the_tests_of_the_api(program):
     assert_passes(run(f"test_{program}", "--short"))
 

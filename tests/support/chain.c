@@ -29,6 +29,23 @@ uint32_t longest_chain(uint32_t ell)
     return e;
 }
 
+bool is_past_hasse(uint32_t ell, uint32_t e)
+{
+    if (e > 2 * field->prime->bits + 1)
+        return true;
+    mpz_t order, size, most;
+    mpz_inits(order, size, most, NULL);
+    mpz_ui_pow_ui(order, ell, e);
+    mpz_pow_ui(size, modulus, field_degree);
+    mpz_mul_ui(most, size, 4);
+    mpz_sqrt(most, most);
+    mpz_add(most, most, size);
+    mpz_add_ui(most, most, 1);
+    const bool past = mpz_cmp(order, most) > 0;
+    mpz_clears(order, size, most, NULL);
+    return past;
+}
+
 /* ---- The reference ---- */
 
 /* [ell^n]x */
@@ -236,4 +253,31 @@ void check_batch(const batch *b, const velu8_plan *plan, velu8_pool *pool)
             first = each[k];
     }
     assert_int_equal(status, first);
+}
+
+void check_once(const batch *b)
+{
+    velu8_plan *plan = make_plan(b, 1);
+    check_batch(b, plan, NULL);
+    velu8_plan_destroy(plan);
+}
+
+void on_each_kind(void (*test)(uint32_t ell, uint32_t e))
+{
+    static const struct {
+        const char *prime;
+        unsigned degree;
+        uint32_t ell, e;
+        bool on_a_grid;
+    } kinds[] = {{"p434", 2, 2, 5, false},     {"p434", 1, 3, 2, false},
+                 {"p434", 2, 2, 6, false},     {"p434", 2, 3, 4, false},
+                 {"csidh512", 1, 7, 1, false}, {"csidh512", 1, 17, 1, true},
+                 {"p697", 2, 5, 2, false}};
+    for (size_t k = 0; k < (short_run ? 2 : LENGTH(kinds)); k++) {
+        choose_field(kinds[k].prime, kinds[k].degree);
+        on_a_grid = kinds[k].on_a_grid;
+        test(kinds[k].ell, kinds[k].e);
+        on_a_grid = false;
+        release_buffers(NULL);
+    }
 }

@@ -16,6 +16,9 @@ typedef struct {
  * for p = 1 mod 4, where no such curve is at hand. */
 uint32_t longest_chain(uint32_t ell);
 
+/* Whether ell^e is more than the number of points that any curve over the field can have. */
+bool is_past_hasse(uint32_t ell, uint32_t e);
+
 /* Supersingular curves with kernels of order ell^e.  Neighbours differ, and items repeat only after
  * more than a vector's worth.  For ell = 2, item 1 has its kernel above (0, 0) and item 0 has not.
  * Among the points are infinity, (0, 0) and the kernel. */
@@ -36,5 +39,18 @@ velu8_plan *make_plan(const batch *b, unsigned threads);
 
 /* Runs the batch and compares every output. */
 void check_batch(const batch *b, const velu8_plan *plan, velu8_pool *pool);
+void check_once(const batch *b); /* with a plan of its own, on one thread */
+
+/* Runs a test on an odd and an even power of 2 over Fp2, on odd degrees over both fields, and on
+ * square-root Velu. */
+void on_each_kind(void (*test)(uint32_t ell, uint32_t e));
+
+#define TEST_EACH_KIND(name)                                                                       \
+    static void name##_for(uint32_t ell, uint32_t e);                                              \
+    TEST(name)                                                                                     \
+    {                                                                                              \
+        on_each_kind(name##_for);                                                                  \
+    }                                                                                              \
+    static void name##_for(uint32_t ell, uint32_t e)
 
 #endif

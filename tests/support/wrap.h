@@ -1,0 +1,12 @@
+/* WRAP begins the function to which the linker's --wrap=name sends calls. */
+#ifndef VELU8_TESTS_WRAP_H
+#define VELU8_TESTS_WRAP_H
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names. */
+#define WRAP(result, name, parameters)                                                             \
+    result __real_##name parameters;                                                               \
+    result __wrap_##name parameters;                                                               \
+    result __wrap_##name parameters
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+#endif
