@@ -1,4 +1,6 @@
 /* How much stack and heap the library takes, against the limits that it states. */
+#include <math.h>
+
 #include "support/chain.h"
 #include "support/csidh_job.h"
 #include "support/fake_pool.h"
@@ -23,6 +25,22 @@ static void check_stack(void (*function)(void), size_t limit, const char *what)
     size_t used = stack_used(function) - stack_used(do_nothing);
     if (used > limit)
         fail_msg("%s takes %zu bytes of stack, over its limit of %zu", what, used, limit);
+}
+
+/* A plan has a schedule for each layout of the field, so it gets that many times the room. */
+static size_t layout_count(void)
+{
+    size_t count = 0;
+    for (int layout = 0; layout < VELU8_LAYOUTS; layout++)
+        count += field->layouts[layout] != NULL;
+    return count;
+}
+
+/* Of a call that began with `plans` bytes on the heap. */
+static void check_peak(long plans, size_t limit, unsigned threads)
+{
+    assert_in_range(heap.peak - plans, 1, threads * limit);
+    assert_in_range(heap.peak, 1, threads * layout_count() * MIB);
 }
 
 static void waste_stack(void)
@@ -152,12 +170,16 @@ TEST(sike_fits_the_stack_and_the_heap)
 {
     const char *const sets[] = {"SIKEp377", "SIKEp610", "SIKEp751"};
     for (size_t k = 0; k < LENGTH(sets); k++) {
-        job.x = make_exchange(sets[k], 11);
+        const exchange batch_of_11 = make_exchange(sets[k], 11);
+        job.x = same_coins(&batch_of_11, 1);
         watch_heap(0);
         check_stack(call_sike, velu8_stack_bytes(field), sets[k]);
-        job.x = same_coins(&job.x, 1);
+        assert_in_range(heap.peak, 1, layout_count() * MIB);
+
+        const long plans = heap.peak = heap.live;
+        job.x = batch_of_11;
         check_stack(call_sike, velu8_stack_bytes(field), sets[k]);
-        assert_in_range(heap.peak, 0, MIB);
+        check_peak(plans, MIB, 1);
     }
 }
 
@@ -205,6 +227,13 @@ TEST(csidh_takes_1_mib_a_thread_whatever_the_count)
     }
 }
 
+/* For each thread.  A large degree takes square-root Velu, which has a limit of its own. */
+static size_t heap_limit(uint32_t ell)
+{
+    const size_t widest = velu8_vec_size(field) / VELU8_LANES * field->table->width;
+    return ell <= 5 ? MIB : (size_t)(2 * sqrt(ell) * log2(ell)) * widest;
+}
+
 /* With kernels of the wrong order, which cost nothing to make and no less to run. */
 static void check_heap(uint32_t ell, uint32_t e, size_t count, size_t points, unsigned threads)
 {
@@ -214,12 +243,12 @@ static void check_heap(uint32_t ell, uint32_t e, size_t count, size_t points, un
     fake_pool fake = make_fake_pool(threads);
     watch_heap(0);
     velu8_plan *plan = make_plan(&(batch){.ell = ell, .e = e, .points = points}, threads);
-    heap.peak = heap.live;
+    const long plan_bytes = heap.peak = heap.live;
     assert_int_equal(velu8_isogeny(plan, count, outputs, element(outputs, count), zeros, zeros,
                                    zeros, NULL, &fake.pool),
                      VELU8_ERR_KERNEL_ORDER);
     velu8_plan_destroy(plan);
-    assert_in_range(heap.peak, 1, threads * MIB);
+    check_peak(plan_bytes, heap_limit(ell), threads);
     assert_int_equal(heap.live, 0);
 }
 
