@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SYMTAB, RELA = 2, 4
-WRITE, ALLOC, EXECUTE = 1, 2, 4
-DATA, FUNCTION, GLOBAL = 1, 2, 1
+WRITE = 1
+DATA, FUNCTION = 1, 2
 ABSOLUTE_64, RELATIVE_32 = {1}, {2, 4}
 SPACING = 26  # section k starts at k << SPACING
 

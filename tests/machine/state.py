@@ -210,7 +210,10 @@ class State:
         self.put(target, cut(self.address(memory), target.bits))
 
     def compute(self, name, target, a, b, bits, flags):
-        result, every_flag = calculate(name, self.get(a), self.get(b), bits)
+        first, second = self.get(a), self.get(b)
+        result, every_flag = calculate(name, first, second, bits)
+        if first and type(first[0]) is int and is_public(every_flag[0]):
+            self.footprint.pointers.add(first[0])  # the flags hold only if it does not wrap around
         if target is not None:
             self.put(target, result)
         for flag in flags:

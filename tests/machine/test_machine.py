@@ -44,8 +44,13 @@ FAULTS = {
     "branch on a chosen count": ("test edx, edx / cmovz rcx, rdi / jrcxz .a / .a:", BRANCH),
     "branch on a product": ("mulx rax, r8, rcx / test r8, r8 / jz .a / .a:", BRANCH),
     "branch on a borrow": ("neg rdx / sbb ecx, ecx / jrcxz .a / .a:", BRANCH),
+    "branch above a borrow": ("mov rcx, [rsi] / clc / sbb cl, cl / jrcxz .a / .a:", BRANCH),
     "branch on a spill": ("mov [rsp - 8], rdx / cmp qword [rsp - 8], 0 / jz .a / .a:", BRANCH),
     "branch in a callee": ("mov r8, [rsi] / call .a / ret / .a: dec r8 / jz .b / .b:", BRANCH),
+    "branch on a callee's overflow": (
+        "call .a / ret / .a: lea rax, [rdx + 1] / cmp rax, rdx / jb .b / .b:",
+        ADDRESS,
+    ),
     "branch on a result": ("call .a / jrcxz .b / .b: ret / .a: mov rcx, [rsi]", BRANCH),
     "branch in a late pass": (
         "xor eax, eax / xor r8d, r8d / .a: test rax, rax / js .b / .b: mov rax, r8 / mov r8, [rsi]"

@@ -182,7 +182,8 @@ def general_steps(instruction, name):
         steps.append((State.demand, (tuple(sources), "a division or scan depends on a secret")))
     if vectors and all(type(target) is Memory for target in targets):
         return steps + [(State.touch, (memory, writes))] * bool(memory)
-    if name == "sbb" and instruction.op0_register == instruction.op1_register != 0:
+    same = instruction.op0_register == instruction.op1_register != 0
+    if name == "sbb" and same and RegisterExt.size(instruction.op0_register) >= 4:
         sources = [Register(CF)]
     return [*steps, (State.mix, ((*sources, *[Fixed(SECRET)] * vectors), tuple(targets)))]
 
