@@ -12,7 +12,6 @@ import operator
 import random
 import re
 import sys
-import tempfile
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "sage"))
@@ -107,10 +106,10 @@ def check_primes(data):
 
 def check_vectors(data):
     file = vector_file.parse(data)
-    if re.fullmatch(r"\w{1,32}", file.prime):
-        with tempfile.TemporaryDirectory() as folder:
-            vector_file.write(Path(folder), file)
-            assert vector_file.read_folder(Path(folder)) == [file]
+    try:
+        vector_file.encoded(file)  # reads it back
+    except vector_file.VectorError as error:
+        raise AssertionError(error) from error  # or it would pass for a refusal of the input
     check_kat.read(data, 2)
 
 
