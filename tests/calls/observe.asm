@@ -65,7 +65,7 @@ observe:
     call    r12
 
     %assign at 0
-    EACH    record, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+    EACH    record, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
     fxsave64 [r13 + 128]
     test    r15, r15
     jz      .stack

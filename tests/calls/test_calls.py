@@ -129,7 +129,8 @@ def test_a_job_runs_on_a_stack_of_128_kib(runner, subject):
 
 @pytest.mark.needs("p751")
 def test_a_stack_that_is_too_small_is_caught():
-    assert check(BASE, "small_stack", "--plant field p751 2").returncode in (1, -signal.SIGSEGV)
+    result = check(BASE, "small_stack", "--plant field p751 2")
+    assert result.returncode == -signal.SIGSEGV or b"Segmentation fault" in result.stderr
 
 
 # ---- Buffers
