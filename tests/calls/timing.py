@@ -23,16 +23,18 @@ def run(program: str, subject: str, only: str, *options: str) -> subprocess.Comp
 def main(program: str) -> int:
     subject, only = os.environ.get("SUBJECT"), os.environ.get("ONLY", "*")
     jobs, failed = [(subject, only)] if subject else DEFAULT, False
+    primes: list[str] = []
     for subject, only in jobs:
         result = run(program, subject, only)
         lines = [line for line in result.stdout.splitlines() if "|t|" in line]
         print(subject, *(lines or [f"not run:\n{result.stderr}"]), sep="\n  ", flush=True)
         failed |= result.returncode != 0
+        primes += [line.split()[1] for line in lines]
 
-    prime = next(
-        s.split()[1] for s, _ in [*jobs, *DEFAULT] if s.split()[0] not in ("sike", "csidh")
-    )
-    caught = "LEAKS" in run(program, f"field {prime} 1", "mul", "--plant").stdout
+    if not primes:
+        print("Nothing was timed.  SUBJECT must name a prime or set that the build has.")
+        return 1
+    caught = "LEAKS" in run(program, f"field {primes[0]} 1", "mul", "--plant").stdout
     print(f"A planted branch on a secret was {'caught' if caught else 'NOT caught'}.")
     return int(failed or not caught)
 
