@@ -6,7 +6,9 @@ import subprocess
 import pytest
 from runners import BASE, BEST, PRIMES, assert_passes, bochs_command, require
 
-INSTRUMENTED = [f"test_{name}" for name in ("field", "curve", "isogeny", "refusals", "teams", "sike")]
+INSTRUMENTED = [
+    f"test_{name}" for name in ("field", "curve", "isogeny", "refusals", "teams", "sike")
+]
 # These two watch the stack or the heap, which memcheck and the sanitizers would take over.
 PROGRAMS = [*INSTRUMENTED, "test_limits", "test_resources"]
 UNKNOWN, UNSUPPORTED = "NULL 5 5", "NULL 6 6"

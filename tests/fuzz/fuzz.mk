@@ -19,7 +19,8 @@ $(SANITIZED_TESTS): $(SANITIZED)/%: $(BUILD)/tests/%.o $(BUILD)/tests/support.a 
 $(SANITIZED)/buffers: $(CALLS)/buffers.o $(OPERATIONS) $(SANITIZED)/libvelu8.a
 	$(link_sanitized) -Wl,--wrap=getrandom
 
-check-programs: $(SANITIZED)/fuzz $(SANITIZED)/buffers $(SANITIZED_TESTS)
+check-programs: $(SANITIZED)/fuzz $(SANITIZED)/buffers $(filter-out %_csidh,$(SANITIZED_TESTS))
+test-long: $(SANITIZED)/test_csidh
 
 # It keeps its corpus, and any input that fails, in $(BUILD)/fuzz.
 .PHONY: fuzz

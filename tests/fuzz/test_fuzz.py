@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from runners import BUILD, assert_passes, require
+from test_api import INSTRUMENTED
 
 SANITIZED = BUILD / "variants/sanitized"
 
@@ -58,9 +59,9 @@ def test_a_planted_fault_is_found(tmp_path, plant, complaint):
     assert complaint in log
 
 
-@pytest.mark.parametrize("program", ["field", "curve", "isogeny", "refusals", "teams", "sike"])
+@pytest.mark.parametrize("program", INSTRUMENTED)
 def test_the_sanitizers_find_nothing_in_the_tests_of_the_api(program):
-    assert_passes(run(f"test_{program}", "--short"))
+    assert_passes(run(program, "--short"))
 
 
 @pytest.mark.parametrize(
