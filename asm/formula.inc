@@ -279,8 +279,19 @@
 ; ADDSUB sum, difference, a, b.  The difference may be a or b; the sum may not.
 %macro ADDSUB 4
     DISTINCT %1, %3, %4
-    ADD     %1, %3, %4
-    SUB     %2, %3, %4
+    %if VECTOR
+        FIT     %3, +, %4, MAX_WEIGHT
+        PASS    %1, %3, %4
+        POINT_AT_MULTIPLE rcx, weight_of_%4
+        POINT_AT r8, %2
+        INVOKE  BODY(GROUND, lazy_addsub)
+        %assign %%weight weight_of_%3 + weight_of_%4
+        WRITTEN %1, %%weight
+        WRITTEN %2, %%weight
+    %else
+        ADD     %1, %3, %4
+        SUB     %2, %3, %4
+    %endif
 %endmacro
 
 ; SHIFT r, a, k.  r = 2^k a.

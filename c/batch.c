@@ -93,8 +93,10 @@ static first_error *errors_of(const velu8_batch *batch)
 static size_t run_group(stretch chains, const velu8_route *route, place here,
                         const velu8_team *team)
 {
+    const velu8_plan *plan = chains.jobs[0]->plan;
     const size_t count = velu8_smaller(route->table->width, chains.end - chains.first);
-    velu8_group group = {.trusted = true};
+    velu8_group group = {.trusted = true,
+                         .own_basis = plan->basis.scalar_doubles || plan->basis.wide_doubles};
     for (size_t k = 0; k < count; k++) {
         const velu8_job *job = chains.jobs[(chains.first + k) % chains.job_count];
         const size_t item = (chains.first + k) / chains.job_count;
@@ -106,9 +108,10 @@ static size_t run_group(stretch chains, const velu8_route *route, place here,
         group.invariants[k] = velu8_item(job->invariants, item);
         group.images[k] = velu8_item(job->images, item);
         group.trusted &= job->trusted;
+        group.own_basis &= job->plan == plan;
     }
 
-    velu8_group_run(&group, chains.jobs[0]->plan, route, here.memory, team);
+    velu8_group_run(&group, plan, route, here.memory, team);
 
     for (size_t k = 0; k < count && team->index == 0; k++) {
         const velu8_job *job = chains.jobs[(chains.first + k) % chains.job_count];

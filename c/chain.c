@@ -1,6 +1,5 @@
 #include "chain.h"
 #include "encode.h"
-#include "integer.h"
 #include "repack.h"
 #include "velu.h"
 
@@ -129,18 +128,14 @@ static void settle_origin(velu8_chain *chain, bool head, const void *order2, siz
 static void ladder(const velu8_chain *chain, const velu8_op *op)
 {
     const velu8_table *table = chain->route->table;
-    const velu8_shortcut *shortcut = &chain->plan->shortcut;
-    const size_t bits = chain->plan->scalar_bits;
     VELU8_ELEMENTS(basis, table, BASIS);
-    memcpy(basis, op->times ? shortcut->basis : chain->basis, sizeof basis);
-    if (op->times) {
-        uint64_t scalar[shortcut->words];
-        memset(scalar, 0, sizeof scalar);
-        velu8_integer_remainder(scalar, chain->scalars, bits, shortcut->order, shortcut->words);
-        table->ladder3(basis, (const uint8_t *)scalar, shortcut->bits, curve_of(chain, 0));
-    } else {
-        table->ladder3(basis, chain->scalars, bits, curve_of(chain, 0));
-    }
+    memcpy(basis, chain->basis, sizeof basis);
+    if (op->times)
+        velu8_basis_shortcut(chain->plan, basis, chain->scalars, curve_of(chain, 0));
+    else if (chain->own_basis)
+        velu8_basis_ladder(chain->plan, table, basis, chain->scalars);
+    else
+        table->ladder3(basis, chain->scalars, chain->plan->scalar_bits, curve_of(chain, 0));
     memcpy(velu8_chain_slot(chain, op->to[0]), basis, (size_t)POINT * table->size);
 }
 

@@ -14,6 +14,7 @@ typedef struct velu8_chain {
     /* Where the plan has scalars: three points, and one scalar per item. */
     const void *basis;
     const uint8_t *scalars;
+    bool own_basis; /* every item has the plan's fixed one */
 
     /* Set if the kernels are known to have the right order and not to hold (0, 0). */
     bool trusted;

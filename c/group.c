@@ -66,6 +66,7 @@ static void read_basis(state *s, const velu8_group *group)
             memcpy(scalars + item * scalar_bytes(plan), group->scalars[item], scalar_bytes(plan));
     s->chain.basis = s->kernel;
     s->chain.scalars = scalars;
+    s->chain.own_basis = group->own_basis;
 }
 
 static void begin(state *s, const velu8_group *group, const velu8_plan *plan,

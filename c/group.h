@@ -14,7 +14,7 @@ typedef struct velu8_group {
     uint8_t *invariants[VELU8_LANES];
     uint8_t *images[VELU8_LANES];
     velu8_status statuses[VELU8_LANES];
-    bool trusted; /* as in velu8_chain */
+    bool trusted, own_basis; /* as in velu8_chain */
 } velu8_group;
 
 size_t velu8_group_memory(const velu8_plan *plan, const velu8_route *route);

@@ -1,7 +1,5 @@
 /* Making a plan: the checks on its degree, and the choice of routes. */
 #include "plan.h"
-#include "chain.h"
-#include "encode.h"
 #include "group.h"
 #include "integer.h"
 #include "velu.h"
@@ -168,45 +166,6 @@ static void choose_layouts(velu8_plan *plan)
     }
 }
 
-static uint32_t shortcut_times(const velu8_schedule *schedule)
-{
-    for (uint32_t k = 0; k < schedule->first[schedule->shape.workers]; k++)
-        if (schedule->ops[k].kind == VELU8_OP_LADDER && schedule->ops[k].times)
-            return schedule->ops[k].times;
-    return 0;
-}
-
-static bool make_shortcut(velu8_plan *plan, const velu8_plan_options *options)
-{
-    const uint32_t times = shortcut_times(&plan->together.schedule);
-    if (!times)
-        return true;
-    const velu8_table *table = plan->together.table;
-    velu8_shortcut *shortcut = &plan->shortcut;
-    shortcut->words = plan->scalar_bits / 64 + 2;
-    shortcut->order = calloc(shortcut->words, sizeof *shortcut->order);
-    shortcut->basis = aligned_alloc(VELU8_ALIGNMENT, velu8_round_up(6 * (size_t)table->size));
-    if (!shortcut->order || !shortcut->basis)
-        return false;
-
-    VELU8_ELEMENTS(curve, table, 2);
-    velu8_decode_curve(plan->field, table, curve, &options->fixed_curve, 0);
-    for (size_t k = 0; k < 3; k++) {
-        void *point = velu8_element(table, shortcut->basis, 2 * k);
-        velu8_decode_point(plan->field, table, point, &options->fixed_basis,
-                           k * velu8_field_bytes(plan->field));
-        velu8_multiply(table, plan->ell, point, point, times, curve);
-    }
-
-    shortcut->order[0] = 1;
-    for (uint32_t k = plan->ell == 2 ? 2 * times : times; k < plan->e; k++)
-        velu8_integer_scale(shortcut->order, shortcut->words, plan->ell);
-    for (size_t bit = 0; bit < 64 * shortcut->words; bit++)
-        if (shortcut->order[bit / 64] >> bit % 64 & 1)
-            shortcut->bits = plan->ell == 2 ? bit : bit + 1;
-    return true;
-}
-
 static bool make_routes(velu8_plan *plan, unsigned threads, const velu8_plan_options *options)
 {
     const bool has_steps = plan->e >= (plan->ell == 2 ? 2 : 1);
@@ -223,8 +182,7 @@ static bool make_routes(velu8_plan *plan, unsigned threads, const velu8_plan_opt
     const bool narrow = plan->cheapest[1] != VELU8_SCALAR && plan->field->layouts[VELU8_NARROW1];
     const velu8_layout single = narrow ? VELU8_NARROW1 : VELU8_SCALAR;
     const unsigned workers = threads < VELU8_MAX_WORKERS ? threads : VELU8_MAX_WORKERS;
-    return make_route(plan, &plan->together, single, workers, options) &&
-           make_shortcut(plan, options);
+    return make_route(plan, &plan->together, single, workers, options);
 }
 
 velu8_status velu8_plan_make(velu8_plan **plan, const velu8_field *field, uint32_t ell, uint32_t e,
@@ -247,7 +205,9 @@ velu8_status velu8_plan_make(velu8_plan **plan, const velu8_field *field, uint32
                          .points = points,
                          .block = block_size(field, points),
                          .scalar_bits = options->scalar_bits};
-    if (!make_routes(made, threads, options)) {
+    if (!make_routes(made, threads, options) ||
+        (options->fixed_basis &&
+         !velu8_basis_make(made, options->fixed_curve, options->fixed_basis))) {
         velu8_plan_destroy(made);
         return VELU8_ERR_MEMORY;
     }
@@ -268,7 +228,6 @@ void velu8_plan_destroy(velu8_plan *plan)
     for (int layout = 0; layout < VELU8_LAYOUTS; layout++)
         velu8_schedule_free(&plan->alone[layout].schedule);
     velu8_schedule_free(&plan->together.schedule);
-    free(plan->shortcut.basis);
-    free(plan->shortcut.order);
+    velu8_basis_free(&plan->basis);
     free(plan);
 }

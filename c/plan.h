@@ -3,6 +3,7 @@
 #define VELU8_PLAN_H
 
 #include "../sched/schedule.h"
+#include "basis.h"
 #include "sqrt_velu.h"
 
 #include <velu8/isogeny.h>
@@ -19,13 +20,6 @@ typedef struct velu8_route {
     size_t memory;           /* the bytes that one group of items needs */
 } velu8_route;
 
-/* For a fixed basis: what a ladder needs to make [d^times] of the kernel directly. */
-typedef struct velu8_shortcut {
-    void *basis;     /* [d^times] of the basis, on the team's table */
-    uint64_t *order; /* of those points */
-    size_t words, bits;
-} velu8_shortcut;
-
 struct velu8_plan {
     const velu8_field *field;
     uint32_t ell, e;
@@ -34,7 +28,7 @@ struct velu8_plan {
     size_t scalar_bits;               /* if kernels are P + [k]Q for a basis; 0 if they are given */
     velu8_route alone[VELU8_LAYOUTS]; /* a group of items on one thread */
     velu8_route together;             /* one item on several */
-    velu8_shortcut shortcut;
+    velu8_fixed_basis basis;          /* all zero unless the options fix one */
     uint8_t cheapest[VELU8_LANES + 1]; /* [n]: the layout of the first group of n items */
     uint64_t cost[VELU8_LANES + 1];    /* [n]: of n items on one thread, a block of points each */
 };
@@ -50,8 +44,8 @@ typedef struct velu8_plan_options {
     bool discard_head_pivots;
     const velu8_costs *costs; /* replace the defaults of the layouts for one item */
     size_t scalar_bits;
-    const uint8_t *fixed_curve,
-        *fixed_basis; /* A, and the x of P, Q and P - Q, if all share them */
+    const uint8_t *fixed_curve; /* A, if all items share it and the basis */
+    const uint8_t *fixed_basis; /* the x of P, Q and P - Q */
 } velu8_plan_options;
 
 velu8_status velu8_plan_make(velu8_plan **plan, const velu8_field *field, uint32_t ell, uint32_t e,

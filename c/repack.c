@@ -1,8 +1,5 @@
 #include "repack.h"
-
-/* Lane indices for the shuffle kernel, a byte each. */
-#define IDENTITY UINT64_C(0x0706050403020100)
-#define EACH(byte) ((byte)*UINT64_C(0x0101010101010101))
+#include "ring.h"
 
 /* Bits 0, period, 2 * period ... below `total`. */
 static unsigned every(unsigned period, unsigned total)
@@ -30,7 +27,7 @@ void velu8_pack(const velu8_table *wider, void *to, unsigned place, const velu8_
     if (wider->width < VELU8_LANES) {
         const unsigned lanes = ((1U << 2 * width) - 1) << 2 * width * place;
         const unsigned mask = place ? lanes * every(2 * wider->width, VELU8_LANES) : 0xff;
-        narrow->shuffle(to, from, IDENTITY, mask, elements);
+        narrow->shuffle(to, from, VELU8_OWN_LANES, mask, elements);
         return;
     }
     const unsigned mask = place ? ((1U << width) - 1) << width * place : 0xff;
@@ -38,7 +35,9 @@ void velu8_pack(const velu8_table *wider, void *to, unsigned place, const velu8_
         for (size_t part = 0; part < wider->degree; part++)
             narrow->shuffle((char *)to + k * wider->size + part * vector_bytes(wider),
                             (const char *)from + k * narrow->size,
-                            2 * (IDENTITY & EACH(width - 1)) + EACH(part), mask, 1);
+                            2 * (VELU8_OWN_LANES & VELU8_EACH_LANE(width - 1)) +
+                                VELU8_EACH_LANE(part),
+                            mask, 1);
 }
 
 void velu8_unpack(const velu8_table *narrow, void *to, const velu8_table *wider, const void *from,
@@ -46,13 +45,17 @@ void velu8_unpack(const velu8_table *narrow, void *to, const velu8_table *wider,
 {
     const uint64_t width = narrow->width, first = width * place;
     if (wider->width < VELU8_LANES) {
-        narrow->shuffle(to, from, (IDENTITY & EACH(2 * width - 1)) + EACH(2 * first), 0xff,
-                        elements);
+        narrow->shuffle(to, from,
+                        (VELU8_OWN_LANES & VELU8_EACH_LANE(2 * width - 1)) +
+                            VELU8_EACH_LANE(2 * first),
+                        0xff, elements);
         return;
     }
     for (size_t k = 0; k < elements; k++)
         for (size_t part = 0; part < wider->degree; part++)
             narrow->shuffle((char *)to + k * narrow->size,
                             (const char *)from + k * wider->size + part * vector_bytes(wider),
-                            (IDENTITY >> 1 & EACH(width - 1)) + EACH(first), part ? 0xaa : 0xff, 1);
+                            (VELU8_OWN_LANES >> 1 & VELU8_EACH_LANE(width - 1)) +
+                                VELU8_EACH_LANE(first),
+                            part ? 0xaa : 0xff, 1);
 }

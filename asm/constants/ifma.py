@@ -1,6 +1,6 @@
 """The layout of the ifma back end, and its bounds.
 
-Where p + 1 has zero limbs the radix is 2^51, so that the sum of two limbs is still an operand and
+Where p + 1 has two zero limbs the radix is 2^51, so that the sum of two limbs is still an operand and
 products go by pairs.  Otherwise reduction dominates, and the radix is 2^52, as in a looped core.
 """
 
@@ -61,7 +61,7 @@ def fewest_limbs(p: int, radix: int) -> Layout:
 
 def choose(p: int) -> Layout:
     layout = fewest_limbs(p, 51)
-    if (p + 1) % (1 << 52) or layout.limbs > MAX_UNROLLED or not pairs_fit(layout):
+    if layout.zero_limbs < 2 or layout.limbs > MAX_UNROLLED or not pairs_fit(layout):
         layout = fewest_limbs(p, 52)
     if layout.limbs <= MAX_UNROLLED:
         prove(layout)

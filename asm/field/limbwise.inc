@@ -66,6 +66,12 @@ ROUTINE is_blank
 ENDROUTINE
 
 %if VECTOR
+; Both lazy sums in one pass, whose two chains of carries overlap.  The difference goes to r8.
+ROUTINE lazy_addsub
+    PREPARE_CARRIES
+    EACH_VECTOR {EACH_LIMB LIMBS, ADDSUB_STEP}, 0
+ENDROUTINE
+
 ; In each of `vectors` vectors, lane l of r = lane (byte l of `from`) of a, if bit l of the mask is
 ; set.  The indices and the mask count lanes, not items.
 ROUTINE shuffle

@@ -120,7 +120,7 @@ KERNEL product
 ENDKERNEL
 
 ; wide = a[0] b[0] + a[1] b[1].
-KERNEL dot, wide, a, b
+KERNEL two_products, wide, a, b
     MEMBERS a, FP_BYTES, head, tail
     MEMBERS b, FP_BYTES, head, tail
     CALL    product, wide, a.head, b.head
@@ -138,6 +138,9 @@ ROUTINE reduce
     mov     rcx, rsi
     REDUCTION NO_TERMS
 ENDROUTINE
+
+; r = (a[0] b[0] + a[1] b[1])/R.
+PRODUCT_THEN_REDUCTION dot, two_products
 
 ; mul, sqr, and muladd: r = (wide + ab)/R.  r may be a or b.
 %if ZERO_LIMBS

@@ -8,9 +8,7 @@
 
 %define zeros  zmm30
 %define row_a  zmm29
-%define row_b  zmm28
-%define next_a zmm25                    ; the same row of a second product
-%define next_b zmm31
+%define row_b  zmm25
 %define term_a zmm27
 %define term_b zmm26
 
@@ -53,7 +51,7 @@
 %macro SCHOOL_ROW 1
     vmovdqa64 row_a, [rsi + LIMB * %1]
     %if twofold
-        vmovdqa64 next_a, [rsi + LIMB * (LIMBS + %1)]
+        vmovdqa64 row_b, [rsi + LIMB * (LIMBS + %1)]
     %endif
 %endmacro
 
@@ -62,7 +60,7 @@
     MAC     %1 + %2, row_a, term_b
     %if twofold
         vmovdqa64 term_b, [rdx + LIMB * (LIMBS + %2)]
-        MAC     %1 + %2, next_a, term_b
+        MAC     %1 + %2, row_b, term_b
     %endif
 %endmacro
 
@@ -102,133 +100,72 @@
     vmovdqa64 [rdi + LIMB * %1], acc_lo(%1)
 %endmacro
 
-; ---- Karatsuba on every pair of limbs, which halves the multiplications and fills the other port:
-;
-;   ab = sum over i < j of (a_i + a_j)(b_i + b_j) X^(i+j)  +  2 D(X^2)  -  D(X) (1 + X + ... + X^(n-1))
-;
-; where D has the coefficients a_i b_i.  The last two terms are the accumulators' starting values:
-; the halves of D(X^2) wait on the stack, and the sliding sums of D(X) in the result.
-%macro PAIRS_DIAGONAL 0
-    %assign i 0
-    %rep LIMBS + 1
-        %if i == 0
-            vmovdqa64 vector(0), zeros
-        %else
-            vpsubq  vector(i), vector(i - 1), term_b
-        %endif
-        %if i < LIMBS
-            PAIRS_ROW i
-            vmovdqa64 term_a, zeros
-            vmovdqa64 term_b, zeros
-            MADD_LO term_a, row_a, row_b
-            MADD_HI term_b, row_a, row_b
-            %if twofold
-                MADD_LO term_a, next_a, next_b
-                MADD_HI term_b, next_a, next_b
-            %endif
-            vpaddq  term_b, term_b, term_b
-            vpsubq  vector(i), vector(i), term_a
-            vmovdqa64 [rsp + LIMB * (2 * i)], term_a
-            vmovdqa64 [rsp + LIMB * (2 * i + 1)], term_b
-            vmovdqa64 [rdi + LIMB * i], vector(i)
-        %endif
-        %assign i i + 1
-    %endrep
-    %assign i 0
-    %rep LIMBS
-        vpsubq  vector(i), vector(LIMBS), vector(i)
-        vmovdqa64 [rdi + LIMB * (LIMBS + i)], vector(i)
-        %assign i i + 1
-    %endrep
-    vmovdqa64 acc_hi(-1), [rsp]
-%endmacro
-
-%macro PAIRS_OPEN 1
-    vmovdqa64 acc_lo(%1), [rdi + LIMB * %1]
-    %if %1 < 2 * LIMBS - 1
-        vmovdqa64 acc_hi(%1), [rsp + LIMB * (%1 + 1)]
-    %endif
-%endmacro
-
-%macro PAIRS_ROW 1
-    SCHOOL_ROW %1
-    vmovdqa64 row_b, [rdx + LIMB * %1]
-    %if twofold
-        vmovdqa64 next_b, [rdx + LIMB * (LIMBS + %1)]
-    %endif
-%endmacro
-
-%macro PAIR 4                           ; column, limbs i of a and b, limb j
-    vpaddq  term_a, %2, [rsi + LIMB * (%4)]
-    vpaddq  term_b, %3, [rdx + LIMB * (%4)]
-    MAC     %1, term_a, term_b
-%endmacro
-
-%macro PAIRS_TERM 2
-    PAIR    %1 + %2, row_a, row_b, %2
-    %if twofold
-        PAIR    %1 + %2, next_a, next_b, LIMBS + %2
-    %endif
-%endmacro
-
-%macro PAIRS_CLOSE 1
-    FOLD    %1
-    vmovdqa64 [rdi + LIMB * %1], acc_lo(%1)
-%endmacro
-
 %include "ifma/reduce.inc"
+%if RADIX == 51
+    %include "ifma/pairs.inc"
+%endif
 
-%macro WIDE_PRODUCT 1                   ; twofold
-    %if RADIX == 51
-        FRAME   2 * FP_BYTES
-    %endif
-    ACCUMULATORS GROUP + (RADIX == 52), GROUP + 1
+%macro SCHOOLBOOK 1                     ; twofold
+    ACCUMULATORS GROUP + 1, GROUP + 1
     %assign twofold %1
-    %if RADIX == 51
-        PAIRS_DIAGONAL
-        SCAN    PAIRS, ABOVE_DIAGONAL
-    %else
-        SCAN    SCHOOL, EVERY_PAIR
-    %endif
+    SCAN    SCHOOL, EVERY_PAIR
 %endmacro
 
+; product: wide = ab.  mul: r = ab/R.  muladd: r = (wide + ab)/R.  dot: r = (a[0] b[0] + a[1] b[1])/R.
+; r has weight 1, and may be a factor.
 %macro MULTIPLIER_ROUTINES 0
-; wide = ab.
-ROUTINE product
-    WIDE_PRODUCT 0
-ENDROUTINE
-
-; wide = a[0] b[0] + a[1] b[1].
-ROUTINE dot
-    WIDE_PRODUCT 1
-ENDROUTINE
-
 ; wide = a^2.
 ROUTINE square
     ACCUMULATORS GROUP + 1, GROUP + 1
     SCAN    SQUARE, ABOVE_DIAGONAL
 ENDROUTINE
 
-; r = wide/R, of weight 1, for a wide value of weight MAX_PRODUCT at most.
+; r = wide/R, for a wide value of weight MAX_PRODUCT at most.
 ROUTINE reduce
     REDUCTION 0, 1
 ENDROUTINE
 
-; r = (wide + other)/R.  The additions ride on the port that multiplication leaves idle.
-ROUTINE reduce_sum
-    REDUCTION 1, 1
-ENDROUTINE
-
-PRODUCT_THEN_REDUCTION mul, product
 PRODUCT_THEN_REDUCTION sqr, square
 
-; r = (wide + ab)/R.  r may be a or b.
-KERNEL muladd, r, a, b, wide
-    WIDES   other
-    PASS    other
-    INVOKE  BODY(FIELD, product)
-    CALL    reduce_sum, r, other, wide
-ENDKERNEL
+%if RADIX == 51
+    ROUTINE product
+        BY_PAIRS 1, 0, 0
+    ENDROUTINE
+
+    ROUTINE mul
+        BY_PAIRS 1, 0, 1
+    ENDROUTINE
+
+    ROUTINE muladd
+        BY_PAIRS 1, 1, 1
+    ENDROUTINE
+
+    ROUTINE dot
+        BY_PAIRS 2, 0, 1
+    ENDROUTINE
+%else
+    ROUTINE product
+        SCHOOLBOOK 0
+    ENDROUTINE
+
+    ROUTINE two_products
+        SCHOOLBOOK 1
+    ENDROUTINE
+
+    ROUTINE reduce_sum                  ; r = (wide + other)/R
+        REDUCTION 1, 1
+    ENDROUTINE
+
+    PRODUCT_THEN_REDUCTION mul, product
+    PRODUCT_THEN_REDUCTION dot, two_products
+
+    KERNEL muladd, r, a, b, wide
+        WIDES   other
+        PASS    other
+        INVOKE  BODY(FIELD, product)
+        CALL    reduce_sum, r, other, wide
+    ENDKERNEL
+%endif
 %endmacro
 
 ; r = ab/R for elements that each stand in 2 or 4 copies: the 4x2-way and 2x4-way multiplications.

@@ -18,9 +18,9 @@
     %endrep
 %endmacro
 
-%macro ADD_OTHER_PART 1                 ; selector for vshufi64x2
-    vshufi64x2 term_a, term_b, term_b, %1
-    vpaddq  term_b, term_b, term_a
+%macro ADD_OTHER_PART 2                 ; register, selector for vshufi64x2
+    vshufi64x2 term_a, %1, %1, %2
+    vpaddq  %1, %1, term_a
 %endmacro
 
 ; total_column = column k, summed over the parts.
@@ -38,10 +38,10 @@
         %assign %%part %%part + 1
     %endrep
     %if parts > 1
-        ADD_OTHER_PART SWAP_HALVES
+        ADD_OTHER_PART term_b, SWAP_HALVES
     %endif
     %if parts > 2
-        ADD_OTHER_PART SWAP_256_BITS
+        ADD_OTHER_PART term_b, SWAP_256_BITS
     %endif
 %endmacro
 
@@ -88,20 +88,11 @@
     %endrep
 %endmacro
 
-; REDUCTION adds, parts:  [rdi] = ([rsi], plus [rdx] if it adds)/R.
-%macro REDUCTION 2
-    %assign adds %1
-    %assign parts %2
-    %assign entered 0
-    %assign unsplit !ZERO_LIMBS && parts > 1
-    %assign bottom ZERO_LIMBS + 2 * unsplit
+; Defines LOAD_TERM(j), which puts limb j + c of the modulus in part c of term_a.  The terms start at
+; the given limb, and lie `parts` apart.
+%macro PREPARE_MODULUS 1
+    %assign bottom %1
     %assign terms (MODULUS_LIMBS - bottom + parts - 1) / parts
-    %assign top bottom + parts * (terms - 1)
-    ACCUMULATORS top + MAX(parts, 2), top - bottom + 1
-    %if low_ring + (RADIX == 51) * high_ring + unsplit > 25
-        %fatal the columns of a reduction do not fit the registers
-    %endif
-    PREPARE_CARRIES
     %if parts == 1
         lea     rax, [modulus]
         %define LOAD_TERM(j) vpbroadcastq term_a, [rax + 8 * (j)]
@@ -113,6 +104,21 @@
         lea     rax, [%%split]
         %define LOAD_TERM(j) vmovdqa64 term_a, [rax + LIMB * (((j) - bottom) / parts)]
     %endif
+%endmacro
+
+; REDUCTION adds, parts:  [rdi] = ([rsi], plus [rdx] if it adds)/R.
+%macro REDUCTION 2
+    %assign adds %1
+    %assign parts %2
+    %assign entered 0
+    %assign unsplit !ZERO_LIMBS && parts > 1
+    PREPARE_MODULUS ZERO_LIMBS + 2 * unsplit
+    %assign top bottom + parts * (terms - 1)
+    ACCUMULATORS top + MAX(parts, 2), top - bottom + 1
+    %if low_ring + (RADIX == 51) * high_ring + unsplit > 25
+        %fatal the columns of a reduction do not fit the registers
+    %endif
+    PREPARE_CARRIES
 
     ; A port takes its oldest instruction first, so the next digit starts early in this row, once the
     ; terms of its column are under way.

@@ -161,11 +161,37 @@ KERNEL packed_%1%[steps], list
 ENDKERNEL
 %endmacro
 
+; r = the sum of ab/R over each even copy and the next.  r may be a or b.
+%macro SHARED_DOT 0
+%if RADIX == 51 && !DOUBLES
+    ROUTINE shared_dot
+        BY_PAIRS 1, 0, 2
+    ENDROUTINE
+%else
+    KERNEL shared_dot, r
+        WIDES   wide
+        PASS    wide
+        INVOKE  BODY(fp, product)
+        %assign i 0
+        %rep 2 * LIMBS
+            vmovdqa64 zmm0, [rsp + distance_of_wide + LIMB * i]
+            vshufi64x2 zmm1, zmm0, zmm0, SWAP_HALVES
+            LIMB_ADD zmm0, zmm0, zmm1
+            KEEP    wide, i, zmm0
+            %assign i i + 1
+        %endrep
+        CALL    reduce, r, wide
+    ENDKERNEL
+%endif
+%endmacro
+
 ; ab = (a.re, a.re) (b.re, b.im) + (a.im, a.im) (-b.im, b.re), in turn or one in each half.
 %macro PACKED_MUL_IN_FP2 0
 KERNEL packed_mul%[steps], list
     LOCALS  x, x_im, y, y_im               ; in this order, for the dot product
-    WIDES   wide
+    %if COMPLEX_LIMIT * (2 * COMPLEX_LIMIT + 1) > MAX_PRODUCT   ; -b.im may be the multiple of p itself
+        %fatal a product in Fp2 is too heavy to reduce
+    %endif
     %if SHARERS > 1
         %assign second PART_LANES(1, 2)
     %else
@@ -190,22 +216,12 @@ KERNEL packed_mul%[steps], list
     %endrep
 
     %if SHARERS > 1
-        PASS    wide, x_im, y_im
-        INVOKE  BODY(fp, product)
-        %assign i 0
-        %rep 2 * LIMBS
-            vmovdqa64 zmm0, [rsp + distance_of_wide + LIMB * i]
-            vshufi64x2 zmm1, zmm0, zmm0, SWAP_HALVES
-            LIMB_ADD zmm0, zmm0, zmm1
-            KEEP    wide, i, zmm0
-            %assign i i + 1
-        %endrep
+        PASS    x, x_im, y_im
+        INVOKE  BODY(FIELD, shared_dot)
     %else
-        PASS    wide, x, y
+        PASS    x, x, y
         INVOKE  BODY(fp, dot)
     %endif
-    ASSUME  COMPLEX_LIMIT * (2 * COMPLEX_LIMIT + 1), wide       ; -b.im may be the multiple of p itself
-    REDUCE  x, wide
     SCATTER x
 ENDKERNEL
 %endmacro
@@ -243,6 +259,9 @@ ENDKERNEL
         %if WIDTH == 1
             SPLIT_MULTIPLIER 4
         %endif
+    %endif
+    %if DEGREE == 2 && WIDTH < 4
+        SHARED_DOT
     %endif
     %assign steps 1
     %rep 3
