@@ -261,33 +261,41 @@
 
 ; ---- Steps that cost about one pass over the limbs
 
+; SUM add or sub, r, a, b.  Where r has to be trimmed, a vector core does that on the way.
+%macro SUM 4
+    FIT     %3, +, %4, MAX_WEIGHT
+    PASS    %2, %3, %4
+    %if VECTOR && (slot_of_%2 || looping) && weight_of_%3 + weight_of_%4 == 2
+        INVOKE  BODY(GROUND, reduced_%1)
+        WRITTEN %2, 1
+    %else
+        %ifidn %1, sub
+            POINT_AT_MULTIPLE rcx, weight_of_%4
+        %endif
+        INVOKE  BODY(GROUND, lazy_%1)
+        WRITTEN %2, weight_of_%3 + weight_of_%4
+    %endif
+%endmacro
+
 %macro ADD 3
-    FIT     %2, +, %3, MAX_WEIGHT
-    PASS    %1, %2, %3
-    INVOKE  BODY(GROUND, lazy_add)
-    WRITTEN %1, weight_of_%2 + weight_of_%3
+    SUM     add, %1, %2, %3
 %endmacro
 
 %macro SUB 3
-    FIT     %2, +, %3, MAX_WEIGHT
-    PASS    %1, %2, %3
-    POINT_AT_MULTIPLE rcx, weight_of_%3
-    INVOKE  BODY(GROUND, lazy_sub)
-    WRITTEN %1, weight_of_%2 + weight_of_%3
+    SUM     sub, %1, %2, %3
 %endmacro
 
 ; ADDSUB sum, difference, a, b.  The difference may be a or b; the sum may not.
 %macro ADDSUB 4
     DISTINCT %1, %3, %4
-    %if VECTOR
+    %if VECTOR && !(slot_of_%1 || slot_of_%2 || looping)
         FIT     %3, +, %4, MAX_WEIGHT
         PASS    %1, %3, %4
         POINT_AT_MULTIPLE rcx, weight_of_%4
         POINT_AT r8, %2
         INVOKE  BODY(GROUND, lazy_addsub)
-        %assign %%weight weight_of_%3 + weight_of_%4
-        WRITTEN %1, %%weight
-        WRITTEN %2, %%weight
+        WRITTEN %1, weight_of_%3 + weight_of_%4
+        WRITTEN %2, weight_of_%1
     %else
         ADD     %1, %3, %4
         SUB     %2, %3, %4

@@ -7,10 +7,13 @@ static const struct {
 } shapes[] = {{1, 1, false}, {1, 2, false}, {8, 1, false},
               {9, 1, true},  {16, 1, true}, {16, 2, true}};
 
-void race_batches(subject about, void (*run)(void *batch), void *job, contender peer, bool large)
+void race_batches(subject about, void (*run)(void *batch), void *job,
+                  const contender peers[MAX_PEERS], bool large)
 {
-    enum { PEER, OURS, CONTROL = OURS + COUNT(shapes), ALL = CONTROL + 2 };
-    contender all[ALL] = {[PEER] = peer};
+    enum { OURS = MAX_PEERS, CONTROL = OURS + COUNT(shapes), ALL = CONTROL + 2 };
+    contender all[ALL] = {0};
+    for (size_t k = 0; peers && k < MAX_PEERS; k++)
+        all[k] = peers[k];
     batch batches[COUNT(shapes)];
     velu8_pool *pool = NULL;
     if (have_two_cpus()) {
@@ -29,7 +32,7 @@ void race_batches(subject about, void (*run)(void *batch), void *job, contender 
                                     .baseline = parallel ? &all[OURS + k - 1] : NULL};
     }
     race(all, ALL);
-    about.peer = &all[PEER];
+    about.peer = all;
     about.control = control_gain(&all[CONTROL]);
     report(&about, all, CONTROL);
     velu8_pool_destroy(pool);

@@ -15,7 +15,8 @@
 /* options.c.  A filter is a comma list, and an empty one lets everything pass. */
 typedef struct {
     const char *prime, *backend, *field, *kernel;
-    const char *peers; /* a folder, or empty */
+    const char *peers;  /* a folder, or empty */
+    const char *record; /* a file that gets the report as JSON too, or empty */
     unsigned rounds;
     bool json;
 } bench_options;
@@ -38,8 +39,9 @@ typedef struct contender {
     unsigned items, threads;
     const struct contender *baseline; /* NULL, or what it is meant to improve on */
     double minimum, median;           /* of one call, in TSC ticks */
-    double cycles;                    /* of the fastest call, on the calling thread */
-    uint32_t default_cost;            /* per item, if it is an entry of the planner's table */
+    double quartiles[2];
+    double cycles;         /* of the fastest call, on the calling thread */
+    uint32_t default_cost; /* per item, if it is an entry of the planner's table */
 } contender;
 
 void race_start(void); /* once in each process */
@@ -64,11 +66,13 @@ bool have_two_cpus(void);
 void control_enter(contender pair[2], const velu8_field *field);
 double control_gain(const contender pair[2]);
 
-/* peer.c.  A function of PQCrypto-SIDH, whose parameters are all pointers.  Its name is the prefix,
- * then the prime's number and the suffix unless that is NULL.  NULL if it is not there. */
-typedef int peer_function(void *, void *, void *, void *, void *);
+/* peer.c.  A peer's parameters are all pointers.  Both give NULL if the function is not there. */
+typedef int peer_function(void *, void *, void *, void *, void *, void *);
+peer_function *peer_symbol(const char *file, const char *name);
+peer_function *peer_wanted(const char *file, const char *name); /* and tells of its absence */
+
+/* Of PQCrypto-SIDH: the prefix, then the prime's number and the suffix unless that is NULL. */
 peer_function *peer_find(const velu8_prime *prime, const char *prefix, const char *suffix);
-peer_function *peer_symbol(const char *file, const char *name); /* of any peer */
 
 /* kernels.c */
 void bench_kernels(const velu8_field *field);
@@ -82,7 +86,10 @@ typedef struct {
     velu8_pool *pool; /* of two threads, or NULL */
 } batch;
 
-void race_batches(subject about, void (*run)(void *batch), void *job, contender peer, bool large);
+#define MAX_PEERS 3 /* "vs peer" is against the first; the array may be NULL */
+
+void race_batches(subject about, void (*run)(void *batch), void *job,
+                  const contender peers[MAX_PEERS], bool large);
 
 /* chains.c */
 #define CHAIN_POINTS 3 /* pushed, as in key generation */
@@ -109,7 +116,7 @@ typedef struct {
 } plan_entry;
 
 void race_plans(const char *name, const chain *c, size_t points, const plan_entry *entries,
-                size_t count);
+                size_t count, contender peer);
 
 /* Each takes Fp2 for a prime of SIKE. */
 void bench_chains(const velu8_field *field);

@@ -1,9 +1,10 @@
 # `make bench` measures and `make model` models.  Both take the comma lists PRIME, BACKEND, FIELD
 # and KERNEL, and JSON=1 (with make -s, so that nothing else is printed).  `make bench` also
-# takes PEERS, a folder, and KERNEL may name an operation there; options.c lists them.
+# takes ROUNDS, and KERNEL may name an operation there; options.c lists them.  With PEERS, a folder,
+# it ends with the table of docs/performance.md, and draws its chart.
 
 # The values reach the programs through the environment, so no shell reads them as code.
-$(foreach name,PRIME BACKEND FIELD KERNEL PEERS, \
+$(foreach name,PRIME BACKEND FIELD KERNEL PEERS ROUNDS, \
   $(eval override $(name) := $$(value $(name)))$(eval export $(name)))
 BENCH_FILTERS = --prime="$$PRIME" --backend="$$BACKEND" --field="$$FIELD" --kernel="$$KERNEL" \
                 $(if $(filter 1,$(JSON)),--json)
@@ -28,10 +29,14 @@ $(BENCH_OBJECTS) $(COUNT_OBJECT): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
 $(BUILD)/bench/bench: $(BENCH_OBJECTS) $(BUILD)/tests/kernels.o $(BUILD)/libvelu8.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -ldl -pthread -o $@
 
+PAGE = $(and $(PEERS),$(if $(filter 1,$(JSON)),,yes))
+
 .PHONY: bench check-programs
 check-programs: $(BUILD)/bench/bench
 bench: $(BUILD)/bench/bench
-	@$< $(BENCH_FILTERS) --peers="$$PEERS"
+	@$< $(BENCH_FILTERS) --peers="$$PEERS" $(if $(ROUNDS),--rounds="$$ROUNDS") \
+	    $(if $(PAGE),--record=$(BUILD)/bench/peers.json)
+	@$(if $(PAGE),$(PYTHON) bench/page.py $(BUILD)/bench/peers.svg <$(BUILD)/bench/peers.json)
 
 # `make predict` takes PRIME and BACKEND.
 $(BUILD)/bench/predict/count: $(COUNT_OBJECT) $(BUILD)/tests/kernels.o \

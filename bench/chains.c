@@ -1,5 +1,4 @@
-/* Times velu8_isogeny, with its encoding and checks, on the supersingular curve where SIKE starts.
- */
+/* Times velu8_isogeny, with its encoding and checks, on the curve where SIKE starts. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -146,7 +145,7 @@ void bench_chains(const velu8_field *field)
         for (unsigned k = 0; k < 2; k++)
             require(velu8_plan_create(&job.plans[k], field, ell, job.chain.e, CHAIN_POINTS, k + 1),
                     "velu8_plan_create");
-        race_batches(about, run_batch, &job, (contender){0}, true);
+        race_batches(about, run_batch, &job, NULL, true);
         velu8_plan_destroy(job.plans[0]);
         velu8_plan_destroy(job.plans[1]);
         chain_free(&job.chain);

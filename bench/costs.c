@@ -188,7 +188,7 @@ static void try_costs(const chain *c, const velu8_costs *costs)
                                   {"measured", 1, {.costs = costs}},
                                   {"default", 2, {0}},
                                   {"measured", 2, {.costs = costs}}};
-    race_plans("costs", c, CHAIN_POINTS, entries, COUNT(entries));
+    race_plans("costs", c, CHAIN_POINTS, entries, COUNT(entries), (contender){0});
 }
 
 void bench_costs(const velu8_field *field)

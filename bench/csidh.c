@@ -1,4 +1,4 @@
-/* Times CSIDH and CTIDH beside highctidh, and the batching methods beside one another. */
+/* Times CSIDH and CTIDH beside the peers, and the batching methods beside one another. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,14 +8,15 @@
 
 static const struct {
     const char *name, *prime;
-    const char *peer; /* the peer's number for the set */
-    bool methods;     /* "batching" compares them on this set */
-    bool slow;        /* it runs only if KERNEL names it */
+    const char *peer;  /* highctidh's number for the set */
+    const char *style; /* AVX-CSIDH's name for it */
+    bool methods;      /* "batching" compares them on this set */
+    bool slow;         /* it runs only if KERNEL names it */
 } sets[] = {{"ctidh511", "csidh512", .peer = "511"},
             {"ctidh512", "csidh512", .peer = "512"},
             {"csidh512", "csidh512", .methods = true},
-            {"csidh512-oayt", "csidh512", .methods = true},
-            {"csidh512-dummyfree", "csidh512", .methods = true},
+            {"csidh512-oayt", "csidh512", .style = "oayt", .methods = true},
+            {"csidh512-dummyfree", "csidh512", .style = "dummyfree", .methods = true},
             {"ctidh1024", "ctidh1024", .peer = "1024"},
             {"ctidh2048", "ctidh2048", .peer = "2048"},
             {"sqale4096", "sqale4096", .slow = true},
@@ -28,10 +29,15 @@ typedef struct {
     _Alignas(VELU8_ALIGNMENT) uint8_t pk[VELU8_LANES * MOST_PK], result[VELU8_LANES * MOST_PK];
     const velu8_csidh *set;
     velu8_csidh_options options;
-    peer_function *peer;
     size_t pk_bytes, sk_bytes;
     int8_t sk[VELU8_LANES * MOST_SK];
 } action;
+
+typedef struct {
+    action *action;
+    peer_function *function;
+    size_t width; /* the items of one call */
+} rival;
 
 static void run_validate(void *context)
 {
@@ -40,7 +46,7 @@ static void run_validate(void *context)
     require(velu8_csidh_validate(a->set, b->count, a->pk, NULL, b->pool), "validate");
 }
 
-/* With validation, which the peer's call includes too. */
+/* With validation, which highctidh's call includes too. */
 static void run_action(void *context)
 {
     const batch *b = context;
@@ -51,38 +57,49 @@ static void run_action(void *context)
             "action");
 }
 
-/* The time of an action is random, so the peer too gets a whole batch in which to average. */
+/* The time of an action is random, so a peer always gets a whole batch in which to average. */
 static void run_peer_action(void *context)
 {
-    action *a = context;
-    for (size_t k = 0; k < VELU8_LANES; k++)
-        a->peer(a->result + k * a->pk_bytes, a->pk + k * a->pk_bytes, a->sk + k * a->sk_bytes, NULL,
-                NULL);
+    const rival *r = context;
+    action *a = r->action;
+    for (size_t k = 0; k < VELU8_LANES; k += r->width)
+        r->function(a->result + k * a->pk_bytes, a->pk + k * a->pk_bytes, a->sk + k * a->sk_bytes,
+                    NULL, NULL, NULL);
 }
 
 static void run_peer_validate(void *context)
 {
-    action *a = context;
+    const rival *r = context;
+    action *a = r->action;
     for (size_t k = 0; k < VELU8_LANES; k++)
-        if (!(uint8_t)a->peer(a->pk + k * a->pk_bytes, NULL, NULL, NULL, NULL))
+        if (!(uint8_t)r->function(a->pk + k * a->pk_bytes, NULL, NULL, NULL, NULL, NULL))
             die("PEERS: highctidh and this library disagree on a public key");
 }
 
-static contender enter_peer(action *a, const char *number, const char *function,
-                            void (*run)(void *))
+static contender enter_peer(rival *r, const char *variant, void (*run)(void *))
+{
+    return (contender){.run = r->function ? run : NULL,
+                       .context = r,
+                       .variant = variant,
+                       .items = VELU8_LANES,
+                       .threads = 1};
+}
+
+static rival find_highctidh(action *a, const char *number, const char *function)
 {
     char file[32], symbol[48];
     if (!number)
-        return (contender){0};
+        return (rival){0};
     snprintf(file, sizeof file, "libhighctidh_%s.so", number);
     snprintf(symbol, sizeof symbol, "highctidh_%s_%s", number, function);
-    if (!(a->peer = peer_symbol(file, symbol)) && *options.peers)
-        fprintf(stderr, "bench: PEERS has no %s with %s\n", file, symbol);
-    return (contender){.run = a->peer ? run : NULL,
-                       .context = a,
-                       .variant = "highctidh",
-                       .items = VELU8_LANES,
-                       .threads = 1};
+    return (rival){a, peer_wanted(file, symbol), 1};
+}
+
+static rival find_avx_csidh(action *a, const char *style, size_t width)
+{
+    char file[48];
+    snprintf(file, sizeof file, "libavxcsidh_%s_%s.so", width > 1 ? "ht" : "ll", style);
+    return (rival){a, peer_wanted(file, "peer_action"), width};
 }
 
 /* The curves are the keys' public ones.  A slow set keeps A = 0, which takes the same time. */
@@ -103,6 +120,7 @@ static void check_agreement(action *a, const contender *other, const char *who)
 {
     uint8_t expected[VELU8_LANES * MOST_PK];
     require(velu8_csidh_action(a->set, VELU8_LANES, expected, a->pk, a->sk, NULL, NULL), "action");
+    memset(a->result, 0, sizeof a->result);
     other->run(other->context);
     if (memcmp(a->result, expected, VELU8_LANES * a->pk_bytes) != 0)
         die("%s and the default action disagree on a curve", who);
@@ -111,10 +129,16 @@ static void check_agreement(action *a, const contender *other, const char *who)
 static void race_action(const velu8_field *field, size_t set)
 {
     action *a = make_action(set);
-    const contender peer = enter_peer(a, sets[set].peer, "action", run_peer_action);
-    if (peer.run)
-        check_agreement(a, &peer, "PEERS: highctidh");
-    race_batches((subject){field, "fp", sets[set].name, NULL, 0}, run_action, a, peer, false);
+    rival rivals[] = {find_highctidh(a, sets[set].peer, "action"), {0}};
+    contender peers[MAX_PEERS] = {enter_peer(rivals, "highctidh", run_peer_action)};
+    for (size_t k = 0; k < 2 && sets[set].style && field->backend == VELU8_IFMA; k++) {
+        rivals[k] = find_avx_csidh(a, sets[set].style, k ? 1 : VELU8_LANES);
+        peers[k] = enter_peer(&rivals[k], k ? "AVX-CSIDH-LL" : "AVX-CSIDH-HT", run_peer_action);
+    }
+    for (size_t k = 0; k < MAX_PEERS; k++)
+        if (peers[k].run)
+            check_agreement(a, &peers[k], peers[k].variant);
+    race_batches((subject){field, "fp", sets[set].name, NULL, 0}, run_action, a, peers, false);
     free(a);
 }
 
@@ -149,15 +173,16 @@ static void race_methods(const velu8_field *field, size_t set)
 static void race_validation(const velu8_field *field, size_t set)
 {
     action *a = make_action(set);
-    race_batches((subject){field, "fp", "validate", NULL, 0}, run_validate, a,
-                 enter_peer(a, sets[set].peer, "validate", run_peer_validate), false);
+    rival r = find_highctidh(a, sets[set].peer, "validate");
+    const contender peers[MAX_PEERS] = {enter_peer(&r, "highctidh", run_peer_validate)};
+    race_batches((subject){field, "fp", "validate", NULL, 0}, run_validate, a, peers, false);
     free(a);
 }
 
 void bench_csidh(const velu8_field *field)
 {
-    size_t validator =
-        COUNT(sets); /* the last set of this prime that the peer has, or its only one */
+    /* The last set of this prime that highctidh has, or its only one. */
+    size_t validator = COUNT(sets);
     for (size_t k = 0; k < COUNT(sets); k++) {
         const bool named = *options.kernel && passes(options.kernel, sets[k].name);
         if (strcmp(sets[k].prime, field->prime->name) != 0 || (sets[k].slow && !named))

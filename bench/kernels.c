@@ -67,7 +67,7 @@ static void call_peer(void *context)
 {
     peer_call *call = context;
     call->function(call->operands[0], call->operands[1], call->operands[2], call->operands[3],
-                   call->operands[4]);
+                   call->operands[4], NULL);
 }
 
 static size_t buffer_bytes(const velu8_table *table, kernel_shape shape)
@@ -120,7 +120,11 @@ static contender peer_enter(const velu8_field *field, const char *name)
         peer_call *call = allocate(sizeof *call);
         call->function = function;
         memset(call->operands, 0x6D, sizeof call->operands);
-        return (contender){.run = call_peer, .context = call, .items = 1, .threads = 1};
+        return (contender){.run = call_peer,
+                           .context = call,
+                           .variant = "PQCrypto-SIDH",
+                           .items = 1,
+                           .threads = 1};
     }
     return (contender){0};
 }

@@ -12,10 +12,14 @@
 
 static const char usage[] =
     "usage: bench [--prime=LIST] [--backend=LIST] [--field=LIST] [--kernel=LIST]\n"
-    "             [--peers=FOLDER] [--rounds=N] [--json]\n"
+    "             [--peers=FOLDER] [--rounds=N] [--json] [--record=FILE]\n"
     "Lists have commas.  An unknown name is answered with the known ones.";
 
-bench_options options = {"", "", "", "", "", 7, false};
+bench_options options = {"", "", "", "", "", "", 7, false};
+
+/* What KERNEL=peers stands for: the operations in the table of bench/page.py. */
+static const char with_peers[] =
+    "keygen+encaps,ctidh512,ctidh1024,ctidh2048,csidh512-oayt,csidh512-dummyfree,sqrt_velu";
 
 bool passes(const char *filter, const char *name)
 {
@@ -96,16 +100,20 @@ static unsigned read_rounds(const char *text)
 
 void read_options(int argc, char **argv)
 {
-    enum { PRIME, BACKEND, FIELD, KERNEL, PEERS, ROUNDS, JSON };
-    static const struct option known[] = {
-        {"prime", required_argument, NULL, PRIME}, {"backend", required_argument, NULL, BACKEND},
-        {"field", required_argument, NULL, FIELD}, {"kernel", required_argument, NULL, KERNEL},
-        {"peers", required_argument, NULL, PEERS}, {"rounds", required_argument, NULL, ROUNDS},
-        {"json", no_argument, NULL, JSON},         {0}};
-    const char **texts[] = {&options.prime, &options.backend, &options.field, &options.kernel,
-                            &options.peers};
+    enum { PRIME, BACKEND, FIELD, KERNEL, PEERS, RECORD, ROUNDS, JSON };
+    static const struct option known[] = {{"prime", required_argument, NULL, PRIME},
+                                          {"backend", required_argument, NULL, BACKEND},
+                                          {"field", required_argument, NULL, FIELD},
+                                          {"kernel", required_argument, NULL, KERNEL},
+                                          {"peers", required_argument, NULL, PEERS},
+                                          {"rounds", required_argument, NULL, ROUNDS},
+                                          {"json", no_argument, NULL, JSON},
+                                          {"record", required_argument, NULL, RECORD},
+                                          {0}};
+    const char **texts[] = {&options.prime,  &options.backend, &options.field,
+                            &options.kernel, &options.peers,   &options.record};
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
-        if (option <= PEERS)
+        if (option <= RECORD)
             *texts[option] = optarg;
         else if (option == ROUNDS)
             options.rounds = read_rounds(optarg);
@@ -120,6 +128,8 @@ void read_options(int argc, char **argv)
     const char *forced = getenv("VELU8_BACKEND");
     if (!*options.backend && forced)
         options.backend = forced;
+    if (!strcmp(options.kernel, "peers"))
+        options.kernel = with_peers;
     check_filter("PRIME", options.prime, prime_name);
     check_filter("BACKEND", options.backend, backend_name);
     check_filter("FIELD", options.field, field_name);

@@ -1,5 +1,4 @@
-/* Loads peers from the user's folder: PQCrypto-SIDH as libsike_p434.so and so on, and highctidh as
- * libhighctidh_511.so and libhighctidh_512.so. */
+/* Loads peers from the user's folder.  docs/performance.md lists their files and functions. */
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -20,6 +19,14 @@ peer_function *peer_symbol(const char *file, const char *name)
     void *symbol = dlsym(library, name);
     peer_function *function;
     memcpy(&function, &symbol, sizeof function);
+    return function;
+}
+
+peer_function *peer_wanted(const char *file, const char *name)
+{
+    peer_function *function = peer_symbol(file, name);
+    if (!function && *options.peers)
+        fprintf(stderr, "bench: PEERS has no %s with %s\n", file, name);
     return function;
 }
 

@@ -20,9 +20,10 @@ static void run_chain(void *context)
 }
 
 void race_plans(const char *name, const chain *c, size_t points, const plan_entry *entries,
-                size_t count)
+                size_t count, contender peer)
 {
-    contender *all = allocate((count + 2) * sizeof *all), *control = all + count;
+    contender *all = allocate((count + 3) * sizeof *all), *ours = all + 1, *control = ours + count;
+    all[0] = peer;
     trial *trials = allocate(count * sizeof *trials);
     velu8_pool *pool = NULL;
     for (size_t k = 0; k < count; k++) {
@@ -39,17 +40,17 @@ void race_plans(const char *name, const chain *c, size_t points, const plan_entr
         require(velu8_plan_make(&t->plan, c->field, c->ell, c->e, points, entry->threads,
                                 &entry->options),
                 "velu8_plan_make");
-        all[k] = (contender){.run = run_chain,
-                             .context = t,
-                             .variant = t->variant,
-                             .items = 1,
-                             .threads = entry->threads,
-                             .baseline = &all[0]};
+        ours[k] = (contender){.run = run_chain,
+                              .context = t,
+                              .variant = t->variant,
+                              .items = 1,
+                              .threads = entry->threads,
+                              .baseline = ours};
     }
-    race(all, count + 2);
+    race(all, count + 3);
     report(
-        &(subject){c->field, kernel_field_name(c->field->table), name, NULL, control_gain(control)},
-        all, count);
+        &(subject){c->field, kernel_field_name(c->field->table), name, all, control_gain(control)},
+        all, count + 1);
     for (size_t k = 0; k < count; k++)
         velu8_plan_destroy(trials[k].plan);
     velu8_pool_destroy(pool);
@@ -100,9 +101,9 @@ void bench_plans(const velu8_field *field)
     for (uint32_t ell = 2; ell <= 3 && (compare || plan || odd); ell++) {
         chain c = chain_make(field, ell);
         if (compare)
-            race_plans("methods", &c, CHAIN_POINTS, methods, COUNT(methods));
+            race_plans("methods", &c, CHAIN_POINTS, methods, COUNT(methods), (contender){0});
         if (odd && ell == 2 && c.e % 2)
-            race_plans("odd_power", &c, CHAIN_POINTS, odd_power, COUNT(odd_power));
+            race_plans("odd_power", &c, CHAIN_POINTS, odd_power, COUNT(odd_power), (contender){0});
         if (plan)
             race_planner(&c);
         chain_free(&c);

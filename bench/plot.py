@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 from xml.sax.saxutils import escape
 
+from svg import document, stroke, text
+
 WIDTH, HEIGHT = 720, 440
 LEFT, RIGHT, TOP, BOTTOM = 70, 20, 50, 50
 VARIANT = re.compile(r"(\d+)\^1 (Velu|sqrt)\*?")
@@ -51,16 +53,6 @@ def panels_of(report: dict[str, Any]) -> dict[tuple[str, str], Lines]:
     return panels
 
 
-def text(x: float, y: float, words: str, anchor: str = "middle") -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{words}</text>'
-
-
-def stroke(points: list[tuple[float, float]], colour: str, dashed: bool = False) -> str:
-    path = " ".join(f"{x},{y}" for x, y in points)
-    dashes = ' stroke-dasharray="6 4"' if dashed else ""
-    return f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="1.5"{dashes}/>'
-
-
 def panel(title: str, lines: Lines) -> list[str]:
     points = [point for line in lines.values() for point in line]
     x = Axis.covering([ell for ell, _ in points], LEFT, WIDTH - RIGHT)
@@ -88,15 +80,11 @@ def picture(report: dict[str, Any]) -> str:
     panels = panels_of(report)
     if not panels:
         raise ValueError("it has no rows of KERNEL=crossover")
-    size = f'width="{WIDTH}" height="{HEIGHT * len(panels)}"'
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">',
-        f'<rect {size} fill="white"/>',
-    ]
+    parts = []
     for place, ((prime, backend), lines) in enumerate(panels.items()):
         title = f"One isogeny and two points: {prime}, {backend}, measured on {report['cpu']}"
         parts += [f'<g transform="translate(0 {HEIGHT * place})">', *panel(title, lines), "</g>"]
-    return "\n".join([*parts, "</svg>\n"])
+    return document(WIDTH, HEIGHT * len(panels), parts)
 
 
 def main() -> None:

@@ -121,10 +121,13 @@ static int compare(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static double median(double *values, size_t count)
+/* Sorts the values.  The second quartile is the median. */
+static double quartile(double *values, size_t count, size_t which)
 {
     qsort(values, count, sizeof *values, compare);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+    const size_t quarters = (count - 1) * which;
+    const double below = values[quarters / 4], above = values[(quarters + 3) / 4];
+    return below + (above - below) * (double)(quarters % 4) / 4;
 }
 
 void race(contender *contenders, size_t count)
@@ -146,10 +149,12 @@ void race(contender *contenders, size_t count)
     for (size_t k = 0; k < count; k++) {
         if (!contenders[k].run)
             continue;
-        contenders[k].median = median(records[k].ticks, records[k].samples);
+        contenders[k].quartiles[0] = quartile(records[k].ticks, records[k].samples, 1);
+        contenders[k].median = quartile(records[k].ticks, records[k].samples, 2);
+        contenders[k].quartiles[1] = quartile(records[k].ticks, records[k].samples, 3);
         if (!cycles_are_counted())
             contenders[k].cycles =
-                contenders[k].minimum * median(records[k].clocks, options.rounds);
+                contenders[k].minimum * quartile(records[k].clocks, options.rounds, 2);
         free(records[k].ticks);
         free(records[k].clocks);
     }

@@ -10,6 +10,7 @@
 #define LABELS "%-8s %-7s %-6s %-18s %-18s"
 
 static size_t *rows; /* printed so far, by any of the processes */
+static FILE *record;
 
 static const char *cpu_name(void)
 {
@@ -31,17 +32,66 @@ void report_start(void)
     rows = mmap(NULL, sizeof *rows, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (rows == MAP_FAILED)
         die("out of memory");
+    if (*options.record && !(record = fopen(options.record, "w")))
+        die("--record: cannot write %s", options.record);
 }
+
+typedef struct {
+    bool exists;
+    double minimum, median;
+} ratio;
+
+/* The other's time over this one's, per item. */
+static ratio ratio_to(const contender *c, const contender *other)
+{
+    if (!other || !other->run || other == c)
+        return (ratio){0};
+    const double scale = (double)c->items / other->items;
+    return (ratio){true, scale * other->minimum / c->minimum, scale * other->median / c->median};
+}
+
+static bool has_control(const subject *about, const contender *c)
+{
+    return c->threads > 1 && about->control > 0;
+}
+
+/* ---- JSON */
+
+static void write_ratio(FILE *file, const char *key, ratio r)
+{
+    if (r.exists)
+        fprintf(file, ", \"%s\": {\"minimum\": %.3f, \"median\": %.3f}", key, r.minimum, r.median);
+}
+
+static void write_row(FILE *file, const subject *about, const contender *c)
+{
+    if (*rows == 0)
+        fprintf(file,
+                "{\"method\": \"measured\", \"cpu\": \"%s\", \"version\": \"%s\", \"rounds\": %u, "
+                "\"cycles\": \"%s\", \"rows\": [",
+                cpu_name(), velu8_version(), options.rounds,
+                cycles_are_counted() ? "counted" : "estimated");
+    fprintf(file,
+            "%s\n{\"prime\": \"%s\", \"backend\": \"%s\", \"field\": \"%s\", \"name\": \"%s\", "
+            "\"variant\": \"%s\", \"items\": %u, \"threads\": %u, \"minimum\": %.1f, "
+            "\"median\": %.1f, \"quartiles\": [%.1f, %.1f], \"cycles\": %.1f, \"per_item\": %.1f",
+            *rows ? "," : "", about->field->prime->name, velu8_backend_name(about->field->backend),
+            about->layout, about->name, c->variant ? c->variant : "", c->items, c->threads,
+            c->minimum, c->median, c->quartiles[0], c->quartiles[1], c->cycles,
+            c->minimum / c->items);
+    write_ratio(file, "vs_peer", ratio_to(c, about->peer));
+    write_ratio(file, "gain", ratio_to(c, c->baseline));
+    if (has_control(about, c))
+        fprintf(file, ", \"control\": %.3f", about->control);
+    if (c->default_cost)
+        fprintf(file, ", \"default\": %u", c->default_cost);
+    fputc('}', file);
+}
+
+/* ---- The table */
 
 static void print_heading(void)
 {
-    if (options.json) {
-        printf("{\"method\": \"measured\", \"cpu\": \"%s\", \"version\": \"%s\", \"rounds\": %u, "
-               "\"cycles\": \"%s\", \"rows\": [",
-               cpu_name(), velu8_version(), options.rounds,
-               cycles_are_counted() ? "counted" : "estimated");
-        return;
-    }
     printf(
         "velu8 %s, measured on %s, in %u interleaved rounds.\n"
         "  minimum, median  TSC ticks per call; per item is the minimum's share\n"
@@ -57,59 +107,56 @@ static void print_heading(void)
            "vs peer", "gain", "control");
 }
 
-static void print_ratio(const char *key, const contender *c, const contender *other)
+static void print_ratio(ratio r)
 {
-    if (!other || !other->run || other == c) {
-        if (!options.json)
-            printf(" %11s", "-");
-        return;
-    }
-    double scale = (double)c->items / other->items;
-    double minimum = scale * other->minimum / c->minimum;
-    double median = scale * other->median / c->median;
-    if (options.json)
-        printf(", \"%s\": {\"minimum\": %.3f, \"median\": %.3f}", key, minimum, median);
+    if (r.exists)
+        printf(" %5.2f/%-5.2f", r.minimum, r.median);
     else
-        printf(" %5.2f/%-5.2f", minimum, median);
+        printf(" %11s", "-");
 }
 
 static void print_row(const subject *about, const contender *c)
 {
-    const char *format =
-        options.json ? "\n{\"prime\": \"%s\", \"backend\": \"%s\", \"field\": \"%s\", "
-                       "\"name\": \"%s\", \"variant\": \"%s\", \"items\": %u, \"threads\": %u, "
-                       "\"minimum\": %.1f, \"median\": %.1f, \"cycles\": %.1f, \"per_item\": %.1f"
-                     : LABELS " %5u %7u %11.0f %11.0f %11.0f %11.1f";
-    const char *variant = c == about->peer && !c->variant ? "PQCrypto-SIDH" : c->variant;
-    printf(format, about->field->prime->name, velu8_backend_name(about->field->backend),
-           about->layout, about->name,
-           variant        ? variant
-           : options.json ? ""
-                          : "-",
-           c->items, c->threads, c->minimum, c->median, c->cycles, c->minimum / c->items);
-    print_ratio("vs_peer", c, about->peer);
-    print_ratio("gain", c, c->baseline);
-    if (c->threads > 1 && about->control > 0)
-        printf(options.json ? ", \"control\": %.3f" : " %7.2f", about->control);
-    else if (!options.json)
+    if (*rows == 0)
+        print_heading();
+    printf(LABELS " %5u %7u %11.0f %11.0f %11.0f %11.1f", about->field->prime->name,
+           velu8_backend_name(about->field->backend), about->layout, about->name,
+           c->variant ? c->variant : "-", c->items, c->threads, c->minimum, c->median, c->cycles,
+           c->minimum / c->items);
+    print_ratio(ratio_to(c, about->peer));
+    print_ratio(ratio_to(c, c->baseline));
+    if (has_control(about, c))
+        printf(" %7.2f", about->control);
+    else
         printf(" %7s", "-");
     if (c->default_cost)
-        printf(options.json ? ", \"default\": %u" : "  (default %u)", c->default_cost);
-    putchar(options.json ? '}' : '\n');
+        printf("  (default %u)", c->default_cost);
+    putchar('\n');
+}
+
+/* ---- Both */
+
+/* Before a fork, and before a child ends, nothing may wait in a buffer. */
+static void flush(void)
+{
+    if (fflush(NULL) || ferror(stdout))
+        die("cannot write the report");
 }
 
 void report(const subject *about, const contender *contenders, size_t count)
 {
-    for (size_t k = 0; k < count; k++) {
-        if (!contenders[k].run)
+    for (const contender *c = contenders; c < contenders + count; c++) {
+        if (!c->run)
             continue;
-        if ((*rows)++ == 0)
-            print_heading();
-        else if (options.json)
-            putchar(',');
-        print_row(about, &contenders[k]);
+        if (options.json)
+            write_row(stdout, about, c);
+        else
+            print_row(about, c);
+        if (record)
+            write_row(record, about, c);
+        ++*rows;
     }
-    fflush(stdout);
+    flush();
 }
 
 void report_end(void)
@@ -118,6 +165,7 @@ void report_end(void)
         die("the filters leave nothing to measure");
     if (options.json)
         puts("\n]}");
-    if (fflush(stdout) || ferror(stdout))
-        die("cannot write the report");
+    if (record)
+        fputs("\n]}\n", record);
+    flush();
 }

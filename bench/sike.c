@@ -1,4 +1,4 @@
-/* Times SIKE beside the peer.  Both draw their coins from the system. */
+/* Times SIKE beside the peers.  All draw their coins from the system. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +13,12 @@ typedef struct {
     const velu8_sike *set;
     unsigned steps;
     uint8_t *pk, *sk, *ct, *sent, *received; /* MAX_ITEMS of each */
-    peer_function *keygen, *encaps, *decaps;
 } exchange;
+
+typedef struct {
+    const exchange *exchange;
+    peer_function *keygen, *encaps, *decaps;
+} rival;
 
 const velu8_sike *sike_of(const velu8_prime *prime)
 {
@@ -39,36 +43,55 @@ static void run_ours(void *context)
 
 static void run_peer(void *context)
 {
-    const exchange *x = context;
-    if (((x->steps & KEYGEN) && x->keygen(x->pk, x->sk, NULL, NULL, NULL)) ||
-        ((x->steps & ENCAPS) && x->encaps(x->ct, x->sent, x->pk, NULL, NULL)) ||
-        ((x->steps & DECAPS) && x->decaps(x->received, x->ct, x->sk, NULL, NULL)))
-        die("PEERS: a call to the peer failed");
+    const rival *r = context;
+    const exchange *x = r->exchange;
+    if (x->steps & KEYGEN)
+        r->keygen(x->pk, x->sk, NULL, NULL, NULL, NULL);
+    if (x->steps & ENCAPS)
+        r->encaps(x->ct, x->sent, x->pk, NULL, NULL, NULL);
+    if (x->steps & DECAPS)
+        r->decaps(x->received, x->ct, x->sk, NULL, NULL, NULL);
 }
 
-static void find_peer(exchange *x, const velu8_prime *prime)
+static contender enter_peer(rival *r, exchange *x, const velu8_field *field, size_t which)
 {
-    x->keygen = peer_find(prime, "crypto_kem_keypair_SIKEp", "");
-    x->encaps = peer_find(prime, "crypto_kem_enc_SIKEp", "");
-    x->decaps = peer_find(prime, "crypto_kem_dec_SIKEp", "");
-    if (!x->keygen || !x->encaps || !x->decaps) {
-        x->keygen = NULL;
-        if (*options.peers)
-            fprintf(stderr, "bench: PEERS has no libsike_%s.so with NIST's three functions\n",
-                    prime->name);
+    static const struct {
+        const char *name, *file, *encaps;
+        unsigned items;
+        bool ifma; /* it needs that, and its functions do not end in the set's name */
+    } peers[MAX_PEERS] = {{"PQCrypto-SIDH", "sike", "enc", 1, false},
+                          {"AVXSIKE-HT", "avxsike_ht", "enc", VELU8_LANES, true},
+                          {"AVXSIKE-LL", "avxsike_ll", "enc_opt", 1, true}};
+    if (peers[which].ifma && field->backend != VELU8_IFMA)
+        return (contender){0};
+    *r = (rival){.exchange = x};
+    const char *steps[] = {"keypair", peers[which].encaps, "dec"};
+    peer_function **functions[] = {&r->keygen, &r->encaps, &r->decaps};
+    char file[100], name[100];
+    snprintf(file, sizeof file, "lib%s_%s.so", peers[which].file, field->prime->name);
+    for (size_t k = 0; k < COUNT(steps); k++) {
+        snprintf(name, sizeof name, peers[which].ifma ? "crypto_kem_%s" : "crypto_kem_%s_SIKE%s",
+                 steps[k], field->prime->name);
+        if (!(*functions[k] = peer_wanted(file, name)))
+            return (contender){0};
     }
+    return (contender){.run = run_peer,
+                       .context = r,
+                       .variant = peers[which].name,
+                       .items = peers[which].items,
+                       .threads = 1};
 }
 
 /* Leaves matching keys and ciphertexts.  A time counts only if both sides do the same work, so the
- * peer makes the first ciphertext, and we must find its secret. */
-static void shake_hands(exchange *x, const velu8_prime *prime)
+ * peer makes the first ciphertexts, and we must find their secrets. */
+static void shake_hands(exchange *x, const contender *peer, const velu8_prime *prime)
 {
     batch all = {x, MAX_ITEMS, NULL};
     x->steps = KEYGEN | ENCAPS;
     run_ours(&all);
     x->steps = ENCAPS;
-    if (x->keygen)
-        run_peer(x);
+    if (peer->run)
+        peer->run(peer->context);
     x->steps = DECAPS;
     run_ours(&all);
     if (memcmp(x->sent, x->received, MAX_ITEMS * velu8_sike_ss_bytes(x->set)) != 0)
@@ -92,17 +115,18 @@ void bench_sike(const velu8_field *field)
                   .ct = allocate(MAX_ITEMS * velu8_sike_ct_bytes(set)),
                   .sent = allocate(MAX_ITEMS * velu8_sike_ss_bytes(set)),
                   .received = allocate(MAX_ITEMS * velu8_sike_ss_bytes(set))};
+    rival rivals[MAX_PEERS];
+    contender peers[MAX_PEERS];
     for (size_t k = 0; k < COUNT(operations); k++) {
         if (!passes(options.kernel, operations[k].name))
             continue;
-        if (x.steps == 0) {
-            find_peer(&x, field->prime);
-            shake_hands(&x, field->prime);
+        for (size_t which = x.steps ? MAX_PEERS : 0; which < MAX_PEERS; which++) {
+            peers[which] = enter_peer(&rivals[which], &x, field, which);
+            if (which == 0 || peers[which].run)
+                shake_hands(&x, &peers[which], field->prime);
         }
         x.steps = operations[k].steps;
-        contender peer = {
-            .run = x.keygen ? run_peer : NULL, .context = &x, .items = 1, .threads = 1};
-        race_batches((subject){field, "fp2", operations[k].name, NULL, 0}, run_ours, &x, peer,
+        race_batches((subject){field, "fp2", operations[k].name, NULL, 0}, run_ours, &x, peers,
                      x.steps == (KEYGEN | ENCAPS));
     }
     free(x.pk);

@@ -51,8 +51,8 @@ static const tuning *tuning_of(const velu8_field *field)
     static const tuning tunings[VELU8_BACKENDS][2] = {
         [VELU8_BASE] = {{.fewest = {1}}},
         [VELU8_ADX] = {{.fewest = {1}}},
-        [VELU8_FMA] = {{{1, 0, 0, 0, 4}, NEVER, 0, 28}, {{1, 0, 0, 3, 7}, 190, 12, 32}},
-        [VELU8_IFMA] = {{{1, 0, 0, 0, 3}, 60, 12, 12}, {{0, 1, 2, 3, 7}, 40, 12, 16}},
+        [VELU8_FMA] = {{{1, 0, 0, 0, 4}, NEVER, 0, 28}, {{1, 0, 2, 3, 7}, 110, 12, 24}},
+        [VELU8_IFMA] = {{{1, 0, 0, 0, 3}, 60, 12, 12}, {{0, 1, 2, 3, 7}, 30, 12, 16}},
     };
     return &tunings[field->backend][field->layouts[VELU8_NARROW1] != NULL];
 }

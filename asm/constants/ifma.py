@@ -11,7 +11,14 @@ MIN_PRODUCT = 36  # lets a formula multiply values of weight 3 over Fp2
 MAX_UNROLLED = 16
 ACCUMULATORS = 25  # registers
 BLOCKS = range(5, 13)
-RATES = looped.Rates(term=2, row=0.5, latency=12, strip=2, karatsuba=7)
+RATES = looped.Rates(term=2, row=0.5, latency=12, strip=2, karatsuba=14)  # as measured on Zen 4
+
+
+def prove_linear(layout: Layout) -> None:
+    require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
+
+    # A reduced sum allows its estimate an error of p/2.  That and its bound each lose under 2.
+    require(8 <= layout.leading < 1 << 60, "the leading bits of a sum estimate its quotient by p")
 
 
 def prove(layout: Layout) -> None:
@@ -28,8 +35,7 @@ def prove(layout: Layout) -> None:
     product = (layout.limbs // 2 + layout.limbs + 2) * term
     column = 2 * product + len(layout.modulus) * term + (1 << (63 - layout.radix)) + half
     require(column < 1 << 63, "a column of two products and a reduction fits 63 bits")
-
-    require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
+    prove_linear(layout)
 
 
 def prove_looped(layout: Layout) -> None:
@@ -41,7 +47,7 @@ def prove_looped(layout: Layout) -> None:
         column = 4 * column + 2 * limb + 1
     row = 2 * layout.block * limb + (1 << (63 - layout.radix))
     require(2 * column + row < 1 << 63, "a column of two products and a reduction fits 63 bits")
-    require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
+    prove_linear(layout)
 
 
 def pairs_fit(layout: Layout) -> bool:

@@ -5,7 +5,7 @@ import itertools
 import struct
 from collections.abc import Iterable
 
-from layout import Layout, unsigned_limbs
+from layout import LEADING_BITS, Layout, unsigned_limbs
 
 WINDOW_BITS = 4
 DIGIT_BITS = 30  # of asm/plain/divsteps.inc
@@ -71,6 +71,7 @@ def include_file(layout: Layout) -> str:
         "RADIX": radix,
         "LIMBS": layout.limbs,
         "TOP_LIMB": layout.top_limb,
+        "LEADING_BITS": LEADING_BITS,
         "BLOCK": layout.block,
         "LEVELS": layout.levels,
         "UNIT": layout.unit,
@@ -92,6 +93,7 @@ def include_file(layout: Layout) -> str:
         "MODULUS": encode(layout.modulus),
         "INVERSE": encode([layout.inverse]),
         "RECIPROCAL": doubles([(1 << (radix * (layout.top_limb - 1))) / p]),
+        "SUM_BOUNDS": words(halves * layout.leading // 2 for halves in (3, 5, 1, -1)),
         "MULTIPLES": ", ".join(element(k * layout.unit * p) for k in range(layout.max_weight + 1)),
         "ONE": element(layout.montgomery % p),
         "HALF": element(layout.montgomery // 2 % p),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 # No formula builds a heavier value, and the table of multiples of p ends here.
+LEADING_BITS = 12
 WEIGHT_CAP = 12
 
 
@@ -74,6 +75,11 @@ class Layout:
     def top_limb(self) -> int:
         """No value has a limb above this one that is not zero."""
         return min(self.limbs - 1, (4 * WEIGHT_CAP * self.p).bit_length() // self.radix)
+
+    @property
+    def leading(self) -> int:
+        """The part of p in the top limb, with LEADING_BITS of the one below."""
+        return self.p >> (self.radix * self.top_limb - LEADING_BITS)
 
     @property
     def zero_limbs(self) -> int:

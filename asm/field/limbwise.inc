@@ -72,6 +72,17 @@ ROUTINE lazy_addsub
     EACH_VECTOR {EACH_LIMB LIMBS, ADDSUB_STEP}, 0
 ENDROUTINE
 
+; r = a + b and r = a - b, all of weight 1.
+ROUTINE reduced_add
+    PREPARE_CARRIES
+    EACH_VECTOR {REDUCED_SUM LIMB_ADD, 1,}, 0
+ENDROUTINE
+
+ROUTINE reduced_sub
+    PREPARE_CARRIES
+    EACH_VECTOR {REDUCED_SUM LIMB_SUB, 1,}, 0
+ENDROUTINE
+
 ; In each of `vectors` vectors, lane l of r = lane (byte l of `from`) of a, if bit l of the mask is
 ; set.  The indices and the mask count lanes, not items.
 ROUTINE shuffle
@@ -79,7 +90,7 @@ ROUTINE shuffle
 ENDROUTINE
 %endif
 
-%if DEGREE == 1 && !NARROW
+%if DEGREE == 1 && (BLOCK || !VECTOR)
 ; r = a + b for wide values, with the limbs carried.
 ROUTINE wide_add
     PREPARE_CARRIES

@@ -10,15 +10,9 @@ ROUTINE carry_wide
     CARRY_LIMBS 2 * LIMBS, rdi, rdi
 ENDROUTINE
 
-ROUTINE wide_sub
-    PREPARE_CARRIES
-    POINT_AT_MULTIPLE rcx, 1
-    CORE_SUB 2 * LIMBS, rdi, rsi, rdx
-ENDROUTINE
-
 %macro SUM_PRODUCT 3
     PRODUCT %1, %2, %3
-    %if VECTOR
+    %if VECTOR && !(DOUBLES && LEVELS)  ; the other products are carried already
         PASS    %1
         INVOKE  BODY(fp, carry_wide)
     %endif
@@ -30,13 +24,28 @@ KERNEL sum_product, sum, a, b
     SUM_PRODUCT sum, a, b
 ENDKERNEL
 
-%macro SUM_KERNEL 1
-KERNEL sum_%1, r
-    MEMBERS r, ELEMENT, low, high
-    INVOKE  BODY(fp, wide_%1)
-    WRITTEN r.high, 2
-ENDKERNEL
-%endmacro
+%if VECTOR
+    %macro SUM_KERNEL 2
+    ROUTINE sum_%1
+        PREPARE_CARRIES
+        REDUCED_SUM %2, 2, 0
+    ENDROUTINE
+    %endmacro
+%else
+    ROUTINE wide_sub
+        PREPARE_CARRIES
+        POINT_AT_MULTIPLE rcx, 1
+        CORE_SUB 2 * LIMBS, rdi, rsi, rdx
+    ENDROUTINE
+
+    %macro SUM_KERNEL 2
+    KERNEL sum_%1, r
+        MEMBERS r, ELEMENT, low, high
+        INVOKE  BODY(fp, wide_%1)
+        WRITTEN r.high, 2
+    ENDKERNEL
+    %endmacro
+%endif
 
 ; r = sum/R, of weight 1.
 KERNEL sum_reduce, r, sum
@@ -60,7 +69,7 @@ OVER fp
     %endrep
 %endmacro
 
-%macro SUM_KERNEL 1
+%macro SUM_KERNEL 2
 KERNEL sum_%1, r, a, b
     COMPLEX_SUMS r, a, b
     CALL    sum_%1, r.re, a.re, b.re
@@ -90,8 +99,8 @@ ENDKERNEL
 %endif
 
 ; r = a + b and r = a - b.
-SUM_KERNEL add
-SUM_KERNEL sub
-%unmacro SUM_KERNEL 1
+SUM_KERNEL add, LIMB_ADD
+SUM_KERNEL sub, LIMB_SUB
+%unmacro SUM_KERNEL 2
 
 OVER FIELD

@@ -51,21 +51,32 @@ section .text
     vxorpd  %1{%2}, %1, [sign_bit]{1to8}
 %endmacro
 
-%macro TRIM_STEP 2
-    vmovapd zmm0, LIMB_OF(%1)
-    vfnmadd231pd zmm0, zmm1, WORD_OF(%2){1to8}
-    CARRY   zmm0, 0, this_limb
-    vmovapd LIMB_OF(%1), zmm0
-%endmacro
+; ---- Trimming subtracts the nearest multiple of p, as two limbs estimate it.
 
-; Subtracts the nearest multiple of p, as two limbs estimate it.  Those above TOP_LIMB are zero.
-%macro CORE_TRIM 1
-    vmovapd zmm1, [%1 + LIMB * (TOP_LIMB - 1)]
-    vmovapd zmm0, [%1 + LIMB * TOP_LIMB]
+; From limb TOP_LIMB in zmm0 and the next in zmm1, into zmm1.  The limbs above are zero.
+%macro ESTIMATE_EXCESS 0-1
     vfmadd231pd zmm1, zmm0, [limb_up]{1to8}
     vbroadcastsd zmm0, [integer_rounder]
     vfmadd132pd zmm1, zmm0, [reciprocal]{1to8}
     vsubpd  zmm1, zmm1, zmm0
+%endmacro
+
+; REMOVE_EXCESS any operation, word of p.  From the limb in zmm0.
+%macro REMOVE_EXCESS 2
+    vfnmadd231pd zmm0, zmm1, %2{1to8}
+%endmacro
+
+%macro TRIM_STEP 2
+    vmovapd zmm0, LIMB_OF(%1)
+    REMOVE_EXCESS none, WORD_OF(%2)
+    CARRY   zmm0, 0, this_limb
+    vmovapd LIMB_OF(%1), zmm0
+%endmacro
+
+%macro CORE_TRIM 1
+    vmovapd zmm1, [%1 + LIMB * (TOP_LIMB - 1)]
+    vmovapd zmm0, [%1 + LIMB * TOP_LIMB]
+    ESTIMATE_EXCESS
     lea     rsi, [p_limbs]
     EACH_LIMB LIMBS, TRIM_STEP %1, rsi
 %endmacro

@@ -35,6 +35,40 @@
     CARRY   %1, 0, %4
 %endmacro
 
+; ---- Reduced sums.  A sum of two values of weight 1 loses p above 1.5p, and again above 2.5p.  A
+; difference gains it below 0.5p, and again below -0.5p.  So a rough estimate is enough.
+
+section .rodata
+align 8, db 0
+sum_bounds: dq DATA_SUM_BOUNDS          ; the leading bits of those four
+section .text
+
+; ESTIMATE_EXCESS operation.  From its top limb in zmm0 and the next in zmm1, into k1 and k2.
+%macro ESTIMATE_EXCESS 1
+    vpsllq  zmm0, zmm0, LEADING_BITS
+    vpsraq  zmm1, zmm1, RADIX - LEADING_BITS
+    vpaddq  zmm0, zmm0, zmm1
+    %ifidn %1, LIMB_ADD
+        vpcmpgtq k1, zmm0, [sum_bounds]{1to8}
+        vpcmpgtq k2, zmm0, [sum_bounds + 8]{1to8}
+    %else
+        vpcmpltq k1, zmm0, [sum_bounds + 16]{1to8}
+        vpcmpltq k2, zmm0, [sum_bounds + 24]{1to8}
+    %endif
+%endmacro
+
+; REMOVE_EXCESS operation, word of p.  From the limb in zmm0.
+%macro REMOVE_EXCESS 2
+    vpbroadcastq zmm1, %2
+    %ifidn %1, LIMB_ADD
+        vpsubq  zmm0{k1}, zmm0, zmm1
+        vpsubq  zmm0{k2}, zmm0, zmm1
+    %else
+        vpaddq  zmm0{k1}, zmm0, zmm1
+        vpaddq  zmm0{k2}, zmm0, zmm1
+    %endif
+%endmacro
+
 ; ---- Trimming.  The difference waits in registers for its sign, or is formed twice if it is long.
 
 %macro HOLD_DIFFERENCE_STEP 2

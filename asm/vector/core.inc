@@ -28,9 +28,38 @@
     vmovdqa64 LIMB_OF(r8 + %1), zmm1
 %endmacro
 
-; For a wide value, rcx points at the first multiple of p, which has zeros before it.
-%macro CORE_SUB 4                       ; limbs, r, a, b
-    EACH_LIMB %1, SUB_STEP %2, %3, %4, rcx - 8 * (%1 - LIMBS)
+%macro CORE_SUB 4                       ; limbs, r, a, b.  rcx points at a multiple of p.
+    EACH_LIMB %1, SUB_STEP %2, %3, %4, rcx
+%endmacro
+
+; ---- Sums and differences of weight 1, in one pass: the top limbs tell how often p has to go.
+
+%macro REDUCED_STEP 4                   ; operation, distance from the pointers, half, halves
+    vmovdqa64 zmm0, LIMB_OF(rsi + %2)
+    %1      zmm0, zmm0, LIMB_OF(rdx + %2)
+    %if %3 == %4 - 1
+        REMOVE_EXCESS %1, WORD_OF(rcx)
+    %endif
+    %assign last_limb %4 * LIMBS - 1
+    CARRY   zmm0, 0, %3 * LIMBS + this_limb
+    %assign last_limb LIMBS - 1
+    vmovdqa64 LIMB_OF(rdi + %2), zmm0
+%endmacro
+
+; REDUCED_SUM operation, halves, distance from rdi, rsi and rdx.  With two halves it is that of wide
+; values, mod pR.
+%macro REDUCED_SUM 3
+    %assign %%upper %3 + (%2 - 1) * FP_BYTES
+    vmovdqa64 zmm0, [rsi + %%upper + LIMB * TOP_LIMB]
+    vmovdqa64 zmm1, [rsi + %%upper + LIMB * (TOP_LIMB - 1)]
+    %1      zmm0, zmm0, [rdx + %%upper + LIMB * TOP_LIMB]
+    %1      zmm1, zmm1, [rdx + %%upper + LIMB * (TOP_LIMB - 1)]
+    ESTIMATE_EXCESS %1
+    lea     rcx, [p_limbs]
+    %if %2 == 2
+        EACH_LIMB LIMBS, REDUCED_STEP %1, %3, 0, 2
+    %endif
+    EACH_LIMB LIMBS, REDUCED_STEP %1, %%upper, (%2 - 1), %2
 %endmacro
 
 %macro CARRY_STEP 2
