@@ -118,7 +118,7 @@ section .text
 
 %assign MXCSR_DEFAULT 0x1f80            ; round to nearest, every exception masked
 
-; C_ENTRY name.  The function that C calls for a body.
+; C_ENTRY name.  The function that C calls for a body.  One with only_moves_name needs no MXCSR.
 %macro C_ENTRY 1
     BEGIN_FUNCTION SYMBOL(FIELD, %1)
     endbr64
@@ -131,7 +131,12 @@ section .text
         mov     [rbp - 40], r15
         %assign frame_saves $ - FUNCTION
     %endif
-    %if DOUBLES
+    %ifdef only_moves_%1
+        %assign %%rounds 0
+    %else
+        %assign %%rounds DOUBLES
+    %endif
+    %if %%rounds
         stmxcsr [rbp - 8]
         mov     dword [rbp - 16], MXCSR_DEFAULT
         ldmxcsr [rbp - 16]
@@ -139,7 +144,7 @@ section .text
 
     INVOKE  BODY(FIELD, %1)
 
-    %if DOUBLES
+    %if %%rounds
         ldmxcsr [rbp - 8]
     %endif
     %if VECTOR

@@ -31,6 +31,7 @@
     %include "looped/multiply.inc"
 %elif VECTOR
     %include "vector/scan.inc"
+    %include "vector/cache.inc"
     %if DOUBLES
         %include "fma/multiply.inc"
     %else

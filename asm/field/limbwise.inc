@@ -47,12 +47,14 @@ ROUTINE constant
 ENDROUTINE
 
 ; r = a for the items of the mask, else b.
+%define only_moves_select
 ROUTINE select
     PREPARE_MASK ecx
     EACH_LIMB VECTORS * LIMBS, SELECT_STEP rdi, rsi, rdx
 ENDROUTINE
 
 ; Exchanges a and b for the items of the mask.
+%define only_moves_cswap
 ROUTINE cswap
     PREPARE_MASK edx
     EACH_LIMB VECTORS * LIMBS, CSWAP_STEP rdi, rsi
@@ -85,6 +87,7 @@ ENDROUTINE
 
 ; In each of `vectors` vectors, lane l of r = lane (byte l of `from`) of a, if bit l of the mask is
 ; set.  The indices and the mask count lanes, not items.
+%define only_moves_shuffle
 ROUTINE shuffle
     CORE_SHUFFLE
 ENDROUTINE

@@ -1,9 +1,7 @@
 ; Products and Montgomery reduction with exact limb products in double precision.  A wide value is
 ; 2 * LIMBS columns, each an integer in a double, uncarried.
-;
-; A column's high accumulator starts at `rounder`, where doubles are 2^RADIX apart.  Adding a product
-; to it keeps that product's high half; what the rounding lost is the low half, which a second
-; multiplication recovers exactly.  asm/constants/fma.py proves that both stay in range.
+
+%include "fma/limb.inc"
 
 %define bias   zmm29                    ; rounder / 2^RADIX
 %define row_a  zmm28
@@ -27,7 +25,7 @@
 %define high_slot(=k)  high_ %+ k
 %define acc_hi(k)      high_slot((k) % high_ring)
 
-; MAC column, x, load instruction, y, y as an operand.  The load takes the place of a register copy.
+; MAC column, x, the instruction that loads y, y, y as an operand.
 %macro MAC 5
     %xdefine %%old acc_hi(%1)
     %if (started >> (%1)) & 1
@@ -36,9 +34,7 @@
         %xdefine %%before rounder
     %endif
     %3      spare, %4
-    vfmadd213pd spare, %2, %%before
-    vsubpd  %%old, %%before, spare
-    vfmadd231pd %%old, %2, %5
+    LIMB_PRODUCT spare, %%old, %%before, %2, %5
     vaddpd  acc_lo(%1), acc_lo(%1), %%old
 
     %assign started started | (1 << (%1))
@@ -61,6 +57,13 @@
 
 ; ---- Schoolbook: [rdi] = [rsi] * [rdx] + [rcx]
 
+%assign CACHED 26 - (2 * GROUP + 1)
+%define cached_b(j) vector(2 * GROUP + 1 + (j) % CACHED)
+
+%macro LOAD_CACHED 1
+    vmovapd cached_b(%1), [rdx + LIMB * %1]
+%endmacro
+
 %macro SCHOOL_OPEN 1
     vmovapd acc_lo(%1), [rcx + LIMB * %1]
 %endmacro
@@ -69,8 +72,10 @@
     vmovapd row_a, [rsi + LIMB * %1]
 %endmacro
 
+; Zen 4 has no time for two loads of each limb, and Skylake may spend a port on a copy.
 %macro SCHOOL_TERM 2
-    MAC_VECTOR %1 + %2, row_a, rdx + LIMB * %2
+    FETCH   %2
+    MAC     %1 + %2, row_a, vmovapd, [rdx + LIMB * %2], cached_b(%2)
 %endmacro
 
 %macro SCHOOL_CLOSE 1
@@ -110,6 +115,7 @@ section .text
 ; wide = ab + addend.
 ROUTINE product_add
     ACCUMULATORS GROUP, GROUP + 1
+    EMPTY_CACHE
     SCAN    SCHOOL, EVERY_PAIR
 ENDROUTINE
 

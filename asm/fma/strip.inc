@@ -1,6 +1,7 @@
-; The rows of looped/ in doubles, with the limb product of fma/multiply.inc.  A row writes each
-; column's two accumulators one register down, so that the window moves without a copy.  The top
-; position holds nothing between rows.
+; The rows of looped/ in doubles.  A row writes each column's two accumulators one register down, so
+; that the window moves without a copy.  The top position holds nothing between rows.
+
+%include "fma/limb.inc"
 
 %define window_at(j) vector(j)
 %define high_at(j)   vector(BLOCK + (j))
@@ -29,20 +30,18 @@
     %assign strip_stride %1
 %endmacro
 
-; LIMB_PRODUCT new high, low half, old high, x, address of y, bytes of y.
-%macro LIMB_PRODUCT 6
+; ROW_PRODUCT new high, low half, old high, x, address of y, bytes of y.
+%macro ROW_PRODUCT 6
     LOAD_LIMB %1, %5, %6
-    vfmadd213pd %1, %4, %3
-    vsubpd  %2, %3, %1
     %if %6 == LIMB
-        vfmadd231pd %2, %4, [%5]
+        LIMB_PRODUCT %1, %2, %3, %4, [%5]
     %else
-        vfmadd231pd %2, %4, [%5]{1to8}
+        LIMB_PRODUCT %1, %2, %3, %4, [%5]{1to8}
     %endif
 %endmacro
 
 %macro TAKE_DIGIT 0                     ; the low half of the column times -1/p
-    LIMB_PRODUCT lowest_high, row_factor, rounder, lowest_column, modulus_inverse, 8
+    ROW_PRODUCT lowest_high, row_factor, rounder, lowest_column, modulus_inverse, 8
 %endmacro
 
 ; Adding the column to its high accumulator moves its excess there, and that is the carry.
@@ -65,7 +64,7 @@
         vfmsub213pd column_carry, down, bias
         vfmadd231pd column_carry, lowest_column, down
     %else
-        LIMB_PRODUCT lowest_high, low_half, high_at(0), row_factor, rsi, strip_stride
+        ROW_PRODUCT lowest_high, low_half, high_at(0), row_factor, rsi, strip_stride
         vaddpd  lowest_column, lowest_column, low_half
         CARRY_FROM lowest_high
     %endif
@@ -73,10 +72,10 @@
     %rep %1 - 1
         %xdefine %%y rsi + strip_stride * %%j
         %if %%j < %1 - 1
-            LIMB_PRODUCT high_at(%%j - 1), low_half, high_at(%%j), row_factor, %%y, strip_stride
+            ROW_PRODUCT high_at(%%j - 1), low_half, high_at(%%j), row_factor, %%y, strip_stride
             vaddpd  window_at(%%j - 1), window_at(%%j), low_half
         %else
-            LIMB_PRODUCT high_at(%%j - 1), window_at(%%j - 1), rounder, row_factor, %%y, strip_stride
+            ROW_PRODUCT high_at(%%j - 1), window_at(%%j - 1), rounder, row_factor, %%y, strip_stride
         %endif
         %assign %%j %%j + 1
     %endrep
@@ -84,7 +83,7 @@
 %endmacro
 
 %macro ADD_SQUARE 3                     ; low column, high column, limb, which is at rsi too
-    LIMB_PRODUCT lowest_high, low_half, rounder, %3, rsi, LIMB
+    ROW_PRODUCT lowest_high, low_half, rounder, %3, rsi, LIMB
     vfmsub213pd lowest_high, down, bias
     vaddpd  %1, %1, low_half
     vaddpd  %2, %2, lowest_high

@@ -17,29 +17,15 @@
 %define SLIDING(k)  [rsp + LIMB * (2 * LIMBS + (k))]
 %define DIGIT(i)    [rsp + LIMB * (3 * LIMBS + (i))]
 
-; ---- The other registers are a cache of the factors' limbs, which neighbouring rows share.
+; ---- The other registers cache the limbs of both factors.
 
 %assign CACHED (23 - (2 * SPAN + 1)) / 2
 %define cached_a(j) vector(2 * SPAN + 1 + (j) % CACHED)
 %define cached_b(j) vector(2 * SPAN + 1 + (j) % CACHED + CACHED)
-%define cache_slot(=k) limb_in_ %+ k
-%define IS_CACHED(j) (cache_slot((j) % CACHED) == (j))
 
-%macro EMPTY_CACHE 0
-    %assign %%slot 0
-    %rep CACHED
-        %assign limb_in_%[%%slot] -1
-        %assign %%slot %%slot + 1
-    %endrep
-%endmacro
-
-%macro FETCH 1
-    %if !IS_CACHED(%1)
-        vmovdqa64 cached_a(%1), [rsi + LIMB * (%1)]
-        vmovdqa64 cached_b(%1), [rdx + LIMB * (%1)]
-        %assign %%slot (%1) % CACHED
-        %assign limb_in_%[%%slot] %1
-    %endif
+%macro LOAD_CACHED 1
+    vmovdqa64 cached_a(%1), [rsi + LIMB * %1]
+    vmovdqa64 cached_b(%1), [rdx + LIMB * %1]
 %endmacro
 
 %macro FETCH_ROW 1

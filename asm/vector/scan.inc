@@ -3,7 +3,7 @@
 ; Columns are taken GROUP at a time, so that their accumulators fit the registers whatever the size
 ; of p.  Within a group the scan goes row by row, so that neighbouring products are independent.
 
-%assign GROUP 12
+%assign GROUP 12 - 4 * DOUBLES           ; fma leaves room for a cache
 
 ; The shapes of a scan: which limbs j meet limb i.
 %assign ABOVE_DIAGONAL 0                ; j > i
