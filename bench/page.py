@@ -136,9 +136,14 @@ def chart(title: str, lines: list[Line]) -> str:
 
     parts = [text(10, 20, escape(title), "start")]
     for place, (backend, colour) in enumerate(COLOURS.items()):
-        parts += [box(10 + 70 * place, 36, 12, 12, colour), text(28 + 70 * place, 47, backend, "start")]
+        parts += [
+            box(10 + 70 * place, 36, 12, 12, colour),
+            text(28 + 70 * place, 47, backend, "start"),
+        ]
     for ratio in (2.0**k for k in range(least, most + 1)):
-        parts.append(stroke([(x(ratio), TOP - 8), (x(ratio), y)], "black" if ratio == 1 else "#ddd"))
+        parts.append(
+            stroke([(x(ratio), TOP - 8), (x(ratio), y)], "black" if ratio == 1 else "#ddd")
+        )
         parts += [text(x(ratio), level, f"{ratio:g}") for level in (TOP - 14, y + 16)]
     return document(LEFT + PLOT + 20, y + 30, parts + bars)
 

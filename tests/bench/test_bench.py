@@ -37,10 +37,14 @@ def columns(table, *names):
     return [tuple(row[name] for name in names) for row in table]
 
 
+def shared_library(path, source):
+    command = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", path]
+    subprocess.run(command, input=source, text=True, check=True)
+
+
 @pytest.fixture
 def false_peer(tmp_path):
-    command = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "libsike_p434.so"]
-    subprocess.run(command, input=FALSE_PEER, text=True, check=True)
+    shared_library(tmp_path / "libsike_p434.so", FALSE_PEER)
     return f"--peers={tmp_path}"
 
 
@@ -133,8 +137,7 @@ def test_a_csidh_peer_that_disagrees_is_not_timed(tmp_path, name):
     functions = ("511_action", "512_validate")
     source = "".join(f"int highctidh_{name}(void) {{ return 0; }}" for name in functions)
     for number in (511, 512):
-        command = ["cc", "-shared", "-xc", "-", "-o", tmp_path / f"libhighctidh_{number}.so"]
-        subprocess.run(command, input=source, text=True, check=True)
+        shared_library(tmp_path / f"libhighctidh_{number}.so", source)
     result = bench("--prime=csidh512", f"--peers={tmp_path}", f"--kernel={name}")
     assert (result.returncode, result.stdout) == (1, "")
     assert "disagree" in result.stderr
@@ -221,3 +224,19 @@ def test_the_plot_refuses_other_input(text):
     result = plot(text)
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr.startswith("plot: the input is not")
+
+
+@pytest.mark.needs("p_test")
+def test_a_peer_of_square_root_velu_that_disagrees_is_not_timed(tmp_path):
+    shared_library(tmp_path / "libsqrt_velu.so", "int peer_isogeny(void) { return 0; }")
+    result = bench("--prime=p_test", f"--peers={tmp_path}", "--kernel=sqrt_velu")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "disagree" in result.stderr
+
+
+@pytest.mark.needs("p434")
+def test_the_record_is_the_report_in_json(tmp_path):
+    result = bench("--json", "--backend=", "--kernel=mul", f"--record={tmp_path / 'record'}")
+    assert (tmp_path / "record").read_text() == result.stdout
+    for row in json.loads(result.stdout)["rows"]:
+        assert row["minimum"] <= row["quartiles"][0] <= row["median"] <= row["quartiles"][1]
