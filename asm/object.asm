@@ -5,7 +5,10 @@
 
 %include "backend.inc"
 %include "abi.inc"
-%include "formula.inc"
+%include "formula/operands.inc"
+%include "formula/weights.inc"
+%include "formula/calls.inc"
+%include "formula/steps.inc"
 %include "table.inc"
 %include "limbs.inc"
 %include "plain/operations.inc"

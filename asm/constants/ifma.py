@@ -1,7 +1,8 @@
 """The layout of the ifma back end, and its bounds.
 
-Where p + 1 has two zero limbs the radix is 2^51, so that the sum of two limbs is still an operand and
-products go by pairs.  Otherwise reduction dominates, and the radix is 2^52, as in a looped core.
+Where p + 1 has two zero limbs or more the radix is 2^51, so that the sum of two limbs is still an
+operand and products go by pairs.  Otherwise reduction dominates, and the radix is 2^52, as in a
+looped core.
 """
 
 import looped

@@ -36,7 +36,7 @@ class Layout:
 
     Once a back end has proved a layout, its kernels are exact on every value of weight max_weight
     or less, and a sum of one or two products, of weight max_product in all, reduces to weight 1.
-    asm/formula.inc holds every formula to those two numbers.
+    asm/formula/ holds every formula to those two numbers.
     """
 
     p: int

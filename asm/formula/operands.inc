@@ -1,0 +1,137 @@
+; A kernel's frame, and the names of its operands.  One lies at a distance from the pointer in a slot,
+; or from rsp if that is slot 0.
+
+%assign FRAME_SLOTS 24                  ; words below rbp: arguments, variables, then PACKED's list
+%assign PACKED_SLOTS 12
+%assign PAGE 2048                       ; half of one, since a frame ends anywhere
+
+%define SLOT(index) rbp - 8 * (index)
+
+%macro DEFINE_OPERAND 4                 ; name, slot, distance, weight
+    %assign slot_of_%1 %2
+    %assign distance_of_%1 %3
+    %assign weight_of_%1 %4
+    %xdefine operands operands, %1
+    %xdefine pieces_of_%1 %1            ; itself, and its members
+%endmacro
+
+%macro FORGET 1-*
+    %rep %0
+        %undef slot_of_%1
+        %undef weight_of_%1
+        %rotate 1
+    %endrep
+%endmacro
+
+%macro POINT_AT 2                       ; register, operand
+    %if slot_of_%2 == 0
+        lea     %1, [rsp + distance_of_%2]
+    %else
+        mov     %1, [SLOT(slot_of_%2)]
+        %if distance_of_%2
+        add     %1, distance_of_%2
+        %endif
+    %endif
+%endmacro
+
+%define ARGUMENT_1 rdi
+%define ARGUMENT_2 rsi
+%define ARGUMENT_3 rdx
+%define ARGUMENT_4 rcx
+%define ARGUMENT_5 r8
+%define ARGUMENT_6 r9
+
+; KERNEL name, arguments ... ENDKERNEL.  It gets a C entry if kernels.def lists it.
+%macro KERNEL 1-7
+    ROUTINE %1
+    %xdefine operands none
+    %assign slots_taken 0
+    %assign local_bytes 0
+    %assign pages_touched 0
+    %assign looping 0
+    FRAME   FUNCTION %+ .frame
+    %rep %0 - 1
+        %rotate 1
+        VARIABLES %1
+        mov     [SLOT(slots_taken)], ARGUMENT_%[slots_taken]
+    %endrep
+%endmacro
+
+%macro ENDKERNEL 0
+    %assign frame_bytes local_bytes + 8 * FRAME_SLOTS
+    FUNCTION %+ .frame equ frame_bytes
+    FORGET  operands
+    ENDROUTINE
+%endmacro
+
+; Words that hold a mask or a count.  VARIABLE(name) is one's place, or an argument's.
+%macro VARIABLES 1-*
+    %rep %0
+        %assign slots_taken slots_taken + 1
+        DEFINE_OPERAND %1, slots_taken, 0, 1
+        %rotate 1
+    %endrep
+    %if slots_taken > FRAME_SLOTS - PACKED_SLOTS
+        %fatal too many arguments and variables
+    %endif
+%endmacro
+%define VARIABLE(name) qword [SLOT(slot_of_ %+ name)]
+
+%macro RESERVE 2-*                      ; bytes of each, names
+    %assign %%bytes %1
+    %rep %0 - 1
+        %rotate 1
+        DEFINE_OPERAND %1, 0, local_bytes, 0
+        %assign local_bytes local_bytes + %%bytes
+    %endrep
+    %rep local_bytes / PAGE - pages_touched     ; from the top down, so that no guard page is skipped
+        %assign pages_touched pages_touched + 1
+        test    [rbp - PAGE * pages_touched], eax
+    %endrep
+%endmacro
+
+%macro LOCALS 1+
+    RESERVE ELEMENT, %1
+%endmacro
+
+; Unreduced products.
+%macro WIDES 1+
+    RESERVE 2 * ELEMENT, %1
+%endmacro
+
+%macro MEMBERS 3-*                      ; operand, bytes of each member, members
+    %xdefine %%whole %1
+    %assign %%slot slot_of_%1
+    %assign %%distance distance_of_%1
+    %assign %%weight weight_of_%1
+    %assign %%bytes %2
+    %rotate 1
+    %rep %0 - 2
+        %rotate 1
+        DEFINE_OPERAND %[%%whole].%1, %%slot, %%distance, %%weight
+        %xdefine pieces_of_%[%%whole] pieces_of_%[%%whole], %[%%whole].%1
+        %assign %%distance %%distance + %%bytes
+    %endrep
+%endmacro
+
+%macro TYPED 2-*                        ; {members}, operands
+    %xdefine %%members %1
+    %rep %0 - 1
+        %rotate 1
+        MEMBERS %1, ELEMENT, %%members
+    %endrep
+%endmacro
+%define POINTS    TYPED {x, z},
+%define CURVES    TYPED {a24, c24},
+%define FRACTIONS TYPED {num, den},
+%define MAPS      TYPED {k0, k1, k2},
+%define COMPLEX   TYPED {re, im},
+
+; ASSUME weight, arguments.  The caller may pass values as heavy as that.
+%macro ASSUME 2-*
+    %assign %%weight %1
+    %rep %0 - 1
+        %rotate 1
+        %assign weight_of_%1 %%weight
+    %endrep
+%endmacro
