@@ -29,14 +29,14 @@ $(BENCH_OBJECTS) $(COUNT_OBJECT): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
 $(BUILD)/bench/bench: $(BENCH_OBJECTS) $(BUILD)/tests/kernels.o $(BUILD)/libvelu8.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -ldl -pthread -o $@
 
-PAGE = $(and $(PEERS),$(if $(filter 1,$(JSON)),,yes))
+BENCH_PAGE = $(and $(PEERS),$(if $(filter 1,$(JSON)),,yes))
 
 .PHONY: bench check-programs
 check-programs: $(BUILD)/bench/bench
 bench: $(BUILD)/bench/bench
 	@$< $(BENCH_FILTERS) --peers="$$PEERS" $(if $(ROUNDS),--rounds="$$ROUNDS") \
-	    $(if $(PAGE),--record=$(BUILD)/bench/peers.json)
-	@$(if $(PAGE),$(PYTHON) bench/page.py $(BUILD)/bench/peers.svg <$(BUILD)/bench/peers.json)
+	    $(if $(BENCH_PAGE),--record=$(BUILD)/bench/peers.json)
+	@$(if $(BENCH_PAGE),$(PYTHON) bench/page.py $(BUILD)/bench/peers.svg <$(BUILD)/bench/peers.json)
 
 # `make predict` takes PRIME and BACKEND.
 $(BUILD)/bench/predict/count: $(COUNT_OBJECT) $(BUILD)/tests/kernels.o \

@@ -83,15 +83,17 @@ static contender enter_peer(rival *r, exchange *x, const velu8_field *field, siz
 }
 
 /* Leaves matching keys and ciphertexts.  A time counts only if both sides do the same work, so the
- * peer makes the first ciphertexts, and we must find their secrets. */
+ * peer makes the first keys and ciphertexts, and we must find their secrets. */
 static void shake_hands(exchange *x, const contender *peer, const velu8_prime *prime)
 {
     batch all = {x, MAX_ITEMS, NULL};
     x->steps = KEYGEN | ENCAPS;
     run_ours(&all);
-    x->steps = ENCAPS;
-    if (peer->run)
+    if (peer->run) {
+        memset(x->pk, 0, peer->items * velu8_sike_pk_bytes(x->set));
+        memset(x->sent, 0, peer->items * velu8_sike_ss_bytes(x->set));
         peer->run(peer->context);
+    }
     x->steps = DECAPS;
     run_ours(&all);
     if (memcmp(x->sent, x->received, MAX_ITEMS * velu8_sike_ss_bytes(x->set)) != 0)

@@ -38,7 +38,7 @@ size_t velu8_csidh_group_bytes(const velu8_csidh_job *job)
 
 enum { NEVER = INT32_MAX };
 
-/* The figures follow from counts of kernel calls, weighted by modelled costs. */
+/* docs/csidh.md has these as a table, and says which are measured. */
 typedef struct {
     uint8_t fewest[VELU8_LAYOUTS]; /* items that each layout is worth, or 0 if none */
     uint32_t spread_from;          /* the least degree that a single item spreads */

@@ -76,16 +76,17 @@ def reduction_bounds(layout: Layout, wide: list[int]) -> list[int]:
 def prove_linear(layout: Layout) -> None:
     require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
 
-    # Trimming subtracts kp, where two limbs give k to within 2^-20.
+    # Trimming subtracts kp, where two limbs give k to within 2^-20.  A reduced sum does so on the
+    # way, with k <= 2, which is four limbs' worth.
     leading = layout.p >> (layout.radix * (layout.top_limb - 1))
     require(leading >= 1 << 30, "the top two limbs of p estimate a quotient")
-    trimmed = (layout.max_weight + 1) * max(limb_bounds(layout))
+    trimmed = max(layout.max_weight + 1, 4) * max(limb_bounds(layout))
     require(trimmed <= min(EXACT, (SLACK - 1) << layout.radix), "x - kp carries in one pass")
 
 
 def prove_looped(layout: Layout) -> None:
     """Every wide value in memory is carried, but for the last column of a strip: that has the high
-    half of one product on top."""
+    half of one product on top.  Karatsuba's method carries it too, so then a product is a sum."""
     prove_linear(layout)
     limb = max(limb_bounds(layout))
     column = Column(layout.radix, [limb * limb] * layout.block)

@@ -1,8 +1,8 @@
 """The layout of the ifma back end, and its bounds.
 
 Where p + 1 has two zero limbs or more the radix is 2^51, so that the sum of two limbs is still an
-operand and products go by pairs.  Otherwise reduction dominates, and the radix is 2^52, as in a
-looped core.
+operand and products go by pairs.  Otherwise reduction dominates, and the radix is 2^52, as it is
+where such a reduction would not fit the registers, and in a looped core.
 """
 
 import looped
@@ -18,8 +18,8 @@ RATES = looped.Rates(term=2, row=0.5, latency=12, strip=2, karatsuba=14)  # as m
 def prove_linear(layout: Layout) -> None:
     require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
 
-    # A reduced sum allows its estimate an error of p/2.  That and its bound each lose under 2.
-    require(8 <= layout.leading < 1 << 60, "the leading bits of a sum estimate its quotient by p")
+    # A reduced sum allows its estimate an error of p/2.  That and its bound each lose under 3.
+    require(12 <= layout.leading < 1 << 60, "the leading bits of a sum estimate its quotient by p")
 
 
 def prove(layout: Layout) -> None:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 # No formula builds a heavier value, and the table of multiples of p ends here.
-LEADING_BITS = 12
 WEIGHT_CAP = 12
+LEADING_BITS = 12  # of the second limb from the top, in an estimate of a quotient by p
 
 
 class UnprovedError(Exception):

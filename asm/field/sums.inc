@@ -12,7 +12,7 @@ ENDROUTINE
 
 %macro SUM_PRODUCT 3
     PRODUCT %1, %2, %3
-    %if VECTOR && !(DOUBLES && LEVELS)  ; the other products are carried already
+    %if VECTOR && !(DOUBLES && LEVELS)  ; scalar products, and fma's after COMBINE, come carried
         PASS    %1
         INVOKE  BODY(fp, carry_wide)
     %endif

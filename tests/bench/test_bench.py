@@ -12,11 +12,11 @@ from runners import BUILD, PRIMES, ROOT
 
 THREADS = [1, 2] if len(os.sched_getaffinity(0)) > 1 else [1]
 
-# A stand-in for the peer, whose ciphertexts are wrong.
+# A stand-in for the peer, which writes nothing.
 FALSE_PEER = """
 int fp2mul434_mont(void) { return 0; }
 int crypto_kem_keypair_SIKEp434(void) { return 0; }
-int crypto_kem_enc_SIKEp434(char *ct) { ct[0] ^= 1; return 0; }
+int crypto_kem_enc_SIKEp434(void) { return 0; }
 int crypto_kem_dec_SIKEp434(void) { return 0; }
 """
 

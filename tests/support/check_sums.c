@@ -15,6 +15,8 @@ static void expect_settled(unsigned item)
     for (unsigned part = 0; part < table->degree; part++)
         memcpy(half_of(upper, 0, part), half_of(out(0), part, 1), table->size / table->degree);
     const char *broken = flaw(upper, item);
+    for (unsigned part = 0; !broken && part < table->degree; part++)
+        broken = carry_flaw(half_of(out(0), part, 0), item);
     expect(!broken, item, broken);
 }
 

@@ -381,6 +381,16 @@ static const char *limb_flaw(const uint64_t *lane, const uint64_t *original, siz
     return same ? NULL : "the copies of an item differ";
 }
 
+const char *carry_flaw(const void *vector, unsigned item)
+{
+    const uint64_t *lane = (const uint64_t *)vector + item;
+    for (size_t k = 0; k < table->limbs; k++)
+        if (table->doubles ? fabs(as_double(lane, k)) > (double)greatest_limb()
+                           : lane[k * table->lanes] > greatest_limb())
+            return "a limb is not carried";
+    return NULL;
+}
+
 const char *flaw(const void *element, unsigned item)
 {
     const uint64_t *words = element;

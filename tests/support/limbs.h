@@ -36,6 +36,9 @@ void nudge(void *element, unsigned item);
 /* NULL, or the rule for an element of weight 1 that the item breaks. */
 const char *flaw(const void *element, unsigned item);
 
+/* The same for one coordinate of a wide or scalar table, of any value with carried limbs. */
+const char *carry_flaw(const void *vector, unsigned item);
+
 void print_limbs(const void *buffer, unsigned length, unsigned item, bool doubles);
 
 #endif

@@ -7,7 +7,7 @@
 /* A plan for isogenies of degree ell^e that push `points` points each.  It holds one schedule per
  * lane layout, tuned for `threads` (at least 1); any pool, or none, runs it correctly.
  *
- * ell is any prime below 2^24, and e = 0 is the identity.  From a degree of a few hundred on, a
+ * ell is any prime below 2^24, and e = 0 is the identity.  From a degree of about a hundred on, a
  * step takes time in proportion to ell^0.8, and heap in proportion to sqrt(ell) log(ell) at most.
  * Refused: a composite or larger ell, ell^e past the Hasse bound, and ell = 2 over Fp, where the
  * quotient often has no Montgomery model.  On failure *plan is NULL. */
