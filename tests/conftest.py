@@ -4,12 +4,17 @@ import os
 from collections import Counter, defaultdict
 
 import pytest
-from runners import EMU, NOT_INSTALLED, RUNNERS, SKIPPED_CASES, Runner, build_lacks
+from runners import EMU, NOT_INSTALLED, RUNNERS, SKIPPED_CASES, Runner, build_lacks, cpu_lacks
 
-ALWAYS_IN_BOCHS = ("test_kernels", "test_vectors", "long_")
+ESSENTIAL = ("test_kernels", "test_vectors")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--every-runner", action="store_true", help="spare no slow runner")
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "lengthy: too long for emulated IFMA in `make check`")
     config.addinivalue_line("markers", "needs(*primes): skip unless the build has these primes")
 
 
@@ -23,15 +28,27 @@ def runner(request):
     return request.param
 
 
+def why_spared(runner, item):
+    """A slow stand-in for a back end does little that a faster runner does on this CPU."""
+    if item.config.getoption("every_runner") or item.path.name.startswith("long_"):
+        return None
+    native, essential = not cpu_lacks(runner.backend), item.path.name.startswith(ESSENTIAL)
+    if native and (runner.slow or (runner.emulated and not essential)):
+        return f"this CPU runs {runner.backend} itself"
+    if runner.slow and not EMU.skip_reason and not essential:
+        return "this CPU emulates ifma faster than Bochs does"
+    if runner.emulated and item.get_closest_marker("lengthy"):
+        return "too long for emulated IFMA; `make test-long` runs it"
+    return None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
     runner = item.callspec.params.get("runner") if hasattr(item, "callspec") else None
     if runner:
         item.user_properties.append(("runner", runner.id))
-        if runner.skip_reason:
-            pytest.skip(runner.skip_reason)
-        if runner.slow and not EMU.skip_reason and not item.path.name.startswith(ALWAYS_IN_BOCHS):
-            pytest.skip("this CPU runs the vector back ends itself")
+        if reason := runner.skip_reason or why_spared(runner, item):
+            pytest.skip(reason)
     if reason := build_lacks(*(name for mark in item.iter_markers("needs") for name in mark.args)):
         pytest.skip(reason)
 

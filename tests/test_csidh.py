@@ -124,6 +124,7 @@ def test_one_action_agrees_on_any_team(name, threads):
 
 @pytest.mark.parametrize("name", STYLES)
 @pytest.mark.parametrize("runner", VECTOR)
+@pytest.mark.lengthy
 def test_every_method_layout_and_count_agrees(runner, name):
     for method in METHODS:
         assert_acts(runner, name, [method], 8)
@@ -263,6 +264,7 @@ def assert_exchanges(runner, name, cases, options=(), sides=("alice", "bob")):
 
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("runner", FAST)
+@pytest.mark.lengthy
 def test_exchanges_of_highctidh_and_the_reference_code(runner, name):
     assert_exchanges(runner, name, exchanges_of(name)[: None if runner == BEST else 8])
 
@@ -299,6 +301,7 @@ def assert_circl(runner, status, step=1):
 
 @pytest.mark.parametrize("status", CIRCL)
 @pytest.mark.parametrize("runner", FAST)
+@pytest.mark.lengthy
 def test_the_cases_of_circl(runner, status):
     """All on the best back end and on the vector ones.  long_csidh.py has all for the others."""
     assert_circl(runner, status, 1 if runner in (BEST, *VECTOR) else 16)

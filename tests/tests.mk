@@ -40,3 +40,4 @@ check: check-programs
 
 test-long: check-programs
 	$(RUN_PYTEST) -v -s $(wildcard tests/long_*.py tests/*/long_*.py)
+	$(RUN_PYTEST) $(PYTEST_CORES) --every-runner -k 'ifma-emu or -bochs' tests

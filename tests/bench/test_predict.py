@@ -17,11 +17,12 @@ def calls(backend, items):
 @pytest.mark.parametrize("backend", ["fma", "ifma"])
 def test_eight_exchanges_share_each_call_of_the_wide_table(backend):
     """Key generation takes 137 isogenies of degree 3 and one ladder, encapsulation twice 108 of
-    degree 4 and two ladders."""
+    degree 4 and two ladders.  The two on a fixed basis take one addition for each bit."""
     counted, table = calls(backend, 8), f"p434_{backend}_fp2"
     assert counted[table, "isog3"][0] == 137 / 8
     assert counted[table, "isog4"][0] == 2 * 108 / 8
-    assert counted[table, "ladder3"] == (3 / 8, (217 + 2 * 216) / 8)
+    assert counted[table, "ladder3"] == (1 / 8, 216 / 8)
+    assert counted[table, "xadd"][0] == (217 + 216) / 8
 
 
 def test_one_exchange_takes_the_narrow_tables():
