@@ -12,7 +12,7 @@ MIN_PRODUCT = 36  # lets a formula multiply values of weight 3 over Fp2
 MAX_UNROLLED = 16
 ACCUMULATORS = 25  # registers
 BLOCKS = range(5, 13)
-RATES = looped.Rates(term=2, row=0.5, latency=12, strip=2, karatsuba=14)  # as measured on Zen 4
+RATES = looped.Rates(term=2, row=0.5, latency=12, strip=2, karatsuba=12)  # 18 on Zen 4, 7 modelled
 
 
 def prove_linear(layout: Layout) -> None:
