@@ -1,7 +1,7 @@
 /* Between the bytes of the public formats and a table's elements.
  *
- * Item k's bytes are at items[k] + offset.  A null item decodes as zero and is not encoded.  There
- * are table->width items.  Nothing here branches on the bytes. */
+ * Item k's bytes are at items[k] + offset.  A null item decodes as 0, infinity or A = 0, and is not
+ * encoded.  There are table->width items.  Nothing here branches on the bytes. */
 #ifndef VELU8_ENCODE_H
 #define VELU8_ENCODE_H
 

@@ -62,7 +62,7 @@ ACTION(cswap, (FIELD, OUT a, OUT b, uint8_t mask), AT(a), AT(b), (unsigned)mask 
 PREDICATE(is_zero, (FIELD, IN a), AT(a))
 PREDICATE(equal, (FIELD, IN a, IN b), AT(a), AT(b))
 
-/* These are long enough for a wipe to cost nothing beside them. */
+/* Inverses, roots and square tests are long enough for a wipe to cost nothing beside them. */
 
 void velu8_inv(const velu8_field *field, velu8_vec *r, const velu8_vec *a)
 {
@@ -71,7 +71,7 @@ void velu8_inv(const velu8_field *field, velu8_vec *r, const velu8_vec *a)
     velu8_wipe(field);
 }
 
-/* Their roots go to r, unless that is NULL. */
+/* Returns the lanes that are squares.  Their roots go to r, unless that is NULL. */
 VELU8_OWN_FRAME static uint8_t find_squares(const velu8_field *field, velu8_vec *r,
                                             const velu8_vec *a)
 {

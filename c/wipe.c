@@ -9,13 +9,13 @@ void velu8_erase_xmm(void);
 void velu8_erase_ymm(void);
 void velu8_erase_zmm(void);
 
-/* In bytes, but for VECTORS.  tests/calls/leftovers.c holds the library to them. */
+/* VECTORS is a count, and the others are bytes.  tests/calls/leftovers.c checks these bounds. */
 enum {
     VECTORS = 4,         /* that the glue holds above the deepest kernels, */
     INNER_FRAMES = 4096, /* beside frames of its own */
     LEAST_REACH = 12288, /* for hashing, and the dynamic linker's copy of the registers */
     OUTER_FRAMES = 2048, /* from a public function down to its call of velu8_wipe */
-    PLANNER = 24576
+    PLANNER = 24576      /* for making a plan, which holds no secret */
 };
 
 /* How far below a call of velu8_wipe secrets may lie. */

@@ -2,8 +2,8 @@
  *
  * Usage: large_degree [THREADS]
  *
- * The curve A = 0 and its twist have p + 1 points, which ELL divides.  So has the codomain, if it
- * is right: p + 1 must kill the image of any point. */
+ * The curve A = 0 and its twist have p + 1 points each, and ELL divides p + 1.  A right codomain
+ * has as many, so p + 1 must kill the image of any point. */
 #include "example.h"
 
 enum { ELL = 321193, BYTES = 224 }; /* velu8_field_bytes */

@@ -33,7 +33,7 @@ uint64_t velu8_draft_evaluate(velu8_draft *draft, uint32_t worker, uint32_t isog
 /* Ends the round, unless it is empty. */
 void velu8_draft_barrier(velu8_draft *draft);
 
-/* The time on `threads` threads.  Like the next one, it sets `failed` if memory runs out. */
+/* The time on `threads` threads.  This and velu8_draft_merge set `failed` if memory runs out. */
 uint64_t velu8_draft_cost(velu8_draft *draft, uint32_t threads);
 
 /* Drops each barrier that no dependency between two workers needs, and joins the multiplications

@@ -1,6 +1,6 @@
 /* Precedence-constrained scheduling, after Phalakarn, Suppakitpaisarn, Rodriguez-Henriquez and
  * Hasan.  In each round every worker takes the ready task with the highest label: their
- * Algorithm 1. With lanes it takes a group of evaluations: their Algorithm 3, except that the
+ * Algorithm 1.  With lanes it takes a group of evaluations: their Algorithm 3, except that the
  * points of one group go through the same isogeny.  The worker that makes a leaf also generates the
  * isogeny. */
 #include "labels.h"

@@ -11,7 +11,7 @@ enum {
     OVERLAP_PER_WORKER = 36
 };
 
-/* The settings of one attempt, each a small integer: two for the strategy's weights, its
+/* The settings of one attempt, each a small integer: two for the strategy's weights, one for its
  * overlap, and three for the pipeline's pace. */
 enum { SMOOTH, SKEW, OVERLAP, ROUND, TOGETHER, OVERSHOOT, KNOBS };
 enum { LEAST_SKEW = -8 };

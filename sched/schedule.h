@@ -20,7 +20,7 @@
 #define VELU8_MAX_CHAIN_POINTS 128
 #define VELU8_STORAGE_PER_WORKER 88 /* bounds slots plus stages, beyond the pushed points */
 
-/* In cycles. */
+/* In cycles, or all in one larger unit. */
 typedef struct velu8_costs {
     uint32_t multiply; /* n multiplications by d in a row cost n * multiply + multiply_setup */
     uint32_t multiply_setup;
@@ -75,14 +75,14 @@ typedef struct velu8_schedule {
     velu8_shape shape;
     uint32_t slots, stages;
     uint32_t last_stage; /* holds the codomain at the end */
-    uint32_t
-        first[VELU8_MAX_WORKERS + 1];     /* worker w runs ops[first[w]] to ops[first[w + 1] - 1] */
+    /* Worker w runs ops[first[w]] to ops[first[w + 1] - 1]. */
+    uint32_t first[VELU8_MAX_WORKERS + 1];
     uint64_t cost[VELU8_MAX_WORKERS + 1]; /* [n]: on n threads, with worker w on thread w mod n */
     velu8_op *ops;
 } velu8_schedule;
 
 typedef enum {
-    VELU8_METHOD_BEST,         /* the cheapest that can be found in the time allowed */
+    VELU8_METHOD_BEST,         /* the cheapest found within the work allowed */
     VELU8_METHOD_OPTIMAL,      /* De Feo, Jao and Plut's strategy, which counts points one by one */
     VELU8_METHOD_PCP,          /* Hutchinson and Karabina's per-curve parallel strategy */
     VELU8_METHOD_MODIFIED_PCP, /* the same, with costs that depend on the lanes in use */

@@ -1,8 +1,8 @@
 /* Strategies, by the recurrence of Phalakarn, Suppakitpaisarn, Rodriguez-Henriquez and Hasan.  With
  * r pivots waiting above it, a subtree of n steps costs
  *
- *     C(n, r) = min over 0 < i < n of C(i, r + 1) + C(n - i, r) + (n - i) multiply + evaluate[r +
- * 1].
+ *     C(n, r) = min over 0 < i < n of
+ *               C(i, r + 1) + C(n - i, r) + (n - i) multiply + evaluate[r + 1].
  *
  * The optimal and the per-curve parallel strategies are the cases where evaluate[] is a straight
  * line and a staircase.  If evaluate[] never falls, C is convex in n, so the best i for n + 1 is

@@ -43,7 +43,7 @@ KERNEL pair_add, r, p, q, diff
     ADDSUB  r.sum, r.dif, x, z
 ENDKERNEL
 
-; The product of any two elements by two others, member by member.  2M.
+; r = ab member by member, for pairs or any other two elements.  2M.
 KERNEL pair_mul, r, a, b
     PAIRS   r, a, b
     MUL2    r.sum, a.sum, b.sum,    r.dif, a.dif, b.dif

@@ -157,8 +157,8 @@ ENDROUTINE
     INT_SAR %2, 32
 %endmacro
 
-; JUMP follows the symbol.  Bit 1 of `flips` gathers the factors (2/f), and those of reciprocity
-; that depend on f and g mod 4.
+; JUMP symbol.  If `symbol` is 1, it also follows the Jacobi symbol: bit 1 of `flips` gathers the
+; factors (2/f), and those of reciprocity that depend on f and g mod 4.
 %macro JUMP 1
     LOWEST_BITS low_f, f
     LOWEST_BITS low_g, g

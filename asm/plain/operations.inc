@@ -1,5 +1,5 @@
 ; Signed 64-bit integers, one in each lane: the same operations on a scalar and a vector back end.
-; Each takes a destination and a source.  Of the general registers they leave rcx, rsi and rdi.
+; Each takes a destination and a source.  They leave rcx, rsi and rdi alone.
 
 %define integer(=k) integer_ %+ k
 

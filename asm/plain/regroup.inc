@@ -1,5 +1,5 @@
 ; REGROUP count, bits, source's count, source's bits.  Writes the unsigned number at rsi to rdi, in
-; digits of another size, and leaves rdi behind it.  Every branch is on the sizes alone.
+; digits of another size, and leaves rdi past its end.  Every branch is on the sizes alone.
 %macro REGROUP 4
     %define %%digit integer(0)
     %define %%piece integer(1)

@@ -1,4 +1,4 @@
-; One row of a schoolbook product: the only place where adx and base differ.
+; One row of a schoolbook product.  adx and base differ only here and in strip.inc's ADD_ROW.
 ;
 ; A window is `width` running words acc(0), acc(1) ... and a free register acc(width).  rax and rdx
 ; are scratch.  The registers are renamed as the window slides, so nothing moves.
