@@ -213,21 +213,22 @@ void velu8_curve_from_x(const velu8_field *field, velu8_curve *r, const velu8_ve
     APPLY(curve_from_x, 1, {r, PAIR}, {x_p, SINGLE}, {x_q, SINGLE}, {x_p_minus_q, SINGLE});
 }
 
-#define ISOGENY(degree)                                                                            \
+/* A map of degree 2 or 3 has only two elements. */
+#define ISOGENY(degree, elements)                                                                  \
     void velu8_isog##degree(const velu8_field *field, velu8_curve *codomain, velu8_map *map,       \
                             const velu8_point *kernel)                                             \
     {                                                                                              \
-        APPLY(isog##degree, 2, {codomain, PAIR}, {map, MAP}, {kernel, PAIR});                      \
+        APPLY(isog##degree, 2, {codomain, PAIR}, {map, elements}, {kernel, PAIR});                 \
     }                                                                                              \
     void velu8_eval##degree(const velu8_field *field, velu8_point *r, const velu8_point *p,        \
                             const velu8_map *map)                                                  \
     {                                                                                              \
-        APPLY(eval##degree, 1, {r, PAIR}, {p, PAIR}, {map, MAP});                                  \
+        APPLY(eval##degree, 1, {r, PAIR}, {p, PAIR}, {map, elements});                             \
     }
 
-ISOGENY(2)
-ISOGENY(3)
-ISOGENY(4)
+ISOGENY(2, PAIR)
+ISOGENY(3, PAIR)
+ISOGENY(4, MAP)
 
 /* ---- Ladders */
 

@@ -4,11 +4,9 @@
 
 #include <velu8/field.h>
 
-/* Zeroes this thread's stack below the caller's frame, as deep as any work on the field goes, and
- * every register that a call may change.  The caller's own frame stays: secrets belong in functions
- * that have returned, and that are in another file or marked VELU8_OWN_FRAME. */
-void velu8_wipe(const velu8_field *field);
-
+/* velu8_wipe zeroes this thread's stack below the caller's frame, as deep as any work on the field
+ * goes, and every register that a call may change.  The caller's own frame stays: secrets belong in
+ * functions that have returned, and that are in another file or marked with this. */
 #define VELU8_OWN_FRAME __attribute__((noinline))
 
 #endif

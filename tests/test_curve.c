@@ -313,7 +313,11 @@ TEST(small_isogenies_have_the_stated_models)
         velu8_curve *c = buffer(velu8_curve_size(field));
         velu8_map *map = buffer(velu8_map_size(field));
         velu8_point *p = load_points(x), *r = buffer(velu8_point_size(field));
+        const size_t vector = velu8_vec_size(field);
+        uint8_t *third = memset((uint8_t *)map + 2 * vector, 0x5a, vector);
         calls[kind].generate(field, c, map, load_points(kernels));
+        for (size_t k = 0; kind != ISOGENY_4 && k < vector; k++)
+            assert_int_equal(third[k], 0x5a); /* it is not used, and gets nothing from the stack */
         check_curves(c, codomains);
         calls[kind].evaluate(field, r, p, map);
         calls[kind].evaluate(field, p, p, map);

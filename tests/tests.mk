@@ -1,7 +1,5 @@
 # Each tests/*.c but kernels.c is a program, built against the library and against its emulation.
 
-PYTEST ?= $(PYTHON) -m pytest
-
 TEST_SUPPORT  := $(patsubst %.c,$(BUILD)/%.o,tests/kernels.c $(wildcard tests/support/*.c))
 TEST_NAMES    := $(basename $(filter-out tests/kernels.c,$(wildcard tests/*.c)))
 TEST_OBJECTS  := $(TEST_NAMES:%=$(BUILD)/%.o) $(TEST_SUPPORT)
