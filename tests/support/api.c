@@ -168,19 +168,23 @@ void spoil(uint8_t *bytes, unsigned way)
 {
     size_t size = element_bytes / field_degree;
     uint8_t *last = bytes + element_bytes - size;
+    const uint8_t *p = (const uint8_t *)mpz_limbs_read(modulus);
+    size_t raised = size - 1; /* the highest byte of p that can grow */
+    while (p[raised] == 0xff)
+        raised--;
     switch (way % SPOILS) {
     case 0:
-        memcpy(bytes, mpz_limbs_read(modulus), size);
+        memcpy(bytes, p, size);
         break;
     case 1:
-        memcpy(last, mpz_limbs_read(modulus), size);
+        memcpy(last, p, size);
         break;
     case 2:
         memset(last, 0, size);
-        last[size - 1] = 0xff;
+        memset(last + raised, 0xff, size - raised);
         break;
     default:
         memset(bytes, 0xff, element_bytes);
-        bytes[random_below((unsigned)element_bytes)] = 0xfe;
+        bytes[p[size - 1] < 0xfe ? random_below((unsigned)element_bytes) : 0] = 0xfe;
     }
 }
