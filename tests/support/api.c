@@ -182,6 +182,7 @@ void spoil(uint8_t *bytes, unsigned way)
     case 2:
         memset(last, 0, size);
         memset(last + raised, 0xff, size - raised);
+        last[0] &= 0xfe; /* all 0xff would be infinity */
         break;
     default:
         memset(bytes, 0xff, element_bytes);
