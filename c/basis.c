@@ -8,11 +8,6 @@
 
 enum { POINT = 2, CURVE = 2, BASIS = 3 * POINT }; /* in elements */
 
-static char *point_at(const velu8_table *table, const void *points, size_t k)
-{
-    return velu8_element(table, points, POINT * k);
-}
-
 static void *allocate_points(const velu8_table *table, size_t count)
 {
     const size_t bytes = velu8_round_up(count * POINT * table->size);
@@ -31,7 +26,7 @@ static void decode(const velu8_field *field, const velu8_table *table, void *cur
     }
     velu8_decode_curve(field, table, curve, curves, 0);
     for (size_t k = 0; k < 3; k++)
-        velu8_decode_point(field, table, point_at(table, basis, k), bases,
+        velu8_decode_point(field, table, velu8_pair(table, basis, k), bases,
                            k * velu8_field_bytes(field));
 }
 
@@ -56,9 +51,9 @@ static bool make_doubles(void **doubles, const velu8_plan *plan, velu8_layout la
     VELU8_ELEMENTS(curve, table, CURVE);
     VELU8_ELEMENTS(basis, table, BASIS);
     decode(plan->field, table, curve, basis, a, xs);
-    char *q = point_at(table, basis, 1);
+    char *q = velu8_pair(table, basis, 1);
     for (size_t i = 0; i < plan->scalar_bits; i++) {
-        velu8_select_pair(table, point_at(table, *doubles, i / table->width), q,
+        velu8_select_pair(table, velu8_pair(table, *doubles, i / table->width), q,
                           1U << i % table->width);
         table->xdbl(q, q, curve);
     }
@@ -69,9 +64,9 @@ static bool make_doubles(void **doubles, const velu8_plan *plan, velu8_layout la
 static const void *double_of(const velu8_plan *plan, const velu8_table *table, void *room, size_t i)
 {
     if (table->lanes == 1)
-        return point_at(table, plan->basis.scalar_doubles, i);
+        return velu8_pair(table, plan->basis.scalar_doubles, i);
     const velu8_table *const *layouts = plan->field->layouts, *wide = layouts[VELU8_WIDE];
-    const char *eight = point_at(wide, plan->basis.wide_doubles, i / VELU8_LANES);
+    const char *eight = velu8_pair(wide, plan->basis.wide_doubles, i / VELU8_LANES);
     if (table == wide)
         velu8_repeat_lanes(wide, room, eight, i % VELU8_LANES, 1, POINT);
     else /* one item's narrow point is valid in every narrow table */
@@ -82,7 +77,7 @@ static const void *double_of(const velu8_plan *plan, const velu8_table *table, v
 void velu8_basis_ladder(const velu8_plan *plan, const velu8_table *table, void *basis,
                         const uint8_t *scalars)
 {
-    char *p = basis, *q = point_at(table, basis, 1), *diff = point_at(table, basis, 2);
+    char *p = basis, *q = velu8_pair(table, basis, 1), *diff = velu8_pair(table, basis, 2);
     const size_t bits = plan->scalar_bits, bytes = velu8_shares(bits, 8);
     unsigned swapped = 0;
     for (size_t i = 0; i <= bits; i++) {
@@ -124,7 +119,7 @@ static bool make_shortcut(velu8_plan *plan, const uint8_t *a, const uint8_t *xs)
     VELU8_ELEMENTS(curve, table, CURVE);
     decode(plan->field, table, curve, basis->multiples, a, xs);
     for (size_t k = 0; k < 3; k++) {
-        void *point = point_at(table, basis->multiples, k);
+        void *point = velu8_pair(table, basis->multiples, k);
         velu8_multiply(table, plan->ell, point, point, times, curve);
     }
 

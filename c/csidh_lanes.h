@@ -33,12 +33,6 @@ static inline char *velu8_csidh_take(const velu8_table *table, char **scratch, s
     return taken;
 }
 
-/* The k-th of several points, or other things of two elements. */
-static inline char *velu8_pair(const velu8_table *table, const void *pairs, size_t k)
-{
-    return velu8_element(table, pairs, 2 * k);
-}
-
 /* Between the items' table and a wider one, which has a place for each of several pairs or
  * elements.  Places that get no pair repeat the first, and a null element is left out. */
 void velu8_csidh_to_lanes(const velu8_csidh_lanes *lanes, const velu8_table *wider, char *pair,

@@ -13,6 +13,12 @@ static inline char *velu8_element(const velu8_table *table, const void *elements
     return (char *)elements + k * table->size;
 }
 
+/* The k-th of several points, or other things of two elements. */
+static inline char *velu8_pair(const velu8_table *table, const void *pairs, size_t k)
+{
+    return velu8_element(table, pairs, 2 * k);
+}
+
 static inline unsigned velu8_all_items(const velu8_table *table)
 {
     return (1U << table->width) - 1;
