@@ -55,13 +55,16 @@ static void race_degree(const velu8_field *field, const char *name, uint32_t ell
     chain_free(&r.chain);
 }
 
-static void race_papers_degrees(const velu8_field *field)
+static void race_papers_degrees(const velu8_field *field, const uint32_t *ells, size_t count)
 {
-    static const uint32_t ells[] = {3119, 12203, 100057, LARGEST};
+    static const uint32_t papers[] = {3119, 12203, 100057, LARGEST};
     static const plan_entry defaults[] = {{"best", 1, {0}}, {"best", 2, {0}}};
-    peer_function *peer = peer_wanted("libsqrt_velu.so", "peer_isogeny");
-    for (size_t k = 0; k < COUNT(ells); k++)
-        race_degree(field, "sqrt_velu", ells[k], defaults, COUNT(defaults), peer);
+    const bool is_theirs = !strcmp(field->prime->name, "p_test"); /* the peer has no other prime */
+    peer_function *peer = is_theirs ? peer_wanted("libsqrt_velu.so", "peer_isogeny") : NULL;
+    for (size_t k = 0; k < COUNT(papers); k++)
+        for (size_t j = 0; j < count; j++)
+            if (ells[j] == papers[k])
+                race_degree(field, "sqrt_velu", papers[k], defaults, COUNT(defaults), peer);
 }
 
 static bool plans_a_grid(const velu8_field *field, uint32_t ell)
@@ -94,10 +97,13 @@ static void race_formulas(const velu8_field *field, const uint32_t *ells, size_t
 
 void bench_degrees(const velu8_field *field)
 {
-    if (passes(options.kernel, "sqrt_velu") && !strcmp(field->prime->name, "p_test"))
-        race_papers_degrees(field);
-    if (is_asked_for("crossover")) {
-        uint32_t ells[MOST_DEGREES];
-        race_formulas(field, ells, odd_degrees(field, ells, COUNT(ells), LARGEST));
-    }
+    const bool timed = passes(options.kernel, "sqrt_velu"), crossed = is_asked_for("crossover");
+    if (!timed && !crossed)
+        return;
+    uint32_t ells[MOST_DEGREES];
+    const size_t count = odd_degrees(field, ells, COUNT(ells), LARGEST);
+    if (timed && count && ells[count - 1] == LARGEST)
+        race_papers_degrees(field, ells, count);
+    if (crossed)
+        race_formulas(field, ells, count);
 }

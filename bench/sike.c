@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const exchange *exchange;
     peer_function *keygen, *encaps, *decaps;
+    bool has_status; /* AVXSIKE's batches return nothing */
 } rival;
 
 const velu8_sike *sike_of(const velu8_prime *prime)
@@ -45,12 +46,15 @@ static void run_peer(void *context)
 {
     const rival *r = context;
     const exchange *x = r->exchange;
+    int failed = 0;
     if (x->steps & KEYGEN)
-        r->keygen(x->pk, x->sk, NULL, NULL, NULL, NULL);
+        failed |= r->keygen(x->pk, x->sk, NULL, NULL, NULL, NULL);
     if (x->steps & ENCAPS)
-        r->encaps(x->ct, x->sent, x->pk, NULL, NULL, NULL);
+        failed |= r->encaps(x->ct, x->sent, x->pk, NULL, NULL, NULL);
     if (x->steps & DECAPS)
-        r->decaps(x->received, x->ct, x->sk, NULL, NULL, NULL);
+        failed |= r->decaps(x->received, x->ct, x->sk, NULL, NULL, NULL);
+    if (r->has_status && failed)
+        die("PEERS: a call to the peer failed");
 }
 
 static contender enter_peer(rival *r, exchange *x, const velu8_field *field, size_t which)
@@ -64,7 +68,7 @@ static contender enter_peer(rival *r, exchange *x, const velu8_field *field, siz
                           {"AVXSIKE-LL", "avxsike_ll", "enc_opt", 1, true}};
     if (peers[which].ifma && field->backend != VELU8_IFMA)
         return (contender){0};
-    *r = (rival){.exchange = x};
+    *r = (rival){.exchange = x, .has_status = peers[which].items == 1};
     const char *steps[] = {"keypair", peers[which].encaps, "dec"};
     peer_function **functions[] = {&r->keygen, &r->encaps, &r->decaps};
     char file[100], name[100];
@@ -122,7 +126,8 @@ void bench_sike(const velu8_field *field)
     for (size_t k = 0; k < COUNT(operations); k++) {
         if (!passes(options.kernel, operations[k].name))
             continue;
-        for (size_t which = x.steps ? MAX_PEERS : 0; which < MAX_PEERS; which++) {
+        const bool first = x.steps == 0;
+        for (size_t which = 0; first && which < MAX_PEERS; which++) {
             peers[which] = enter_peer(&rivals[which], &x, field, which);
             if (which == 0 || peers[which].run)
                 shake_hands(&x, &peers[which], field->prime);
