@@ -2,6 +2,9 @@
 ;
 ; A body is what other kernels call.  It takes its arguments as C would, returns a mask in eax, and
 ; may clobber every register but rbp and rsp.  A C entry around it does what C expects.
+;
+; On avx2 the tables for four and eight items share their bodies.  The entry puts its number of items
+; in `item_count`, which every body keeps.
 
 bits 64
 default rel
@@ -14,6 +17,7 @@ default rel
 %define COUNT(first, last) MAX((last) - (first) + 1, 0)
 
 %assign RED_ZONE 128
+%define item_count r15d
 
 section .note.GNU-stack noalloc noexec nowrite progbits
 
@@ -91,9 +95,12 @@ section .text
         db CFA_ADVANCE(frame_pushed_at), CFA_IS(DWARF_RSP, 16), CFA_SAVED(DWARF_RBP, 2)
         db CFA_ADVANCE(3), CFA_IS(DWARF_RBP, 16)
         %assign unwound_to frame_pushed_at + 3
-        %if frame_saves                 ; rbx and r12 to r15
-            db CFA_ADVANCE(frame_saves - unwound_to), CFA_SAVED(3, 3)
-            db CFA_SAVED(12, 4), CFA_SAVED(13, 5), CFA_SAVED(14, 6), CFA_SAVED(15, 7)
+        %if frame_saves                 ; rbx and r12 to r15, or r15 alone
+            db CFA_ADVANCE(frame_saves - unwound_to)
+            %if !VECTOR
+                db CFA_SAVED(3, 3), CFA_SAVED(12, 4), CFA_SAVED(13, 5), CFA_SAVED(14, 6)
+            %endif
+            db CFA_SAVED(15, 7)
             %assign unwound_to frame_saves
         %endif
         db CFA_ADVANCE_32
@@ -118,12 +125,17 @@ section .text
 
 %assign MXCSR_DEFAULT 0x1f80            ; round to nearest, every exception masked
 
-; C_ENTRY name.  The function that C calls for a body.  One with only_moves_name needs no MXCSR.
+; C_ENTRY name.  The function of the table TABLE that C calls for a body.  One with only_moves_name
+; needs no MXCSR.
 %macro C_ENTRY 1
-    BEGIN_FUNCTION SYMBOL(FIELD, %1)
+    BEGIN_FUNCTION SYMBOL(TABLE, %1)
     endbr64
     FRAME 48
-    %if !VECTOR                         ; vector bodies leave these alone
+    %if HALVES
+        mov     [rbp - 40], r15
+        %assign frame_saves $ - FUNCTION
+        mov     item_count, WIDTH
+    %elif !VECTOR                       ; vector bodies leave these alone
         mov     [rbp - 8], rbx
         mov     [rbp - 16], r12
         mov     [rbp - 24], r13
@@ -146,6 +158,10 @@ section .text
 
     %if %%rounds
         ldmxcsr [rbp - 8]
+    %endif
+    %if HALVES
+        and     eax, (1 << WIDTH) - 1
+        mov     r15, [rbp - 40]
     %endif
     %if VECTOR
         vzeroupper

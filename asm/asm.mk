@@ -32,10 +32,10 @@ include $(GENERATED_HEADERS)
 endif
 
 objects_of       = $(foreach backend,$(2),$(PRIME_NAMES:%=$(1)/%_$(backend).o))
-SHARED_OBJECTS  := $(call objects_of,$(BUILD)/asm,fma adx base) \
+SHARED_OBJECTS  := $(call objects_of,$(BUILD)/kernels,fma avx2 adx base) \
                    $(patsubst asm/%.asm,$(BUILD)/asm/%.o,$(filter-out asm/object.asm,$(wildcard asm/*.asm)))
-KERNEL_OBJECTS  := $(call objects_of,$(BUILD)/asm,ifma) $(SHARED_OBJECTS)
-EMU_OBJECTS     := $(call objects_of,$(BUILD)/emu/asm,ifma) $(SHARED_OBJECTS)
+KERNEL_OBJECTS  := $(call objects_of,$(BUILD)/kernels,ifma) $(SHARED_OBJECTS)
+EMU_OBJECTS     := $(call objects_of,$(BUILD)/emu/kernels,ifma) $(SHARED_OBJECTS)
 
 ASM_INCLUDES := $(wildcard asm/*.inc asm/*/*.inc) asm/kernels.def
 NASM_FLAGS   := -f elf64 -Iasm/ $(STRICT)
@@ -48,10 +48,23 @@ $(BUILD)/asm/%.o: asm/%.asm $(ASM_INCLUDES)
 	@mkdir -p $(@D)
 	$(NASM) $(NASM_FLAGS) $< -o $@
 
-$(BUILD)/asm/%.o: $(BUILD)/gen/%.inc asm/object.asm $(ASM_INCLUDES)
+$(BUILD)/kernels/%.o: $(BUILD)/gen/%.inc asm/object.asm $(ASM_INCLUDES)
 	@mkdir -p $(@D)
 	$(assemble)
 
-$(BUILD)/emu/asm/%.o: $(BUILD)/gen/%.inc asm/object.asm $(ASM_INCLUDES)
+$(BUILD)/emu/kernels/%.o: $(BUILD)/gen/%.inc asm/object.asm $(ASM_INCLUDES)
 	@mkdir -p $(@D)
 	$(assemble) -DEMULATE_IFMA
+
+# The link recipe of docs/building.md names four objects of a prime, so the one for adx brings avx2.
+RECIPE_LINKS  := $(call objects_of,$(BUILD)/asm,base fma ifma)
+RECIPE_JOINED := $(call objects_of,$(BUILD)/asm,adx)
+all: $(RECIPE_LINKS) $(RECIPE_JOINED)
+
+$(RECIPE_LINKS): $(BUILD)/asm/%: $(BUILD)/kernels/%
+	@mkdir -p $(@D)
+	@ln -sf ../kernels/$* $@
+
+$(RECIPE_JOINED): $(BUILD)/asm/%_adx.o: $(BUILD)/kernels/%_adx.o $(BUILD)/kernels/%_avx2.o
+	@mkdir -p $(@D)
+	@$(LD) -r $^ -o $@

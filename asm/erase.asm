@@ -2,6 +2,7 @@
 
 %define OBJECT velu8
 %assign VECTOR 0
+%assign HALVES 0
 %include "abi.inc"
 
 %assign STEP 256                        ; bytes

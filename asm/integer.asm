@@ -2,8 +2,10 @@
 
 %define OBJECT velu8
 %define FIELD integer
+%define TABLE FIELD
 %assign DOUBLES 0
 %assign VECTOR 0
+%assign HALVES 0
 %include "abi.inc"
 
 ; Runs from here to NEXT_WORD with r9 = 0 ... words - 1, and keeps the carry flag.

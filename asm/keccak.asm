@@ -1,10 +1,12 @@
-; The permutation Keccak-f[1600] of FIPS 202, on one state and on eight.
+; The permutation Keccak-f[1600] of FIPS 202, on one state, on four and on eight.
 ; A state is uint64_t[25][lanes]; word x + 5y is the standard's lane (x, y).
 
 %define OBJECT velu8
 %define FIELD keccak
+%define TABLE FIELD
 %assign DOUBLES 0
 %assign VECTOR 0
+%assign HALVES 0
 %include "abi.inc"
 
 %assign ROUNDS 24
@@ -83,7 +85,7 @@ ROUTINE %1
         %rep 5                          ; chi and iota
             CHI     result, plane(x), plane(x + 1), plane(x + 2)
             %if x + y == 0
-                XOR     result, ROUND_CONSTANT
+                ADD_ROUND_CONSTANT
             %endif
             LOAD    [rsi + WORD_BYTES * (x + 5 * y)], result
             %assign x x + 1
@@ -112,42 +114,66 @@ C_ENTRY %1
 %endmacro
 
 %macro XOR 2
-    %if VECTOR
+    %if WORD_BYTES == 64
         vpxorq  %1, %1, %2
+    %elif VECTOR
+        vpxor   %1, %1, %2
     %else
         xor     %1, %2
     %endif
 %endmacro
 
 %macro ROTATE 2
-    %if VECTOR
+    %if WORD_BYTES == 64
         vprolq  %1, %1, %2
+    %elif VECTOR
+        vpsrlq  spare, %1, 64 - (%2)
+        vpsllq  %1, %1, %2
+        vpor    %1, %1, spare
     %else
         rol     %1, %2
     %endif
 %endmacro
 
 %macro CHI 4                            ; r = a ^ (~b & c)
-    %if VECTOR
+    %if WORD_BYTES == 64
         vmovdqa64 %1, %2
         vpternlogq %1, %3, %4, 0xd2
+    %elif VECTOR
+        vpandn  %1, %3, %4
+        XOR     %1, %2
     %else
         mov     %1, %3
         not     %1
         and     %1, %4
-        xor     %1, %2
+        XOR     %1, %2
+    %endif
+%endmacro
+
+%macro ADD_ROUND_CONSTANT 0
+    %if WORD_BYTES == 64
+        XOR     result, [rdx]{1to8}
+    %elif VECTOR
+        vpbroadcastq spare, [rdx]
+        XOR     result, spare
+    %else
+        XOR     result, [rdx]
     %endif
 %endmacro
 
 %assign WORD_BYTES 8
 %define LOAD mov
-%define ROUND_CONSTANT [rdx]
 REGISTERS r8, r9, r10, r11, rcx, rbx, r12, r13, r14, r15, rax
 PERMUTATION x1
 
 %assign VECTOR 1
+%assign WORD_BYTES 32
+%define LOAD vmovdqa
+%define spare ymm11
+REGISTERS ymm0, ymm1, ymm2, ymm3, ymm4, ymm5, ymm6, ymm7, ymm8, ymm9, ymm10
+PERMUTATION x4
+
 %assign WORD_BYTES 64
 %define LOAD vmovdqa64
-%define ROUND_CONSTANT [rdx]{1to8}
 REGISTERS zmm0, zmm1, zmm2, zmm3, zmm4, zmm5, zmm6, zmm7, zmm8, zmm9, zmm10
 PERMUTATION x8

@@ -4,8 +4,9 @@
 %assign LIMBS_PER_TURN 8
 %assign last_limb LIMBS - 1
 
-; A step's own limb of a number, and its word of a constant.
-%define LIMB_OF(number)   [number + LANES * limbs_behind + LIMB * this_limb]
+; A step's own limb of a number, its row of 64-bit words or columns, and its word of a constant.
+%define LIMB_OF(number)   [number + LIMB / 8 * limbs_behind + LIMB * this_limb]
+%define WORDS_IN(row)     [row + WORD_ROW / 8 * limbs_behind + WORD_ROW * this_limb]
 %define WORD_OF(constant) [constant + limbs_behind + 8 * this_limb]
 
 ; EACH_LIMB count, step operands.  Runs the step for this_limb = 0 ... last_limb.  In a loop

@@ -21,7 +21,7 @@
     %if DOUBLES
         %include "fma/linear.inc"
     %else
-        %include "ifma/linear.inc"
+        %include "vector/unsigned.inc"
     %endif
     %include "vector/core.inc"
     %include "vector/words.inc"
@@ -30,7 +30,9 @@
     %include "scalar/linear.inc"
 %endif
 
-%if BLOCK
+%if HALVES
+    %include "avx2/multiply.inc"
+%elif BLOCK
     %include "looped/multiply.inc"
 %elif VECTOR
     %include "vector/scan.inc"
@@ -99,7 +101,7 @@ BEGIN_TABLE %1, %2, %3
 END_TABLE
 %endmacro
 
-%if VECTOR && !BLOCK
+%if VECTOR && !HALVES && !BLOCK
     NARROW_TABLE fpx1, 1, 1
     NARROW_TABLE fpx2, 1, 2
     NARROW_TABLE fpx4, 1, 4

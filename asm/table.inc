@@ -40,7 +40,7 @@
 %endmacro
 
 %macro ROW_POINTER 1
-    %xdefine %%entry SYMBOL(FIELD, %1)
+    %xdefine %%entry SYMBOL(TABLE, %1)
     %ifdef stack_of_%[%%entry]
         dq %%entry
     %else
@@ -48,21 +48,31 @@
     %endif
 %endmacro
 
-%macro END_TABLE 0
+; ENTRIES name.  The C entries of FIELD's bodies, and their table.
+%macro ENTRIES 1
+    %xdefine TABLE %1
     %assign table_stack 0
     %define ROW(name, result, parameters) ROW_ENTRY name
     %include "kernels.def"
 
     OVER FIELD
-    %xdefine %%table OBJECT %+ _ %+ FIELD
+    %xdefine %%table OBJECT %+ _ %+ TABLE
     section .data.rel.ro
     global %%table:data hidden %[%%table].size
     %%table:
-        dd WIDTH, LANES, DEGREE, ELEMENT, WORDS, LIMBS, RADIX, DOUBLES, UNIT
+        dd WIDTH, LANES, NARROW, LANE_BYTES, DEGREE, ELEMENT, WORDS, LIMBS, RADIX, DOUBLES, UNIT
         dd MAX_WEIGHT, MIN(OPERAND_LIMIT, MAX_PRODUCT / 2)  ; which either factor may have
         dd PRODUCT_LIMIT, table_stack, MODULUS_LIMBS - ZERO_LIMBS
     %define ROW(name, result, parameters) ROW_POINTER name
     %include "kernels.def"
     %[%%table].size equ $ - %%table
     section .text
+%endmacro
+
+%macro END_TABLE 0
+    ENTRIES FIELD
+    %if HALVES
+        %assign WIDTH LANES / 2
+        ENTRIES %[FIELD]x4
+    %endif
 %endmacro

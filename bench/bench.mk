@@ -11,8 +11,8 @@ BENCH_FILTERS = --prime="$$PRIME" --backend="$$BACKEND" --field="$$FIELD" --kern
 
 COMMA := ,
 MODEL_OBJECTS := $(foreach prime,$(or $(subst $(COMMA), ,$(PRIME)),%), \
-                   $(foreach backend,$(or $(subst $(COMMA), ,$(BACKEND)),ifma fma), \
-                     $(filter $(BUILD)/asm/$(prime)_$(backend).o,$(KERNEL_OBJECTS))))
+                   $(foreach backend,$(or $(subst $(COMMA), ,$(BACKEND)),ifma fma avx2) adx, \
+                     $(filter $(BUILD)/kernels/$(prime)_$(backend).o,$(KERNEL_OBJECTS))))
 
 .PHONY: model
 model: $(MODEL_OBJECTS)

@@ -36,7 +36,7 @@ void *allocate(size_t size)
 
 static void bench_backend(velu8_backend_id backend)
 {
-    const char *name = velu8_backend_name(backend);
+    const char *name = velu8_backends[backend].name;
     if (setenv("VELU8_BACKEND", name, 1) || !velu8_backend() || strcmp(velu8_backend(), name) != 0)
         die("the library did not take the back end %s", name);
     race_start();
@@ -71,7 +71,7 @@ static void bench_in_child(velu8_backend_id backend)
     }
     int status;
     if (child < 0 || waitpid(child, &status, 0) != child || status != 0)
-        die("the run on %s failed", velu8_backend_name(backend));
+        die("the run on %s failed", velu8_backends[backend].name);
 }
 
 int main(int argc, char **argv)
@@ -79,15 +79,16 @@ int main(int argc, char **argv)
     read_options(argc, argv);
     velu8_backend_id chosen[VELU8_BACKENDS];
     size_t count = 0;
-    for (int k = VELU8_BACKENDS - 1; k >= 0; k--) {
-        velu8_backend_id backend = (velu8_backend_id)k;
-        if (!passes(options.backend, velu8_backend_name(backend)))
+    for (velu8_backend_id backend = VELU8_BACKENDS, best; backend-- > 0;) {
+        const char *name = velu8_backends[backend].name;
+        const velu8_status status = velu8_backend_find(&best, name);
+        if (best != backend || !passes(options.backend, name))
             continue;
-        if (velu8_backend_runs(backend))
+        if (status == VELU8_OK)
             chosen[count++] = backend;
         else
             fprintf(stderr, "bench: skipping %s, which this CPU cannot run; see `make model`\n",
-                    velu8_backend_name(backend));
+                    name);
     }
     if (count == 0)
         die("BACKEND: this CPU runs none of %s", options.backend);

@@ -48,7 +48,8 @@ static const char *prime_name(size_t k)
 
 static const char *backend_name(size_t k)
 {
-    return k < VELU8_BACKENDS ? velu8_backend_name((velu8_backend_id)k) : NULL;
+    k += k >= VELU8_AVX2_BASE; /* which has the name of the next */
+    return k < VELU8_BACKENDS ? velu8_backends[k].name : NULL;
 }
 
 static const char *field_name(size_t k)

@@ -12,7 +12,7 @@ from xml.sax.saxutils import escape
 
 from svg import box, document, stroke, text
 
-COLOURS = {"ifma": "#1f5fa8", "fma": "#e08a1e", "adx": "#8a8a8a"}
+COLOURS = {"ifma": "#1f5fa8", "fma": "#e08a1e", "avx2": "#3a9a5c", "adx": "#8a8a8a"}
 LEFT, PLOT, TOP, BAR, GAP = 400, 400, 70, 7, 8
 
 

@@ -75,7 +75,7 @@ static void write_row(FILE *file, const subject *about, const contender *c)
             "%s\n{\"prime\": \"%s\", \"backend\": \"%s\", \"field\": \"%s\", \"name\": \"%s\", "
             "\"variant\": \"%s\", \"items\": %u, \"threads\": %u, \"minimum\": %.1f, "
             "\"median\": %.1f, \"quartiles\": [%.1f, %.1f], \"cycles\": %.1f, \"per_item\": %.1f",
-            *rows ? "," : "", about->field->prime->name, velu8_backend_name(about->field->backend),
+            *rows ? "," : "", about->field->prime->name, velu8_backends[about->field->backend].name,
             about->layout, about->name, c->variant ? c->variant : "", c->items, c->threads,
             c->minimum, c->median, c->quartiles[0], c->quartiles[1], c->cycles,
             c->minimum / c->items);
@@ -120,7 +120,7 @@ static void print_row(const subject *about, const contender *c)
     if (*rows == 0)
         print_heading();
     printf(LABELS " %5u %7u %11.0f %11.0f %11.0f %11.1f", about->field->prime->name,
-           velu8_backend_name(about->field->backend), about->layout, about->name,
+           velu8_backends[about->field->backend].name, about->layout, about->name,
            c->variant ? c->variant : "-", c->items, c->threads, c->minimum, c->median, c->cycles,
            c->minimum / c->items);
     print_ratio(ratio_to(c, about->peer));

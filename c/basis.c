@@ -67,7 +67,7 @@ static const void *double_of(const velu8_plan *plan, const velu8_table *table, v
         return velu8_pair(table, plan->basis.scalar_doubles, i);
     const velu8_table *const *layouts = plan->field->layouts, *wide = layouts[VELU8_WIDE];
     const char *eight = velu8_pair(wide, plan->basis.wide_doubles, i / VELU8_LANES);
-    if (table == wide)
+    if (!table->narrow)
         velu8_repeat_lanes(wide, room, eight, i % VELU8_LANES, 1, POINT);
     else /* one item's narrow point is valid in every narrow table */
         velu8_unpack(layouts[VELU8_NARROW1], room, wide, eight, i % VELU8_LANES, POINT);

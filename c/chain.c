@@ -184,7 +184,7 @@ static void push(const velu8_chain *chain, const velu8_table *there, evaluation 
                  const void *p, size_t stage)
 {
     const velu8_table *table = chain->route->table;
-    if (there == table || there->width < VELU8_LANES) {
+    if (there->narrow == table->narrow) {
         kernel(r, p, map_of(chain, stage));
         return;
     }

@@ -2,6 +2,7 @@
  * steps of each formula.  They are in cycles at the scalar clock, and only their ratios matter. */
 #include "costs.h"
 #include "plan.h"
+#include "repack.h"
 #include "sizes.h"
 #include "velu.h"
 
@@ -11,6 +12,8 @@ static const struct {
 } limb_rates[VELU8_BACKENDS] = {
     [VELU8_BASE] = {230, 100, 230, 300, 150},
     [VELU8_ADX] = {130, 100, 130, 300, 150},
+    [VELU8_AVX2_BASE] = {100, 200, 135, 500, 170},
+    [VELU8_AVX2] = {100, 200, 135, 500, 170},
     [VELU8_FMA] = {267, 400, 267, 900, 370}, /* at three quarters of the scalar clock */
     [VELU8_IFMA] = {100, 450, 200, 300, 270},
 };
@@ -42,12 +45,14 @@ static uint64_t product_of(velu8_backend_id backend, uint32_t radix, uint64_t n)
 static core_costs core_of(const velu8_field *field, const velu8_table *table)
 {
     const bool borrowed = table->lanes < field->table->lanes;
-    const velu8_backend_id backend = borrowed ? VELU8_ADX : field->backend;
+    const velu8_backend_id backend =
+        borrowed ? velu8_backends[field->backend].scalar : field->backend;
+    const uint64_t halves = table == field->layouts[VELU8_HALF] ? 1 : 2;
     const uint64_t n = table->limbs, m = table->modulus_limbs, bits = field->prime->bits;
     const uint64_t divsteps = bits * (40 + bits / 30);
     return (core_costs){
-        .product = product_of(backend, table->radix, n),
-        .reduce = n * (m * limb_rates[backend].reduce_nm + limb_rates[backend].reduce_n) / 100,
+        .product = product_of(backend, table->radix, n) * halves / 2,
+        .reduce = n * (m * limb_rates[backend].reduce_nm + limb_rates[backend].reduce_n) * halves / 200,
         .add = n * limb_rates[backend].linear_n / 100,
         .inv = table->lanes > 1 ? divsteps * 3 / 2 : divsteps,
     };
@@ -87,7 +92,7 @@ static step_costs steps_of(const velu8_field *field, const velu8_table *table)
     const core_costs core = core_of(field, table);
     const uint64_t add = core.add, mul = core.product + core.reduce;
     step_costs steps = {.add = add};
-    if (table->width == table->lanes) {
+    if (!table->narrow) {
         const velu8_rates rates = velu8_rates_of(field, table);
         steps = (step_costs){table->degree * add, 2 * rates.mul, 2 * rates.sqr, 4 * rates.mul};
     } else if (table->degree == 1) {
@@ -145,12 +150,12 @@ static void choose_evaluators(chain_costs *costs, velu8_route *route, const velu
 {
     const velu8_table *table = route->table;
     const uint32_t multiples = velu8_streams(ell) ? ell / 2 : 0;
-    costs->ways = table->lanes / table->width;
+    costs->ways = velu8_ways(table);
     for (uint32_t n = 1; n <= costs->ways; n++) {
         costs->evaluate[n] = UINT64_MAX;
         for (int wider = (int)layout; wider < VELU8_LAYOUTS; wider++) {
             const velu8_table *there = field->layouts[wider];
-            if (!there || there->lanes != table->lanes || there->width < n * table->width)
+            if (!there || (there != table && !table->narrow) || there->width < n * table->width)
                 continue;
             const step_costs steps = steps_of(field, there);
             const uint32_t map = multiples ? 2 * multiples : 3;

@@ -12,7 +12,7 @@ typedef struct velu8_rates {
     uint64_t sum_product, sum_add, sum_reduce;
 } velu8_rates;
 
-/* For the field's scalar or wide table. */
+/* For a table that is not narrow. */
 velu8_rates velu8_rates_of(const velu8_field *field, const velu8_table *table);
 
 #endif

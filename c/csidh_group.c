@@ -51,8 +51,10 @@ static const tuning *tuning_of(const velu8_field *field)
     static const tuning tunings[VELU8_BACKENDS][2] = {
         [VELU8_BASE] = {{.fewest = {1}}},
         [VELU8_ADX] = {{.fewest = {1}}},
-        [VELU8_FMA] = {{{1, 0, 0, 0, 4}, NEVER, 0, 28}, {{1, 0, 2, 3, 7}, 110, 12, 24}},
-        [VELU8_IFMA] = {{{1, 0, 0, 0, 3}, 60, 12, 12}, {{0, 1, 2, 3, 7}, 30, 12, 16}},
+        [VELU8_AVX2_BASE] = {{{1, 0, 0, 0, 2, 6}, 60, 12, 20}},
+        [VELU8_AVX2] = {{{1, 0, 0, 0, 3, 7}, 150, 0, 32}},
+        [VELU8_FMA] = {{{1, 0, 0, 0, 0, 4}, NEVER, 0, 28}, {{1, 0, 2, 3, 0, 7}, 110, 12, 24}},
+        [VELU8_IFMA] = {{{1, 0, 0, 0, 0, 3}, 60, 12, 12}, {{0, 1, 2, 3, 0, 7}, 30, 12, 16}},
     };
     return &tunings[field->backend][field->layouts[VELU8_NARROW1] != NULL];
 }
@@ -91,6 +93,19 @@ static velu8_csidh_tactic tactic_for(velu8_csidh_method method, bool dummy_free)
     return tactic;
 }
 
+/* The narrowest table with room for two points of each item, if that pays. */
+static const velu8_table *twin_of(const velu8_csidh_lanes *lanes, velu8_layout layout)
+{
+    const velu8_table *const *layouts = lanes->field->layouts;
+    const bool scalar_pays = layout == VELU8_SCALAR && !layouts[VELU8_NARROW1] &&
+                             tuning_of(lanes->field)->twin_cost && !lanes->crew;
+    if (!scalar_pays && !layouts[layout]->narrow)
+        return NULL;
+    while (!layouts[++layout])
+        continue;
+    return layouts[layout];
+}
+
 /* Gives the walk as many of the items as the layout holds, and returns how many those are. */
 static size_t seat(group *g, velu8_layout layout, velu8_csidh_item *const *items, size_t count)
 {
@@ -98,9 +113,7 @@ static size_t seat(group *g, velu8_layout layout, velu8_csidh_item *const *items
     const velu8_table *const *layouts = lanes->field->layouts, *wide = layouts[VELU8_WIDE];
     const tuning *tuned = tuning_of(lanes->field);
     lanes->table = layouts[layout];
-    lanes->twin = layout == VELU8_SCALAR || layout == VELU8_WIDE ? NULL : layouts[layout + 1];
-    if (layout == VELU8_SCALAR && !layouts[VELU8_NARROW1] && tuned->twin_cost && !lanes->crew)
-        lanes->twin = wide;
+    lanes->twin = twin_of(lanes, layout);
     lanes->wide = lanes->table->width == 1 && wide && wide->shuffle ? wide : NULL;
     lanes->spread_from = tuned->spread_from;
     lanes->twin_cost = tuned->twin_cost;

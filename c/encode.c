@@ -12,20 +12,15 @@ size_t velu8_field_bytes(const velu8_field *field)
     return field->table->degree * coordinate_bytes(field);
 }
 
-static bool is_narrow(const velu8_table *table)
-{
-    return table->width < table->lanes;
-}
-
 static unsigned vector_count(const velu8_table *table)
 {
-    return is_narrow(table) ? 1 : table->degree;
+    return table->narrow ? 1 : table->degree;
 }
 
 /* Where a coordinate of an item first stands among the words. */
 static size_t first_word(const velu8_table *table, size_t item, size_t coordinate)
 {
-    if (is_narrow(table))
+    if (table->narrow)
         return 2 * item + coordinate;
     return coordinate * table->words * table->lanes + item;
 }
@@ -54,7 +49,7 @@ unsigned velu8_decode(const velu8_field *field, const velu8_table *table, void *
                 words[first_word(table, item, coordinate) + k * table->lanes] = integer[k];
         }
     }
-    if (is_narrow(table))
+    if (table->narrow)
         fill_copies(table, words);
     return ~table->load(r, words) & velu8_all_items(table);
 }

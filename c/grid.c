@@ -59,7 +59,7 @@ velu8_grid velu8_grid_choose(const velu8_field *field, const velu8_table *table,
 {
     const velu8_table *wide = field->layouts[VELU8_WIDE];
     search s = {.ell = ell, .points = points, .cost = UINT64_MAX};
-    if (table->width == table->lanes) {
+    if (!table->narrow) {
         s.model.rates = velu8_rates_of(field, table);
         try_trees(&s, workers, 0);
     }

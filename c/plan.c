@@ -98,7 +98,7 @@ static velu8_grid find_grid(const velu8_plan *plan, const velu8_route *route, si
     grid.workers = route->workers;
     if (table->width > 1 || !plan->field->layouts[VELU8_WIDE])
         grid.siblings = 0;
-    const bool runs = grid.siblings || table->width == table->lanes;
+    const bool runs = grid.siblings || !table->narrow;
     return runs && velu8_grid_fit(&grid, plan->ell) ? grid : (velu8_grid){0};
 }
 

@@ -24,7 +24,7 @@ void velu8_pack(const velu8_table *wider, void *to, unsigned place, const velu8_
                 const void *from, size_t elements)
 {
     const unsigned width = narrow->width;
-    if (wider->width < VELU8_LANES) {
+    if (wider->narrow) {
         const unsigned lanes = ((1U << 2 * width) - 1) << 2 * width * place;
         const unsigned mask = place ? lanes * every(2 * wider->width, VELU8_LANES) : 0xff;
         narrow->shuffle(to, from, VELU8_OWN_LANES, mask, elements);
@@ -44,7 +44,7 @@ void velu8_unpack(const velu8_table *narrow, void *to, const velu8_table *wider,
                   unsigned place, size_t elements)
 {
     const uint64_t width = narrow->width, first = width * place;
-    if (wider->width < VELU8_LANES) {
+    if (wider->narrow) {
         narrow->shuffle(to, from,
                         (VELU8_OWN_LANES & VELU8_EACH_LANE(2 * width - 1)) +
                             VELU8_EACH_LANE(2 * first),

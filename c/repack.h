@@ -5,6 +5,12 @@
 
 #include "table.h"
 
+/* The groups of this table that the wide one has room for. */
+static inline uint32_t velu8_ways(const velu8_table *table)
+{
+    return table->narrow ? table->lanes / table->width : 1;
+}
+
 /* Place 0 must be filled first, and then fills the others too. */
 void velu8_pack(const velu8_table *wider, void *to, unsigned place, const velu8_table *narrow,
                 const void *from, size_t elements);

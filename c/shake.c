@@ -4,6 +4,7 @@
 
 /* asm/keccak.asm */
 void velu8_keccak_x1(uint64_t *state);
+void velu8_keccak_x4(uint64_t *state);
 void velu8_keccak_x8(uint64_t *state);
 
 enum { RATE = 136, STATE_WORDS = 25, DOMAIN_AND_PAD = 0x1f, LAST_PAD = 0x80 };
@@ -16,7 +17,7 @@ typedef struct {
 
 static void permute(sponge *s)
 {
-    (s->lanes == 1 ? velu8_keccak_x1 : velu8_keccak_x8)(s->state);
+    (s->lanes == 1 ? velu8_keccak_x1 : s->lanes == 4 ? velu8_keccak_x4 : velu8_keccak_x8)(s->state);
     s->position = 0;
 }
 
@@ -55,7 +56,7 @@ void velu8_shake256(velu8_backend_id backend, size_t count, velu8_piece digests,
     sponge s;
     for (size_t first = 0; first < count; first += s.count) {
         const size_t left = count - first;
-        const size_t lanes = backend >= VELU8_FMA && left > 1 ? VELU8_LANES : 1;
+        const size_t lanes = left > 1 ? velu8_backends[backend].keccak_lanes : 1;
         s = (sponge){.lanes = lanes, .first = first, .count = left < lanes ? left : lanes};
         absorb(&s, prefixes);
         absorb(&s, suffixes);

@@ -10,8 +10,8 @@ typedef struct velu8_piece {
     size_t bytes;
 } velu8_piece;
 
-/* Digest k is that of prefix k || suffix k, for k below `count`.  A vector back end takes eight at
- * a time.  A digest may overlap its own message. */
+/* Digest k is that of prefix k || suffix k, for k below `count`.  A vector back end takes four or
+ * eight at a time.  A digest may overlap its own message. */
 void velu8_shake256(velu8_backend_id backend, size_t count, velu8_piece digests,
                     velu8_piece prefixes, velu8_piece suffixes);
 

@@ -20,7 +20,7 @@ const char *velu8_strerror(velu8_status status)
     case VELU8_ERR_RANDOM:
         return "the random source failed";
     case VELU8_ERR_BACKEND_UNKNOWN:
-        return "VELU8_BACKEND is unknown: set it to ifma, fma, adx or base, or unset it";
+        return "VELU8_BACKEND is unknown: set it to ifma, fma, avx2, adx or base, or unset it";
     case VELU8_ERR_BACKEND_UNSUPPORTED:
         return "this CPU or OS cannot run the back end in VELU8_BACKEND: lower it, or unset it";
     case VELU8_ERR_NAME:

@@ -5,12 +5,17 @@
 #ifndef VELU8_TABLE_H
 #define VELU8_TABLE_H
 
+#include "backend.h"
+
 #include <stdbool.h>
 #include <velu8/field.h>
 
-/* An element is `size` bytes: `size / (8 * limbs * lanes)` vectors of `limbs` limbs, where a limb
- * is `lanes` 64-bit words.  Points, curves and fractions are two elements back to back, a map is
- * three.  A lane holds x * 2^(radix * limbs) mod p, as a sum of limbs times powers of 2^radix.
+/* An element is `size` bytes: one or two vectors of `limbs` limbs, where a limb is `lanes` integers
+ * of `lane_bytes`.  Points, curves and fractions are two elements back to back, a map is three.  A
+ * lane holds x * 2^(radix * limbs) mod p, as a sum of limbs times powers of 2^radix.  Lanes of 32
+ * bits lie in the order 0, 4, 1, 5, 2, 6, 3, 7.
+ *
+ * A `wide` value is 2 * limbs columns of `lanes` 64-bit integers, and a `sum` is two elements.
  *
  * A value of weight w lies in [0, w * unit * p), in unsigned limbs below 2^radix.  Where limbs are
  * doubles, it lies in [-w * p, w * p], and every limb but the top one is an integer of magnitude
@@ -22,6 +27,8 @@
 typedef struct velu8_table {
     uint32_t width;  /* items per call */
     uint32_t lanes;  /* 1 in a scalar table, else 8 */
+    uint32_t narrow; /* 1 if an item stands in several lanes */
+    uint32_t lane_bytes;
     uint32_t degree; /* of the field over Fp */
     uint32_t size;
     uint32_t words; /* of p */
@@ -41,20 +48,21 @@ typedef struct velu8_table {
 
 #define VELU8_LIMB_SLACK 64
 
-/* From the slowest to the fastest. */
-typedef enum { VELU8_BASE, VELU8_ADX, VELU8_FMA, VELU8_IFMA, VELU8_BACKENDS } velu8_backend_id;
-
-/* A vector back end has a table for 1, 2, 4 and 8 items, and borrows the scalar one of adx.  A
- * scalar back end has only that.  A vector core that loops has no narrow tables.
+/* Every back end has a scalar table, its own or a borrowed one, and every vector back end has the
+ * wide one.  There item k is lane k, and an element of Fp2 is two vectors.
  *
- * In the wide table, item k is lane k, and an element of Fp2 is two vectors.  In a narrow one an
- * element is one vector: lane l holds item (l / 2) mod width, its re if l is even and its im if l
- * is odd.  So an item stands in several lanes, and all its copies are equal. */
+ * avx2 adds the half table.  That is the wide one for four items: it takes any values in the upper
+ * lanes, and leaves any there.
+ *
+ * An AVX-512 core that does not loop adds narrow tables for 1, 2 and 4 items.  There an element is one
+ * vector: lane l holds item (l / 2) mod width, its re if l is even and its im if l is odd.  So an
+ * item stands in several lanes, and all its copies are equal. */
 typedef enum {
     VELU8_SCALAR,
     VELU8_NARROW1,
     VELU8_NARROW2,
     VELU8_NARROW4,
+    VELU8_HALF,
     VELU8_WIDE,
     VELU8_LAYOUTS
 } velu8_layout;
@@ -81,14 +89,5 @@ extern const size_t velu8_prime_count;
 /* The field on the back end in use, from a row of velu8_fields.  NULL is an unknown prime. */
 velu8_status velu8_field_choose(const velu8_field **field, const velu8_field fields[][2],
                                 unsigned degree);
-
-/* The name that VELU8_BACKEND takes. */
-const char *velu8_backend_name(velu8_backend_id backend);
-
-/* 1 if this CPU and OS run the back end. */
-int velu8_backend_runs(velu8_backend_id backend);
-
-/* The back end in use, or the reason why there is none. */
-velu8_status velu8_backend_choose(velu8_backend_id *backend);
 
 #endif

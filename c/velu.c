@@ -28,7 +28,7 @@ velu8_degrees velu8_equal_degrees(uint32_t ell)
 static const velu8_table *widest_table(const velu8_route *route)
 {
     const velu8_table *table = route->table;
-    return route->grid.babies ? table : route->evaluators[table->lanes / table->width];
+    return route->grid.babies ? table : route->evaluators[velu8_ways(table)];
 }
 
 static size_t cell_bytes(const velu8_table *widest)
@@ -114,7 +114,7 @@ static void feed_points(const velu8_velu *pass, const void *multiple, bool first
     bool widened = false;
     for (size_t k = 0; k < pass->count; k++) {
         const velu8_table *there = pass->tables[k];
-        const bool widens = there != pass->table && there->width == VELU8_LANES;
+        const bool widens = pass->table->narrow && !there->narrow;
         if (widens && !widened)
             velu8_pack(there, cell(pass, WIDENED), 0, pass->table, multiple, PAIR);
         widened |= widens;

@@ -39,12 +39,12 @@ size_t velu8_stack_bytes(const velu8_field *field)
 void velu8_wipe(const velu8_field *field)
 {
     /* By the CPU, not the back end: the C library copies through the widest registers. */
-    static void (*const erase_registers[])(void) = {
-        [VELU8_XMM] = velu8_erase_xmm,
-        [VELU8_YMM] = velu8_erase_ymm,
-        [VELU8_ZMM] = velu8_erase_zmm,
-    };
     const size_t bytes = reach(field);
-    erase_registers[velu8_widest_registers()]();
+    if (velu8_cpu_has(VELU8_CPU_AVX512F | VELU8_CPU_AVX512VL))
+        velu8_erase_zmm();
+    else if (velu8_cpu_has(VELU8_CPU_AVX))
+        velu8_erase_ymm();
+    else
+        velu8_erase_xmm();
     velu8_erase_stack(bytes); /* last, so that it can take this frame's place */
 }

@@ -13,7 +13,7 @@
  * Each array holds COUNT items, and a status byte for each comes before the output.  The option
  * `threads=N` gives a call a pool, and `team=N` one of coroutines, backwards if N is odd.  The
  * others are for `action`: a method, a layout, `model` for the tables of support/model_tables.h, or
- * `looped-model` for those without the narrow ones. */
+ * `over-base` for avx2 as a CPU without ADX has it. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static const char *const methods[] = {[VELU8_CSIDH_LOCKSTEP] = "lockstep",
                                       [VELU8_CSIDH_EXTRA_INFINITY] = "extra-infinity",
                                       [VELU8_CSIDH_COMBINED] = "combined",
                                       NULL};
-static const char *const layouts[] = {"scalar", "x1", "x2", "x4", "wide", NULL};
+static const char *const layouts[] = {"scalar", "x1", "x2", "x4", "half", "wide", NULL};
 
 static int32_t input[MOST_BYTES / sizeof(int32_t)];
 static uint8_t out[MOST_BYTES];
@@ -77,8 +77,10 @@ static void read_option(velu8_csidh_options *options, const velu8_csidh *set, co
     } else if (find(layouts, word) >= 0) {
         options->fix_layout = true;
         options->layout = (velu8_layout)find(layouts, word);
-    } else if (strcmp(word, "model") == 0 || strcmp(word, "looped-model") == 0) {
-        options->field = model_field_of(set->field, strcmp(word, "model") == 0);
+    } else if (strcmp(word, "model") == 0) {
+        options->field = model_field_of(set->field);
+    } else if (strcmp(word, "over-base") == 0) {
+        options->field = set->field + 2 * (VELU8_AVX2_BASE - (ptrdiff_t)set->field->backend);
     } else {
         complain("unknown option");
     }

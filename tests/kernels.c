@@ -128,7 +128,6 @@ size_t kernel_shape_bytes(const velu8_table *table, kernel_shape shape)
     case SHAPE_POINT:
     case SHAPE_CURVE:
     case SHAPE_FRACTION:
-    case SHAPE_WIDE:
     case SHAPE_SUM:
     case SHAPE_POLY2:
         return 2 * element;
@@ -147,8 +146,10 @@ size_t kernel_shape_bytes(const velu8_table *table, kernel_shape shape)
     case SHAPE_BASIS:
     case SHAPE_VECTORS:
         return 2 * element * KERNEL_BASIS_POINTS;
+    case SHAPE_WIDE:
+        return 2 * element / table->lane_bytes * sizeof(uint64_t);
     case SHAPE_WORDS:
-        return element / table->limbs * table->words;
+        return element / table->lane_bytes / table->limbs * table->words * sizeof(uint64_t);
     default:
         return 0;
     }
@@ -158,6 +159,5 @@ const char *kernel_field_name(const velu8_table *table)
 {
     static const char *const names[2][4] = {{"fp", "fpx1", "fpx2", "fpx4"},
                                             {"fp2", "fp2x1", "fp2x2", "fp2x4"}};
-    bool narrow = table->width < table->lanes;
-    return names[table->degree - 1][narrow ? 1 + table->width / 2 : 0];
+    return names[table->degree - 1][table->width < table->lanes ? 1 + table->width / 2 : 0];
 }

@@ -59,7 +59,7 @@ const kernel_row *kernel_find(const char *name);
 
 size_t kernel_shape_bytes(const velu8_table *table, kernel_shape shape);
 
-/* "fp" or "fp2", and then "x1", "x2" or "x4" for a narrow layout. */
+/* "fp" or "fp2", and then "x1", "x2" or "x4" for fewer items than lanes. */
 const char *kernel_field_name(const velu8_table *table);
 
 #endif

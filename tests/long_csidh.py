@@ -1,19 +1,19 @@
 """For `make test-long`: the runs of CSIDH and CTIDH that take too long for `make check`."""
 
 import pytest
-from runners import FAST, SLOW
+from runners import AVX2, FAST, SLOW
 from test_csidh import (
     BEST,
     CIRCL,
     FILES,
     METHODS,
-    NARROW,
     SETS,
     VECTOR,
     assert_acts,
     assert_circl,
     assert_exchanges,
     exchanges_of,
+    layouts_of,
     succeeded,
     vectors_of,
 )
@@ -50,9 +50,9 @@ def test_eight_exchanges_in_bochs(runner, name):
 @small
 @pytest.mark.parametrize("runner", SLOW)
 @pytest.mark.parametrize("name", SETS)
-@pytest.mark.parametrize("option", [*METHODS, *NARROW])
-def test_every_method_and_layout_in_bochs(runner, name, option):
-    assert_acts(runner, name, [option], NARROW.get(option, BATCH))
+def test_every_method_and_layout_in_bochs(runner, name):
+    for option, count in (dict.fromkeys(METHODS, BATCH) | layouts_of(runner)).items():
+        assert_acts(runner, name, [option], count)
 
 
 # ---- The large sets ----
@@ -75,8 +75,9 @@ def test_every_vector_of_sage(runner, name):
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("name", [*CTIDH, SQALE[0]])
-def test_every_method_agrees_on_modelled_lanes(name, method):
-    assert_acts(BEST, name, ["looped-model", "wide", method], 2)
+@pytest.mark.parametrize("runner", [AVX2])
+def test_every_method_agrees_on_lanes(runner, name, method):
+    assert_acts(runner, name, ["wide", method], 2)
 
 
 @pytest.mark.parametrize("runner", SLOW)

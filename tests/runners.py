@@ -47,8 +47,9 @@ def build_lacks(*primes: str) -> str | None:
 NEEDS = {
     "base": set(),
     "adx": {"bmi2", "adx"},
-    "fma": {"bmi2", "adx", "avx512f", "avx512dq"},
-    "ifma": {"bmi2", "adx", "avx512f", "avx512dq", "avx512ifma"},
+    "avx2": {"avx2"},
+    "fma": {"bmi2", "adx", "avx2", "avx512f", "avx512dq", "avx512vl"},
+    "ifma": {"bmi2", "adx", "avx2", "avx512f", "avx512dq", "avx512vl", "avx512ifma"},
 }
 CPU_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
 
@@ -116,14 +117,13 @@ NATIVE = [Runner(backend, "native", cpu_lacks(backend)) for backend in NEEDS]
 EMU = Runner("ifma", "emu", cpu_lacks("fma"), emulated=True)
 BOCHS = [Runner(backend, "bochs", missing("bochs")) for backend in ("fma", "ifma")]
 
-# Bochs stands in for adx where the CPU cannot run it.
+# Bochs stands in for adx and avx2 where the CPU cannot run them.
 RUNNERS = [*NATIVE, EMU, *BOCHS]
-if cpu_lacks("adx"):
-    RUNNERS.append(Runner("adx", "bochs", missing("bochs")))
+RUNNERS += [Runner(name, "bochs", missing("bochs")) for name in ("adx", "avx2") if cpu_lacks(name)]
 
 FAST = [runner for runner in RUNNERS if not runner.slow]
 SLOW = [runner for runner in RUNNERS if runner.slow]
-BASE = NATIVE[0]
+BASE, _, AVX2, *_ = NATIVE
 BEST = [runner for runner in NATIVE if not runner.skip_reason][-1]
 
 # Only for a short run of the kernels, where EMU cannot run.

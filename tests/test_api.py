@@ -68,7 +68,7 @@ def test_the_default_is_the_best_that_the_cpu_runs(value):
     assert output(BASE.path("which_backend"), backend=value) == f"{BEST.backend} 0 0"
 
 
-@pytest.mark.parametrize("value", ["avx2", "BASE", "base ", "bas", "basex", "x" * 5000], ids=len)
+@pytest.mark.parametrize("value", ["avx512", "BASE", "base ", "bas", "basex", "x" * 5000], ids=len)
 def test_an_unknown_name_fails_every_find(value):
     assert output(BASE.path("which_backend"), backend=value) == UNKNOWN
 
@@ -77,10 +77,16 @@ def test_an_unknown_name_fails_every_find(value):
     ("cpu", "value", "expected"),
     [
         ("Nehalem", None, "base 0 0"),
-        ("Haswell", None, "base 0 0"),
-        ("Broadwell", None, "adx 0 0"),
-        ("Broadwell,-bmi2", None, "base 0 0"),
+        ("IvyBridge", None, "base 0 0"),
+        ("Haswell", None, "avx2 0 0"),
+        ("Broadwell", None, "avx2 0 0"),
+        ("Broadwell,-bmi2", None, "avx2 0 0"),
+        ("Broadwell,-avx2", None, "adx 0 0"),
+        ("Broadwell,-avx2,-bmi2", None, "base 0 0"),
         ("Broadwell,-xsave", None, "adx 0 0"),
+        ("Broadwell", "adx", "adx 0 0"),
+        ("IvyBridge", "avx2", UNSUPPORTED),
+        ("Broadwell,-xsave", "avx2", UNSUPPORTED),
         ("Broadwell", "base", "base 0 0"),
         ("Haswell", "adx", UNSUPPORTED),
         ("Broadwell", "fma", UNSUPPORTED),
@@ -105,9 +111,10 @@ def test_dispatch_on_cpus_with_avx512(cpu, value, expected):
     assert output(*bochs_command(cpu, value), BASE.path("which_backend")) == expected
 
 
-def test_base_needs_no_more_than_the_first_x86_64():
+@pytest.mark.parametrize("cpu", ["Opteron_G1", "Haswell,-bmi2,-fma"])
+def test_base_and_avx2_need_no_more_than_dispatch_asks(cpu):
     require("qemu-x86_64")
-    emulator = ["qemu-x86_64", "-cpu", "Opteron_G1"]
+    emulator = ["qemu-x86_64", "-cpu", cpu]
     by_size = sorted(PRIMES, key=lambda name: PRIMES[name].bits)
     for prime in {by_size[0], *{"p751", "csidh512", "p_test"} & set(PRIMES)}:
         assert_passes(run(*emulator, BASE.path("test_kernels"), "--prime", prime, "--calls", "1"))

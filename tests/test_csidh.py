@@ -45,7 +45,7 @@ STYLES = ["ctidh511", "csidh512-oayt", "csidh512-dummyfree"]
 METHODS = ["lockstep", "extra-dummy", "extra-infinity", "combined"]
 NARROW = {"x1": 1, "x2": 2, "x4": 4}
 FILES = {"ctidh511": "ctidh511", "ctidh512": "ctidh512", "csidh512": "csidh512_reference"}
-VECTOR = [runner for runner in FAST if runner.backend in ("fma", "ifma")]
+VECTOR = [runner for runner in FAST if runner.backend in ("avx2", "fma", "ifma")]
 
 
 def shared_file(name):
@@ -59,6 +59,11 @@ def lanes_of(name, count):
     """That many actions, no two neighbours alike."""
     actions = actions_in(name, vectors_of(prime_of(name)))[::-1]
     return ([*actions, *map(inverse, actions)] * count)[:count]
+
+
+def layouts_of(runner):
+    """Those for fewer than eight items, and how many each holds."""
+    return {"half": 4} if runner.backend == "avx2" else NARROW
 
 
 def assert_acts(runner, name, options, count):
@@ -128,7 +133,7 @@ def test_one_action_agrees_on_any_team(name, threads):
 def test_every_method_layout_and_count_agrees(runner, name):
     for method in METHODS:
         assert_acts(runner, name, [method], 8)
-    for layout, count in NARROW.items():
+    for layout, count in layouts_of(runner).items():
         assert_acts(runner, name, [layout], count)
     for count in (1, 2, 3, 5, 7, 9):
         assert_acts(runner, name, [], count)

@@ -1,7 +1,7 @@
 """CTIDH-1024, CTIDH-2048 and the SQALE sets.  long_csidh.py has the runs of many seconds."""
 
 import pytest
-from runners import FAST, SLOW, assert_passes
+from runners import AVX2, FAST, SLOW, assert_passes
 from test_csidh import (
     BEST,
     VECTOR,
@@ -99,12 +99,13 @@ def test_one_action_agrees_on_any_team(name, threads):
 
 
 @pytest.mark.needs("ctidh1024")
-def test_a_team_spreads_one_action_over_modelled_lanes():
-    assert_acts(BEST, "ctidh1024", ["looped-model", "team=3"], 1)
+@pytest.mark.parametrize("runner", [AVX2])
+def test_a_team_spreads_one_action_over_lanes(runner):
+    assert_acts(runner, "ctidh1024", ["over-base", "team=3"], 1)
 
 
 @pytest.mark.needs("ctidh1024")
-@pytest.mark.parametrize("options", [["threads=2"], ["threads=4"], ["looped-model"]], ids=" ".join)
+@pytest.mark.parametrize("options", [["threads=2"], ["threads=4"]], ids=" ".join)
 @pytest.mark.parametrize("count", [1, 5])
 def test_single_and_batch_agree(count, options):
     assert_acts(BEST, "ctidh1024", options, count)

@@ -70,7 +70,7 @@ TEST(the_environment_is_read_once)
     assert_int_equal(setenv("VELU8_BACKEND", "no such thing", 1), 0);
     assert_string_equal(velu8_backend(), chosen);
     choose_field(velu8_prime_name(0), 1);
-    assert_string_equal(velu8_backend_name(field->backend), chosen);
+    assert_string_equal(velu8_backends[field->backend].name, chosen);
 }
 
 TEST(a_pool_has_1_to_1024_threads)

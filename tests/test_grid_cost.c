@@ -149,7 +149,7 @@ static void check_cost(const velu8_field *where, velu8_layout layout, uint32_t e
     const uint64_t modelled = velu8_grid_cost(&grid, where, where->layouts[layout], true, points);
     if (modelled < counted / 8 * 7 || modelled > counted / 7 * 8)
         fail_msg("%s, layout %d, degree %u, %zu points, %u workers: %" PRIu64 " for %" PRIu64,
-                 velu8_backend_name(where->backend), layout, ell, points, workers, modelled,
+                 velu8_backends[where->backend].name, layout, ell, points, workers, modelled,
                  counted);
 }
 
@@ -206,7 +206,7 @@ TEST(print_the_calls)
             const uint64_t cycles = count_run(where, VELU8_SCALAR, &grid, 2);
             const uint64_t whole = calls.mul + calls.sqr;
             printf("%-7s %6u %7u %6u %2ux%-3u %5u %8" PRIu64 " %10" PRIu64 " %8" PRIu64 " %9.1f\n",
-                   velu8_backend_name(backend), ells[k / 2], grid.workers, grid.babies,
+                   velu8_backends[backend].name, ells[k / 2], grid.workers, grid.babies,
                    velu8_grid_giants(&grid) / grid.leaves, grid.leaves, grid.siblings ? 8 : 1,
                    whole + calls.sum_product, whole + calls.sum_reduce,
                    calls.copy + calls.add + calls.sum_add, (double)cycles / 1e6);

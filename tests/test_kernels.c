@@ -46,7 +46,7 @@ static bool matches(const char *glob, const char *name)
 static bool is_optional(const velu8_prime *prime, const velu8_table *t, const char *kernel)
 {
     bool csidh_form = t->degree == 1 && prime->p[0] % 4 == 3;
-    bool narrow = t->width < t->lanes;
+    bool narrow = t->narrow;
     return ((narrow || t->degree == 2) && matches("@(product|square|reduce|muladd)", kernel)) ||
            (narrow && matches("@(inv|sqrt|is_square|origin2_only|sum_*)", kernel)) ||
            (t->lanes == 1 && matches("shuffle", kernel)) ||
@@ -118,10 +118,8 @@ static velu8_status choose_backend(velu8_backend_id *backend)
 {
     if (!options.backend)
         return velu8_backend_choose(backend);
-    for (*backend = VELU8_BASE; *backend < VELU8_BACKENDS; ++*backend)
-        if (strcmp(velu8_backend_name(*backend), options.backend) == 0)
-            return VELU8_OK;
-    return VELU8_ERR_BACKEND_UNKNOWN;
+    const velu8_status status = velu8_backend_find(backend, options.backend);
+    return status == VELU8_ERR_BACKEND_UNSUPPORTED ? VELU8_OK : status;
 }
 
 /* Appends the chosen kernels of a table; a missing one is listed too, and fails. */
@@ -139,24 +137,23 @@ static size_t list_table(subject *list, const velu8_field *field, const velu8_ta
             continue;
         subject s = {.prime = field->prime, .table = t, .kernel = k};
         snprintf(s.table_name, sizeof s.table_name, "%s_%s_%s", field->prime->name,
-                 velu8_backend_name(field->backend), kernel_field_name(t));
+                 velu8_backends[field->backend].name, kernel_field_name(t));
         snprintf(s.test_name, sizeof s.test_name, "%s_%s", s.table_name, kernel);
         list[count++] = s;
     }
     return count;
 }
 
-/* A scalar table that a vector back end borrows is left to adx, whose own it is. */
+/* A scalar table that a vector back end borrows is left to the one whose own it is. */
 static size_t list_backend(subject *list, velu8_backend_id backend)
 {
     size_t count = 0;
     for (size_t prime = 0; prime < velu8_prime_count; prime++)
         for (size_t degree = 0; degree < 2; degree++) {
             const velu8_field *field = &velu8_fields[prime][backend][degree];
-            const velu8_table *adx = velu8_fields[prime][VELU8_ADX][degree].table;
             for (size_t layout = VELU8_LAYOUTS; layout--;) {
                 const velu8_table *t = field->layouts[layout];
-                if (t && (t != adx || backend == VELU8_ADX))
+                if (t && t->lanes == field->table->lanes)
                     count += list_table(list + count, field, t);
             }
         }

@@ -74,7 +74,7 @@ TEST(the_stated_stack_keeps_to_its_limits)
                          : bits * f->table->degree <= 2048 ? 131072 - thread_overhead
                                                            : MIB))
                 fail_msg("%s, degree %u, on %s: %zu bytes", f->prime->name, f->table->degree,
-                         velu8_backend_name(f->backend), bytes);
+                         velu8_backends[f->backend].name, bytes);
         }
     }
 }

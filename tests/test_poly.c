@@ -196,7 +196,7 @@ static void on_each_table(check *one)
         if (!short_run)
             on_lengths(one, 18 / degree, SIZE_MAX);
 
-        const velu8_field *vectors = field->table->lanes > 1 ? field : model_field_of(field, false);
+        const velu8_field *vectors = field->table->lanes > 1 ? field : model_field_of(field);
         use_table(field->prime, vectors->table);
         for (span = 1; span <= VELU8_LANES; span *= 2)
             if (short_run)

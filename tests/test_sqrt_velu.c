@@ -18,9 +18,15 @@ static bool divides_order(uint32_t ell)
 }
 
 /* The field itself if it has vectors, or else their model. */
-static const velu8_field *with_lanes(bool narrow)
+static const velu8_field *with_lanes(void)
 {
-    return field->table->lanes > 1 ? field : model_field_of(field, narrow);
+    return field->table->lanes > 1 ? field : model_field_of(field);
+}
+
+/* The vector layout for the fewest items. */
+static velu8_layout narrowest(const velu8_field *lanes)
+{
+    return lanes->layouts[VELU8_NARROW1] ? VELU8_NARROW1 : VELU8_HALF;
 }
 
 /* ---- Inputs, on the supersingular curve A = 6 ---- */
@@ -155,7 +161,7 @@ static void check_every_prime(const char *prime, unsigned degree, uint32_t least
     for (size_t k = 0; k < count; k++)
         assert_true(divides_order(ells[k]));
     uint8_t *kernels = find_kernels(ells, count);
-    const velu8_field *lanes = with_lanes(false);
+    const velu8_field *lanes = with_lanes();
     for (size_t k = 0; k < count; k++) {
         const batch b = by_velu(ells[k], element(kernels, k), 1);
         assert_true(check_alone(field, VELU8_SCALAR, &b, NULL));
@@ -191,7 +197,7 @@ TEST(small_primes_give_velu_s_isogeny_over_fp2)
 TEST(every_shape_of_grid_gives_the_same_isogeny)
 {
     choose_field("csidh512", 1);
-    const velu8_field *lanes = with_lanes(true);
+    const velu8_field *lanes = with_lanes();
     const uint32_t ell = 587;
     uint8_t *kernel = find_kernels(&ell, 1);
     unsigned turn = 0, runs = 0;
@@ -234,13 +240,13 @@ TEST(the_kernel_and_infinity_and_zero_map_rightly_in_every_layout)
         choose_field("csidh512", degree);
         const batch all = with_special_points(degree == 1 ? 101 : 43, 3), one = slice(&all, 0, 1);
         const batch nine = slice(&all, 0, 9);
-        const velu8_field *lanes = with_lanes(true);
+        const velu8_field *lanes = with_lanes();
         assert_true(check_alone(lanes, VELU8_WIDE, &nine, NULL));
         assert_true(check_alone(field, VELU8_SCALAR, &all, &(velu8_grid){.leaves = 3, .trees = 1}));
         for (uint32_t siblings = 1; siblings <= 4; siblings *= 2) {
             const velu8_grid grid = {.leaves = 2, .trees = 1, .siblings = siblings};
             assert_true(check_alone(lanes, VELU8_SCALAR, &one, &grid));
-            assert_true(check_alone(lanes, VELU8_NARROW1, &one, &grid));
+            assert_true(check_alone(lanes, narrowest(lanes), &one, &grid));
         }
     }
 }
@@ -253,7 +259,7 @@ TEST(one_isogeny_fills_the_lanes_and_so_does_a_batch)
         const uint32_t ell = 131;
         const batch one = by_velu(ell, find_kernels(&ell, 1), 2), two = slice(&one, 0, 2);
         const velu8_grid grid = {.leaves = 4, .trees = 1, .siblings = degree};
-        const velu8_field *lanes = with_lanes(false);
+        const velu8_field *lanes = with_lanes();
         assert_true(check_alone(lanes, VELU8_SCALAR, &one, &grid));
         assert_true(check_alone(lanes, VELU8_WIDE, &two, &grid));
     }
@@ -264,8 +270,9 @@ TEST(a_chain_of_large_steps_runs_on_a_grid)
     choose_field("p697", 2);
     const batch all = make_batch(5, 2, 2, 40), one = slice(&all, 0, 1);
     assert_true(check_alone(field, VELU8_SCALAR, &all, NULL));
-    assert_true(check_alone(with_lanes(true), VELU8_WIDE, &all, NULL));
-    assert_true(check_alone(with_lanes(true), VELU8_NARROW1, &one, NULL));
+    const velu8_field *lanes = with_lanes();
+    assert_true(check_alone(lanes, VELU8_WIDE, &all, NULL));
+    assert_true(check_alone(lanes, narrowest(lanes), &one, NULL));
 }
 
 /* ---- Teams ---- */
@@ -276,7 +283,7 @@ TEST(results_are_the_same_on_1_2_3_4_and_8_threads)
         choose_field("csidh512", degree);
         const uint32_t ell = 587;
         const batch b = by_velu(ell, find_kernels(&ell, 1), degree == 1 ? 35 : 2);
-        const velu8_field *where = degree == 1 ? field : with_lanes(false);
+        const velu8_field *where = degree == 1 ? field : with_lanes();
         const velu8_grid grid = {.leaves = 1, .trees = 1, .siblings = 2};
         for (size_t t = 0; t < LENGTH(team_sizes); t++)
             for (unsigned threads = 1; threads <= team_sizes[t]; threads += 1 + threads / 4 * 3)
@@ -292,7 +299,7 @@ TEST(a_large_field_takes_a_grid_by_itself)
     const uint32_t ell = 3119;
     const batch b = by_velu(ell, find_kernels(&ell, 1), 2);
     for (int lanes = 0; lanes < 2; lanes++) {
-        const velu8_field *where = lanes ? with_lanes(false) : field;
+        const velu8_field *where = lanes ? with_lanes() : field;
         velu8_plan *plan = NULL;
         assert_int_equal(velu8_plan_create(&plan, where, ell, 1, 2, 2), VELU8_OK);
         assert_true(plan->alone[plan->cheapest[1]].grid.babies && plan->together.grid.babies);

@@ -126,7 +126,7 @@ def cost(layout: Layout) -> int:
 
 def is_proved(layout: Layout) -> bool:
     try:
-        (prove_looped if layout.looped else prove)(layout)
+        (prove_looped if layout.block else prove)(layout)
     except UnprovedError:
         return False
     return True

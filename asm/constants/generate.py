@@ -18,6 +18,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import avx2
 import fma
 import ifma
 import primes
@@ -28,6 +29,7 @@ from layout import Layout, UnprovedError, unsigned_limbs
 BACKENDS: dict[str, Callable[[int], Layout]] = {
     "base": scalar.choose,
     "adx": scalar.choose,
+    "avx2": avx2.choose,
     "fma": fma.choose,
     "ifma": ifma.choose,
 }
@@ -38,9 +40,9 @@ def fields_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
     hasse = (unsigned_limbs(q + 1 + math.isqrt(4 * q), 64, 2 * count + 1) for q in (p, p * p))
     lists = ", ".join(f"({words(x)})" for x in (unsigned_limbs(p, 64, count), *hasse))
     degrees = "FP_AND_FP2" if p % 4 == 3 else "FP_ALONE"
-    fma_kind, ifma_kind = ("WIDE" if layouts[key].looped else "NARROW" for key in ("fma", "ifma"))
-    arguments = f"{name}, {degrees}, {fma_kind}, {ifma_kind}, {p.bit_length()}, {lists}"
-    return f'#include "c/prime.h"\nDEFINE_PRIME({arguments})\n'
+    kinds = "".join(f"#define KIND_OF_{key} {layout.kind}\n" for key, layout in layouts.items())
+    arguments = f"{name}, {degrees}, {p.bit_length()}, {lists}"
+    return f'#include "c/prime.h"\n{kinds}DEFINE_PRIME({arguments})\n'
 
 
 def files_of(name: str, p: int) -> dict[str, str]:

@@ -6,20 +6,12 @@ where such a reduction would not fit the registers, and in a looped core.
 """
 
 import looped
-from layout import Layout, require
+from layout import MIN_PRODUCT, Layout, prove_unsigned_sums, require
 
-MIN_PRODUCT = 36  # lets a formula multiply values of weight 3 over Fp2
 MAX_UNROLLED = 16
 ACCUMULATORS = 25  # registers
 BLOCKS = range(5, 13)
 RATES = looped.Rates(term=2, row=0.5, latency=12, strip=2, karatsuba=12)  # 18 on Zen 4, 7 modelled
-
-
-def prove_linear(layout: Layout) -> None:
-    require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
-
-    # A reduced sum allows its estimate an error of p/2.  That and its bound each lose under 3.
-    require(12 <= layout.leading < 1 << 60, "the leading bits of a sum estimate its quotient by p")
 
 
 def prove(layout: Layout) -> None:
@@ -36,7 +28,7 @@ def prove(layout: Layout) -> None:
     product = (layout.limbs // 2 + layout.limbs + 2) * term
     column = 2 * product + len(layout.modulus) * term + (1 << (63 - layout.radix)) + half
     require(column < 1 << 63, "a column of two products and a reduction fits 63 bits")
-    prove_linear(layout)
+    prove_unsigned_sums(layout)
 
 
 def prove_looped(layout: Layout) -> None:
@@ -48,7 +40,7 @@ def prove_looped(layout: Layout) -> None:
         column = 4 * column + 2 * limb + 1
     row = 2 * layout.block * limb + (1 << (63 - layout.radix))
     require(2 * column + row < 1 << 63, "a column of two products and a reduction fits 63 bits")
-    prove_linear(layout)
+    prove_unsigned_sums(layout)
 
 
 def pairs_fit(layout: Layout) -> bool:

@@ -5,7 +5,7 @@ import itertools
 import struct
 from collections.abc import Iterable
 
-from layout import LEADING_BITS, Layout, unsigned_limbs
+from layout import Layout, unsigned_limbs
 
 WINDOW_BITS = 4
 DIGIT_BITS = 30  # of asm/plain/divsteps.inc
@@ -71,7 +71,7 @@ def include_file(layout: Layout) -> str:
         "RADIX": radix,
         "LIMBS": layout.limbs,
         "TOP_LIMB": layout.top_limb,
-        "LEADING_BITS": LEADING_BITS,
+        "LEADING_BITS": layout.leading_bits,
         "BLOCK": layout.block,
         "LEVELS": layout.levels,
         "UNIT": layout.unit,
@@ -104,6 +104,11 @@ def include_file(layout: Layout) -> str:
         "P_DIGIT_INVERSE": words([pow(p, -1, 1 << DIGIT_BITS)]),
         "WINDOWS": ", ".join(map(str, steps)),
     }
+    for name, own in layout.own_constants().items():
+        if isinstance(own, int):
+            numbers[name] = own
+        else:
+            lists[name] = words(own)
     lines = [f"%assign {name} {value}" for name, value in numbers.items()]
     lines += [f"%define DATA_{name} {value}" for name, value in lists.items()]
     return "\n".join(lines) + "\n"

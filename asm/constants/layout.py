@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 # No formula builds a heavier value, and the table of multiples of p ends here.
 WEIGHT_CAP = 12
-LEADING_BITS = 12  # of the second limb from the top, in an estimate of a quotient by p
+LEADING_BITS = 12  # at most, of the second limb from the top, in an estimate of a quotient by p
+MIN_PRODUCT = 36  # lets a formula multiply values of weight 3 over Fp2
 
 
 class UnprovedError(Exception):
@@ -46,11 +47,14 @@ class Layout:
     signed: bool = False
     block: int = 0  # the limbs in a strip of a looped core; 0 for an unrolled one
     levels: int = 0  # of Karatsuba's method, above those strips
+    lane_bits: int = 64  # of the integer that holds a limb
 
     @property
-    def looped(self) -> bool:
-        """A looped core has no narrow tables."""
-        return self.block > 0
+    def kind(self) -> str:
+        """The set of tables, by its name in c/prime.h.  A looped core has no narrow ones."""
+        if self.radix == 64:
+            return "SCALAR"
+        return "HALVES" if self.lane_bits == 32 else "WIDE" if self.block else "NARROW"
 
     @property
     def montgomery(self) -> int:
@@ -77,9 +81,15 @@ class Layout:
         return min(self.limbs - 1, (4 * WEIGHT_CAP * self.p).bit_length() // self.radix)
 
     @property
+    def leading_bits(self) -> int:
+        """So many that 4p, cut off that far below its top limb, still fits a signed lane."""
+        in_top_limb = self.p.bit_length() - self.radix * self.top_limb
+        return min(LEADING_BITS, self.lane_bits - 4 - in_top_limb)
+
+    @property
     def leading(self) -> int:
-        """The part of p in the top limb, with LEADING_BITS of the one below."""
-        return self.p >> (self.radix * self.top_limb - LEADING_BITS)
+        """The part of p in the top limb, with leading_bits of the one below."""
+        return self.p >> (self.radix * self.top_limb - self.leading_bits)
 
     @property
     def zero_limbs(self) -> int:
@@ -104,3 +114,19 @@ class Layout:
     def column(self, k: int) -> list[tuple[int, int]]:
         """The pairs of limb indices whose product falls in column k."""
         return [(i, k - i) for i in range(self.limbs) if 0 <= k - i < self.limbs]
+
+    def own_constants(self) -> dict[str, int | list[int]]:
+        """Those that only this back end's multiplier reads, by their names in NASM."""
+        return {}
+
+
+def prove_unsigned_sums(layout: Layout) -> None:
+    """The bounds of asm/vector/unsigned.inc."""
+    require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
+    require(layout.radix <= layout.lane_bits - 3, "three limbs and a carry fit a signed lane")
+
+    # A reduced sum allows its estimate an error of p/2.  That and its bound each lose under 3.
+    require(
+        12 <= layout.leading < 1 << (layout.lane_bits - 4),
+        "the leading bits of a sum estimate its quotient by p",
+    )

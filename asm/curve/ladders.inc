@@ -12,6 +12,10 @@ ROUTINE scalar_bits
     xor     eax, eax
     %assign item 0
     %rep WIDTH
+        %if HALVES && item == LANES / 2
+            cmp     item_count, item
+            je      .done
+        %endif
         movzx   edx, byte [rdi]
         shr     edx, cl
         and     edx, 1
@@ -20,6 +24,7 @@ ROUTINE scalar_bits
         add     rdi, r8
         %assign item item + 1
     %endrep
+.done:
 ENDROUTINE
 
 KERNEL cswap_points, p, q, mask

@@ -21,7 +21,7 @@ ENDKERNEL
 
 ; The items whose integer in [0, p) is odd.
 KERNEL is_odd, a
-    LOCALS  words
+    RESERVE WORDS * WORD_ROW, words
     CALL    store, words, a
     CALL    low_bits, words
 ENDKERNEL
@@ -77,17 +77,18 @@ ENDKERNEL
 
 ; r = 1/a, and 0 for 0.
 KERNEL inv, r, a
-    LOCALS  words
+    RESERVE WORDS * WORD_ROW, words
     CALL    store, words, a
-    CALL    invert_words, words
+    ON_INTEGERS invert_words, words
     CALL    load, r, words
 ENDKERNEL
 
 KERNEL is_square, a
-    LOCALS  words
+    RESERVE WORDS * WORD_ROW, words
     VARIABLES square
     CALL    store, words, a
-    TEST    square, symbol_of_words, words
+    ON_INTEGERS symbol_of_words, words
+    TEST    square, low_bits, words
     CALL    is_zero, a
     or      rax, VARIABLE(square)
 ENDKERNEL

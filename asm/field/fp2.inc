@@ -37,7 +37,7 @@ ENDKERNEL
 ; Returns the items with both coordinates below p.  The others become zero.
 KERNEL load, r, words
     COMPLEX r
-    MEMBERS words, WORDS * LIMB, re, im
+    MEMBERS words, WORDS * WORD_ROW, re, im
     LOCALS  zero
     VARIABLES in_range
     TEST    in_range, load, r.re, words.re
@@ -51,7 +51,7 @@ ENDKERNEL
 
 KERNEL store, words, a
     COMPLEX a
-    MEMBERS words, WORDS * LIMB, re, im
+    MEMBERS words, WORDS * WORD_ROW, re, im
     CALL    store, words.re, a.re
     CALL    store, words.im, a.im
 ENDKERNEL

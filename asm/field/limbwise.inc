@@ -93,7 +93,7 @@ ROUTINE shuffle
 ENDROUTINE
 %endif
 
-%if DEGREE == 1 && (BLOCK || !VECTOR)
+%if DEGREE == 1 && (BLOCK || !VECTOR) && !HALVES
 ; r = a + b for wide values, with the limbs carried.
 ROUTINE wide_add
     PREPARE_CARRIES

@@ -5,16 +5,22 @@
 
 %if DEGREE == 1
 
+%if !HALVES
 ROUTINE carry_wide
     PREPARE_CARRIES
     CARRY_LIMBS 2 * LIMBS, rdi, rdi
 ENDROUTINE
+%endif
 
 %macro SUM_PRODUCT 3
-    PRODUCT %1, %2, %3
-    %if VECTOR && !(DOUBLES && LEVELS)  ; scalar products, and fma's after COMBINE, come carried
-        PASS    %1
-        INVOKE  BODY(fp, carry_wide)
+    %if HALVES                          ; a sum has narrower lanes than a wide value
+        PRODUCT %1, %2, %3, carried_product
+    %else
+        PRODUCT %1, %2, %3
+        %if VECTOR && !(DOUBLES && LEVELS)      ; scalar products, and fma's after COMBINE, come carried
+            PASS    %1
+            INVOKE  BODY(fp, carry_wide)
+        %endif
     %endif
     %assign weight_of_%1 1
 %endmacro
@@ -51,9 +57,13 @@ ENDKERNEL
 KERNEL sum_reduce, r, sum
     MEMBERS sum, ELEMENT, low, high
     WIDES   lower
-    MEMBERS lower, ELEMENT, low, high
-    COPY    lower.low, sum.low
-    CONSTANT lower.high, zero
+    %if HALVES
+        CALL    widen, lower, sum.low
+    %else
+        MEMBERS lower, ELEMENT, low, high
+        COPY    lower.low, sum.low
+        CONSTANT lower.high, zero
+    %endif
     REDUCE  r, lower
     ADD     r, r, sum.high
 ENDKERNEL

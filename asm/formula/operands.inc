@@ -94,9 +94,9 @@
     RESERVE ELEMENT, %1
 %endmacro
 
-; Unreduced products.
+; Unreduced products, whose columns have 64 bits.
 %macro WIDES 1+
-    RESERVE 2 * ELEMENT, %1
+    RESERVE 2 * ELEMENT * 8 / LANE_BYTES, %1
 %endmacro
 
 %macro MEMBERS 3-*                      ; operand, bytes of each member, members

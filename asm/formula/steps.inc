@@ -177,10 +177,10 @@
 %endmacro
 
 ; Lazy reduction, over Fp only: PRODUCT wide, a, b; REDUCE r, wide; MULADD r, a, b, wide.
-%macro PRODUCT 3
+%macro PRODUCT 3-4 product
     FIT_FACTORS %2, %3, PRODUCT_LIMIT / 2
     PASS    %1, %2, %3
-    INVOKE  BODY(GROUND, product)
+    INVOKE  BODY(GROUND, %4)
     %assign weight_of_%1 weight_of_%2 * weight_of_%3
 %endmacro
 

@@ -56,19 +56,21 @@ section .text
 
 %macro MAKE_DIVISIBLE 2                 ; sum, multiple of p
     INT_MOV term, %1
-    INT_MUL term, EVERY_LANE(p_digit_inverse)
+    BY_CONSTANT MUL, term, p_digit_inverse
     INT_ADD term, %2
-    INT_AND term, EVERY_LANE(digit_mask)
+    BY_CONSTANT AND, term, digit_mask
     INT_SUB %2, term
 %endmacro
 
 %macro END_DIGIT 4                      ; modular, sum, multiple of p, address or none
     %if %1
-        ADD_TERM %2, %3, MUL, EVERY_LANE(rsi)
+        INT_MOV term, %3
+        BY_CONSTANT MUL, term, rsi
+        INT_ADD %2, term
     %endif
     %ifnidn %4, none
         INT_MOV term, %2
-        INT_AND term, EVERY_LANE(digit_mask)
+        BY_CONSTANT AND, term, digit_mask
         INT_MOV [%4], term
     %endif
     INT_SAR %2, DIGIT_BITS
@@ -139,7 +141,7 @@ ENDROUTINE
     INT_MOV term, %2
     INT_SAR term, 63
     INT_XOR term, %1
-    INT_AND term, EVERY_LANE(integer_one)
+    BY_CONSTANT AND, term, integer_one
     INT_ADD %1, term
 %endmacro
 
@@ -178,7 +180,7 @@ ENDROUTINE
     INT_AND negates, is_odd_g           ; from here on: f takes the old g
     INT_XOR minus_delta, negates
     INT_SUB minus_delta, negates
-    INT_SUB minus_delta, EVERY_LANE(integer_one)
+    BY_CONSTANT SUB, minus_delta, integer_one
     %if %1
         INT_MOV old_f, low_f
     %endif
@@ -210,13 +212,13 @@ ENDROUTINE
     RESERVE NUMBER, f, g
     RESERVE LIMB, kept_delta
     PASS    g, words
-    REGROUP DIGITS, DIGIT_BITS, WORDS, 64
+    REGROUP digits, words
     PASS    f
     lea     rsi, [p_digits]
     mov     ecx, DIGITS
 %%digit:
     INT_SET term, 0
-    INT_ADD term, EVERY_LANE(rsi)
+    BY_CONSTANT ADD, term, rsi
     INT_MOV [rdi], term
     add     rsi, 8
     add     rdi, LIMB
@@ -245,7 +247,7 @@ KERNEL invert_words, words
     INT_MOV entry_u, [rsp + distance_of_f + TOP_DIGIT]
     INT_SAR entry_u, 63
     INT_ADD entry_u, entry_u
-    INT_ADD entry_u, EVERY_LANE(integer_one)
+    BY_CONSTANT ADD, entry_u, integer_one
     INT_SHL entry_u, DIGIT_BITS
     INT_SET entry_v, 0
     PASS    d
@@ -254,10 +256,10 @@ KERNEL invert_words, words
     PASS    d
     INVOKE  BODY(FIELD, apply_mod_p)
     PASS    words, d
-    REGROUP WORDS, 64, DIGITS, DIGIT_BITS
+    REGROUP words, digits
 ENDKERNEL
 
-; Returns the items whose words, which it destroys, are a square mod p.  Zero gives either answer.
+; Makes the lowest word odd if the words are a square mod p, and else even.  Zero gives either answer.
 ;
 ; Reciprocity has one more factor -1 each time that f turns negative, which the lowest bits do not
 ; show.  But the row of f only ever turns one way, by less than half a turn.  So in a jump f changes
@@ -275,12 +277,11 @@ KERNEL symbol_of_words, words
         COUNT_SIGN crossings, [rsp + distance_of_f + TOP_DIGIT]
         INT_MOV [rsp + distance_of_sign_changes], crossings
     ENDREPEAT jumps
-    INT_ADD crossings, EVERY_LANE(integer_one)
+    BY_CONSTANT ADD, crossings, integer_one
     INT_XOR flips, crossings
     INT_SAR flips, 1
     PASS    words
     INT_MOV [rdi], flips
-    INVOKE  BODY(FIELD, low_bits)
 ENDKERNEL
 
 %undef term

@@ -1,5 +1,8 @@
 ; Signed 64-bit integers, one in each lane: the same operations on a scalar and a vector back end.
 ; Each takes a destination and a source.  They leave rcx, rsi and rdi alone.
+; BY_CONSTANT ADD, r, address is INT_ADD with the one word at that address for every lane.
+;
+; On avx2 a vector holds four such integers, so whatever uses them runs once for each half of the lanes.
 
 %define integer(=k) integer_ %+ k
 
@@ -13,7 +16,8 @@
 %endmacro
 
 %if VECTOR
-    NAME_INTEGERS zmm0, zmm1, zmm2, zmm3, zmm4, zmm5, zmm6, zmm7, zmm8, zmm9, zmm10
+    NAME_INTEGERS vector(0), vector(1), vector(2), vector(3), vector(4), vector(5), vector(6), \
+                  vector(7), vector(8), vector(9), vector(10)
 
     %macro IN_PLACE 3
         %1      %2, %2, %3
@@ -26,25 +30,36 @@
 
     %macro INT_SET 2
         mov     rax, %2
-        vpbroadcastq %1, rax
+        BROADCAST_QUADWORD %1, rax
     %endmacro
 
-    %define EVERY_LANE(address) [address]{1to8}
-    %define INT_MOV vmovdqu64
+    %macro BY_CONSTANT 3
+        %if HALVES
+            vpbroadcastq spare_ymm, [%3]
+            INT_%1  %2, spare_ymm
+        %else
+            INT_%1  %2, [%3]{1to8}
+        %endif
+    %endmacro
+
+    %define INT_MOV MOVE_UNALIGNED
     %define INT_ADD IN_PLACE vpaddq,
     %define INT_SUB IN_PLACE vpsubq,
     %define INT_MUL IN_PLACE vpmuldq,   ; exact for 32-bit factors; else only in its low 32 bits
-    %define INT_AND IN_PLACE vpandq,
-    %define INT_XOR IN_PLACE vpxorq,
+    %define INT_AND IN_PLACE BITS_AND,
+    %define INT_XOR IN_PLACE BITS_XOR,
     %define INT_SHL IN_PLACE vpsllq,
     %define INT_SHR IN_PLACE vpsrlq,
-    %define INT_SAR IN_PLACE vpsraq,
+    %define INT_SAR QUADWORD_SAR
     %define INT_SHL_BY_CL(x) SHIFT_BY_CL vpsllq, x
     %define INT_SHR_BY_CL(x) SHIFT_BY_CL vpsrlq, x
 %else
     NAME_INTEGERS rbx, r12, r13, r14, r15, rax, rdx, r8, r9, r10, r11
 
-    %define EVERY_LANE(address) [address]
+    %macro BY_CONSTANT 3
+        INT_%1  %2, [%3]
+    %endmacro
+
     %define INT_SET mov
     %define INT_MOV mov
     %define INT_ADD add
@@ -58,3 +73,16 @@
     %define INT_SHL_BY_CL(x) shl x, cl
     %define INT_SHR_BY_CL(x) shr x, cl
 %endif
+
+; ON_INTEGERS routine, words.  Calls a routine that works on those integers, for every item.
+%macro ON_INTEGERS 2
+    CALL    %1, %2
+    %if HALVES
+        cmp     item_count, LANES / 2
+        je      %%done
+        PASS    %2
+        add     rdi, WORD_ROW / 2
+        INVOKE  BODY(GROUND, %1)
+    %%done:
+    %endif
+%endmacro

@@ -40,7 +40,7 @@ KERNEL poly_mul3, r, a, b
     SUMS    r
     COEFFICIENTS a, b
     LOCALS  s, t
-    WIDES   centre
+    RESERVE 2 * ELEMENT, centre
     TERM    r.0, a.0, b.0
     TERM    centre, a.1, b.1
     TERM    r.4, a.2, b.2
@@ -72,7 +72,7 @@ KERNEL poly_middle2, r, a, c
     SUMS    r
     COEFFICIENTS a, c
     LOCALS  s
-    WIDES   shared
+    RESERVE 2 * ELEMENT, shared
     ALONE   0, 1, 0, 1
     ALONE   1, 0, 2, 1
     SHARED  0, 1, 1, 0, 1
@@ -83,7 +83,7 @@ KERNEL poly_middle3, r, a, c
     SUMS    r
     COEFFICIENTS a, c
     LOCALS  s
-    WIDES   shared
+    RESERVE 2 * ELEMENT, shared
     ALONE   0, 2, 0, 1, 2
     ALONE   1, 1, 2, 1, 3
     ALONE   2, 0, 4, 2, 3

@@ -1,19 +1,28 @@
 ; What moves whole limbs between vectors and lanes, whatever a limb means.
 ; Secret masks only ever blend registers: no load or store is masked by one.
 
-%define vector(=k) zmm %+ k
+%if HALVES
+    %include "vector/ymm.inc"
+%else
+    %include "vector/zmm.inc"
+%endif
+
+%define v0 vector(0)
+%define v1 vector(1)
+%define v2 vector(2)
+%define v3 vector(3)
 
 ; In a narrow table, item k stands in lanes 2k and 2k + 1, and again every 2 * WIDTH lanes.
 %define FIRST_LANES (0x55 & ((1 << (2 * WIDTH)) - 1))
 
-; k1 = the lanes of the items in the mask.
+; mask_1 = the lanes of the items in the mask.
 %macro PREPARE_MASK 1
     %if NARROW
         mov     eax, FIRST_LANES
         pdep    %1, %1, eax
         imul    %1, 0xff / FIRST_LANES
     %endif
-    kmovb   k1, %1
+    SET_MASK mask_1, %1
 %endmacro
 
 ; eax = the items whose lanes are all in the mask eax.
@@ -29,62 +38,61 @@
 
 %macro LANE_MASK 2                      ; mask register, constant
     mov     eax, %2
-    kmovb   %1, eax
+    SET_MASK %1, eax
 %endmacro
 
 ; ---- Steps for EACH_LIMB
 
 %macro COPY_STEP 2
-    vmovdqa64 zmm0, LIMB_OF(%2)
-    vmovdqa64 LIMB_OF(%1), zmm0
+    MOVE    v0, LIMB_OF(%2)
+    MOVE    LIMB_OF(%1), v0
 %endmacro
 
 %macro CLEAR_STEP 1
     vpxor   xmm0, xmm0, xmm0
-    vmovdqa64 LIMB_OF(%1), zmm0
+    MOVE    LIMB_OF(%1), v0
 %endmacro
 
 %macro CONSTANT_STEP 2
-    vpbroadcastq zmm0{k1}{z}, WORD_OF(%2)
-    vmovdqa64 LIMB_OF(%1), zmm0
+    BROADCAST_TO_LANES v0, mask_1, WORD_OF(%2)
+    MOVE    LIMB_OF(%1), v0
 %endmacro
 
 %macro SELECT_STEP 3
-    vmovdqa64 zmm0, LIMB_OF(%2)
-    vmovdqa64 zmm1, LIMB_OF(%3)
-    vpblendmq zmm0{k1}, zmm1, zmm0
-    vmovdqa64 LIMB_OF(%1), zmm0
+    MOVE    v0, LIMB_OF(%2)
+    MOVE    v1, LIMB_OF(%3)
+    BLEND   v0, mask_1, v1, v0
+    MOVE    LIMB_OF(%1), v0
 %endmacro
 
 %macro CSWAP_STEP 2
-    vmovdqa64 zmm0, LIMB_OF(%1)
-    vmovdqa64 zmm1, LIMB_OF(%2)
-    vpblendmq zmm2{k1}, zmm0, zmm1
-    vpblendmq zmm3{k1}, zmm1, zmm0
-    vmovdqa64 LIMB_OF(%1), zmm2
-    vmovdqa64 LIMB_OF(%2), zmm3
+    MOVE    v0, LIMB_OF(%1)
+    MOVE    v1, LIMB_OF(%2)
+    BLEND   v2, mask_1, v0, v1
+    BLEND   v3, mask_1, v1, v0
+    MOVE    LIMB_OF(%1), v2
+    MOVE    LIMB_OF(%2), v3
 %endmacro
 
 %macro SHUFFLE_STEP 2
-    vmovdqa64 zmm0, LIMB_OF(%1)
-    vmovdqa64 zmm1, LIMB_OF(%2)
-    vpermq  zmm0{k1}, zmm2, zmm1
-    vmovdqa64 LIMB_OF(%1), zmm0
+    MOVE    v0, LIMB_OF(%1)
+    MOVE    v1, LIMB_OF(%2)
+    PERMUTE_INTO_LANES v0, mask_1, v2, v1
+    MOVE    LIMB_OF(%1), v0
 %endmacro
 
 %macro GATHER_BITS_STEP 1
-    vporq   zmm0, zmm0, LIMB_OF(%1)
+    BITS_OR v0, v0, LIMB_OF(%1)
 %endmacro
 
 %macro CORE_CONSTANT 1
-    LANE_MASK k1, 0xff / (1 + 2 * (NARROW && DEGREE == 2))      ; the lanes of re
+    LANE_MASK mask_1, 0xff / (1 + 2 * (NARROW && DEGREE == 2))  ; the lanes of re
     EACH_LIMB LIMBS, CONSTANT_STEP %1, rsi
 %endmacro
 
 %macro CORE_SHUFFLE 0                   ; (r, a, from, mask, vectors)
-    vmovq   xmm2, rdx
-    vpmovzxbq zmm2, xmm2
-    kmovb   k1, ecx
+    SET_PERMUTATION 2, rdx
+    SET_MASK mask_1, ecx
 %%next:
     sub     r8, 1
     jc      %%done
@@ -101,9 +109,9 @@
 
 %macro END_BLANK_TEST 0
     %if DOUBLES
-        vpaddq  zmm0, zmm0, zmm0        ; drops the sign of -0
+        LANE_ADD v0, v0, v0             ; drops the sign of -0
     %endif
-    vptestnmq k1, zmm0, zmm0
-    kmovb   eax, k1
+    ZERO_LANES mask_1, v0
+    GET_MASK eax, mask_1
     ITEMS_OF_LANES
 %endmacro

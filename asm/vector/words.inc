@@ -1,4 +1,4 @@
-; Between 64-bit words and limbs, in eight lanes.  Word k of every lane is one vector.
+; Between 64-bit words and limbs, in eight lanes.  Word k of every lane is one row of 64 bytes.
 
 section .rodata
 align 8, db 0
@@ -6,78 +6,73 @@ limb_mask:  dq (1 << RADIX) - 1
 p_integers: dq DATA_P_INTEGERS
 section .text
 
-%macro COMPARE_STEP 2                   ; k1 = the lanes where the words so far are below the constant
-    vmovdqu64 zmm0, LIMB_OF(%1)
-    vpcmpuq k2, zmm0, WORD_OF(%2){1to8}, 1                      ; below
-    vpcmpuq k3, zmm0, WORD_OF(%2){1to8}, 0                      ; equal: the lower words decide
-    kandb   k1, k1, k3
-    korb    k1, k1, k2
-%endmacro
+%if HALVES
+    %include "vector/ymm_words.inc"
+%else
+    %include "vector/zmm_words.inc"
+%endif
 
-%macro ADMIT_STEP 1                     ; an integer becomes a limb, or zero outside k1
-    vmovdqa64 zmm0, LIMB_OF(%1)
-    vmovdqa64 zmm0{k1}{z}, zmm0
+%macro ADMIT_STEP 1                     ; an integer becomes a limb, or zero outside mask_1
+    MOVE    v0, LIMB_OF(%1)
+    KEEP_LANES v0, mask_1
     %if DOUBLES
-        vcvtqq2pd zmm0, zmm0
-        CARRY   zmm0, 0, this_limb
+        vcvtqq2pd v0, v0
+        CARRY   v0, 0, this_limb
     %endif
-    vmovdqa64 LIMB_OF(%1), zmm0
+    MOVE    LIMB_OF(%1), v0
 %endmacro
 
-; Stores zmm0 as an integer limb, with the carry in zmm1 running behind.  The last stays in zmm0.
+; Stores v0 as an integer limb, with the carry in v1 running behind.  The last stays in v0.
 %macro STORE_CARRIED 1
     %if this_limb
-        vpaddq  zmm0, zmm0, zmm1
+        LANE_ADD v0, v0, v1
     %endif
     %if this_limb < last_limb
-        vpsraq  zmm1, zmm0, RADIX
-        vpandq  zmm0, zmm0, [limb_mask]{1to8}
+        LANE_SAR v1, v0, RADIX
+        WITH_CONSTANT BITS_AND, v0, v0, [limb_mask]
     %endif
-    vmovdqa64 LIMB_OF(%1), zmm0
+    MOVE    LIMB_OF(%1), v0
 %endmacro
 
 %macro BELOW_P_STEP 2                   ; a, p
     %if DOUBLES
-        vcvtpd2qq zmm0, LIMB_OF(%1)
+        vcvtpd2qq v0, LIMB_OF(%1)
     %else
-        vmovdqa64 zmm0, LIMB_OF(%1)
-        vpsubq  zmm0, zmm0, WORD_OF(%2){1to8}
+        MOVE    v0, LIMB_OF(%1)
+        WITH_CONSTANT LANE_SUB, v0, v0, WORD_OF(%2)
     %endif
     STORE_CARRIED %1
 %endmacro
 
-%macro RESTORE_STEP 2                   ; adds p in the lanes of k1
-    vmovdqa64 zmm0, LIMB_OF(%1)
-    vpbroadcastq zmm2, WORD_OF(%2)
-    vpaddq  zmm0{k1}, zmm0, zmm2
+%macro RESTORE_STEP 2                   ; adds p in the lanes of mask_1
+    MOVE    v0, LIMB_OF(%1)
+    BROADCAST v2, WORD_OF(%2)
+    IN_LANES LANE_ADD, v0, mask_1, v2
     STORE_CARRIED %1
 %endmacro
 
 %macro CONVERSION_ROUTINES 0
 ; r = the integer in `words` if it is below p, else 0.  Returns the lanes where it is.
 ROUTINE from_words
-    kxorb   k1, k1, k1
-    lea     rcx, [p_words]
-    EACH_LIMB WORDS, COMPARE_STEP rsi, rcx
-    REGROUP LIMBS, RADIX, WORDS, 64
+    LANES_BELOW_P
+    WORDS_TO_LIMBS
     PREPARE_CARRIES
     EACH_LIMB LIMBS, ADMIT_STEP rdi - FP_BYTES
-    kmovb   eax, k1
+    GET_MASK eax, mask_1
 ENDROUTINE
 
-; words = a mod p, for a product with 1, which lies in [0, p] or, in doubles, in (-p, p).
+; words = a mod p, for a product with 1, which lies in [0, 2p) or, in doubles, in (-p, p).
 ; Unsigned, p is taken off first.  Then p is added where the value is negative.  a is destroyed.
 ROUTINE to_words
     lea     rcx, [p_integers]
     EACH_LIMB LIMBS, BELOW_P_STEP rsi, rcx
-    vpmovq2m k1, zmm0
+    NEGATIVE_LANES mask_1, v0
     EACH_LIMB LIMBS, RESTORE_STEP rsi, rcx
-    REGROUP WORDS, 64, LIMBS, RADIX
+    LIMBS_TO_WORDS
 ENDROUTINE
 
 ROUTINE low_bits
-    vpsllq  zmm0, [rdi], 63
-    vpmovq2m k1, zmm0
-    kmovb   eax, k1
+    ODD_LANES
+    GET_MASK eax, mask_1
 ENDROUTINE
 %endmacro

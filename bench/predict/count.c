@@ -35,7 +35,7 @@ static unsigned count(velu8_layout layout, size_t kernel, untyped *function, con
     return ((any_kernel *)function)(a[0], a[1], a[2], a[3], a[4], a[5]);
 }
 
-#define EACH_LAYOUT(X, name) X(name, 0) X(name, 1) X(name, 2) X(name, 3) X(name, 4)
+#define EACH_LAYOUT(X, name) X(name, 0) X(name, 1) X(name, 2) X(name, 3) X(name, 4) X(name, 5)
 #define COUNTER(name, layout)                                                                      \
     static unsigned name##_on_##layout(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d,         \
                                        uintptr_t e, uintptr_t f)                                   \
@@ -49,7 +49,7 @@ static unsigned count(velu8_layout layout, size_t kernel, untyped *function, con
 
 static void make_counting(const velu8_field *real)
 {
-    model = real->table->lanes > 1 ? model_field_of(real, true) : real;
+    model = backend >= VELU8_FMA ? model_field_of(real) : real;
     counting = *model;
     for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++)
         if (model->layouts[layout]) {
@@ -146,7 +146,7 @@ static void print_row(size_t kernel, const char *name, const char *parameters, s
     for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++)
         if (counts[layout][kernel].calls)
             printf("%s_%s_%s %s %f %f\n", counting.prime->name,
-                   velu8_backend_name(layout == VELU8_SCALAR ? VELU8_ADX : backend),
+                   velu8_backends[layout == VELU8_SCALAR ? velu8_backends[backend].scalar : backend].name,
                    kernel_field_name(&tables[layout]), name,
                    (double)counts[layout][kernel].calls / (double)items,
                    size ? (double)counts[layout][kernel].arguments[position] / (double)items : 0);
@@ -155,14 +155,12 @@ static void print_row(size_t kernel, const char *name, const char *parameters, s
 int main(int argc, char **argv)
 {
     const size_t items = argc == 4 ? strtoul(argv[3], NULL, 10) : 0;
-    backend = VELU8_ADX;
-    while (items && backend < VELU8_BACKENDS && strcmp(argv[1], velu8_backend_name(backend)) != 0)
-        backend++;
-    if (items < 1 || items > VELU8_LANES || backend == VELU8_BACKENDS) {
-        fputs("usage: count adx|fma|ifma SIKE_SET|CSIDH_SET|ELL 1..8\n", stderr);
+    if (items < 1 || items > VELU8_LANES ||
+        velu8_backend_find(&backend, argv[1]) == VELU8_ERR_BACKEND_UNKNOWN) {
+        fputs("usage: count adx|avx2|fma|ifma SIKE_SET|CSIDH_SET|ELL 1..8\n", stderr);
         return 2;
     }
-    require(backend > VELU8_ADX || velu8_backend_runs(backend) ? VELU8_OK
+    require(backend >= VELU8_FMA || velu8_backend_runs(backend) ? VELU8_OK
                                                                : VELU8_ERR_BACKEND_UNSUPPORTED);
 
     const uint32_t ell = (uint32_t)strtoul(argv[2], NULL, 10);

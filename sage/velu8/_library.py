@@ -182,7 +182,7 @@ def name_of(prime: str | SupportsIndex) -> str:
 
 
 def backend() -> str:
-    """The back end in use: "ifma", "fma", "adx" or "base"."""
+    """The back end in use: "ifma", "fma", "avx2", "adx" or "base"."""
     _primes()  # raises if VELU8_BACKEND names one that cannot run
     name: bytes = lib.velu8_backend()
     return name.decode()

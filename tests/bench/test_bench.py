@@ -61,7 +61,7 @@ def test_filters_keep_only_their_rows():
 def test_every_back_end_is_measured_or_reported_as_skipped():
     result = bench("--json", "--backend=", "--kernel=mul")
     measured = {row["backend"] for row in json.loads(result.stdout)["rows"]}
-    for backend in ("ifma", "fma", "adx", "base"):
+    for backend in ("ifma", "fma", "avx2", "adx", "base"):
         assert (backend in measured) != (f"skipping {backend}" in result.stderr)
 
 

@@ -77,7 +77,7 @@ static struct {
 static void watch(void (*function)(void), size_t place)
 {
     uint8_t *seen = now.seen + place * (REGISTER_BYTES + now.depth);
-    observe(function, seen, now.depth, velu8_widest_registers() != VELU8_XMM);
+    observe(function, seen, now.depth, velu8_cpu_has(VELU8_CPU_AVX) != 0);
     memset(seen + XSAVE_HEADER, 0, 64);
 }
 

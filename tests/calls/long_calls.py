@@ -26,7 +26,8 @@ def variant(name, program):
         *each([f"--threads 2 {SECRET} csidh ctidh1024 1"], "adx"),
         *each(["--only csidh_shared csidh ctidh511 2"], "model"),
         *each(["--only csidh_action csidh csidh512-dummyfree 2"], "model"),
-        *each(["--only csidh_public csidh ctidh511 1"], "wide"),
+        *each([*FIELDS, *chains("stray"), "sike SIKEp377 2"], "avx2"),
+        *each(["--only csidh_public csidh ctidh511 1"], "haswell"),
     ],
 )
 def test_no_compiler_branches_on_a_secret(name, tables, subject):
@@ -57,7 +58,8 @@ def test_no_compiler_leaves_a_secret(name, subject):
         *each([*SIKE, *every_field(0, 4096), "stray p_test 1 3119 1 2 1"], "adx"),
         *each([f"{SECRET} csidh {name} 1" for name in LARGE_SETS], "adx"),
         *each([f"--only csidh_action csidh {name} 1" for name in CSIDH_512], "base"),
-        *each(["--only csidh_action csidh ctidh1024 1", "stray p_test 1 3119 1 2 1"], "wide"),
+        *each(["--only csidh_action csidh ctidh1024 1", "stray p_test 1 3119 1 2 1"], "haswell"),
+        *each([*every_field(0, 9999), *(case[:-1] + "8" for case in SIKE)], "avx2"),
     ],
 )
 def test_only_declassified_values_steer_any_set(tables, subject):

@@ -1,8 +1,8 @@
 /* For Valgrind's memcheck: each operation with its secrets and its randomness undefined, so that it
  * reports every branch and address that depends on them other than through velu8_declassify.
  *
- * SECRETS_ON picks the tables: base, adx (which Valgrind runs but hides), or model, where the glue
- * of the vector back ends runs over scalar kernels; wide is the same without narrow tables.
+ * SECRETS_ON picks the tables: base; adx and avx2, since Valgrind runs ADX but hides it; haswell,
+ * which is avx2 over base; or model, where the glue of AVX-512 runs over scalar kernels.
  * --plant declassifies nothing. */
 #include "../../c/declassify.h"
 #include "../support/fake_pool.h"
@@ -35,7 +35,7 @@ static void shuffle(void *r, const void *a, uint64_t from, unsigned mask, size_t
 
 static const velu8_field *modelled(const velu8_field *real)
 {
-    const velu8_field *model = model_field_of(real, !runs_on("wide"));
+    const velu8_field *model = model_field_of(real);
     model_shuffle = model->table->shuffle;
     ((velu8_table *)model->table)->shuffle = shuffle;
     return model;
@@ -51,7 +51,7 @@ WRAP(unsigned, velu8_declassify, (unsigned value))
 
 WRAP(velu8_status, velu8_backend_choose, (velu8_backend_id * backend))
 {
-    *backend = runs_on("adx") ? VELU8_ADX : VELU8_BASE;
+    *backend = runs_on("adx") ? VELU8_ADX : runs_on("avx2") ? VELU8_AVX2 : runs_on("haswell") ? VELU8_AVX2_BASE : VELU8_BASE;
     return VELU8_OK;
 }
 
@@ -59,7 +59,7 @@ WRAP(velu8_status, velu8_field_choose,
      (const velu8_field **found, const velu8_field fields[][2], unsigned degree))
 {
     const velu8_status status = __real_velu8_field_choose(found, fields, degree);
-    if (status == VELU8_OK && (runs_on("model") || runs_on("wide")))
+    if (status == VELU8_OK && runs_on("model"))
         *found = modelled(*found);
     return status;
 }

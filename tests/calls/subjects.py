@@ -53,7 +53,8 @@ def run(*command, **variables):
 
 def memcheck(tables, subject, program=BUILD / "tests/calls/secrets"):
     require("valgrind")
-    if tables == "adx" and cpu_lacks("adx"):
-        pytest.skip(cpu_lacks("adx"))
+    needs = {"adx": ["adx"], "avx2": ["adx", "avx2"], "haswell": ["avx2"]}
+    for reason in filter(None, map(cpu_lacks, needs.get(tables, []))):
+        pytest.skip(reason)
     options = ["-q", "--error-exitcode=9", "--exit-on-first-error=yes", "--max-stackframe=2000000"]
     return run("valgrind", *options, program, *subject.split(), SECRETS_ON=tables)

@@ -33,7 +33,9 @@ PROTOCOLS += [f"--threads 2 {ACTIONS} csidh ctidh511 1"]
         *each([f"--only !(*_public|*_shared|*_va*) csidh {name} 1" for name in CSIDH_512], "adx"),
         *each(["--threads 2 --only csidh_shared csidh ctidh511 1"], "base"),
         *each(["--only csidh_action csidh ctidh511 2"], "model"),
-        *each(["--siblings 2 stray csidh512 2 131 1 1 1"], "wide"),
+        *each([*FIELDS, *chains("stray"), "sike SIKEp434 4"], "avx2"),
+        *each(["--siblings 2 stray csidh512 2 131 1 1 1", "field ctidh1024 1"], "avx2"),
+        *each([f"--only csidh_action csidh ctidh511 {count}" for count in (1, 7)], "haswell"),
         *each(
             [f"{KEYS} csidh {name} 2" for name in ("ctidh1024", "ctidh2048", "sqale4096")], "base"
         ),
@@ -48,6 +50,7 @@ def test_only_declassified_values_steer_a_call(tables, subject):
     [
         *each([f"--only load {FIELDS[0]}", "--only csidh_sk_to_nibbles csidh csidh512 1"], "base"),
         *each(["stray p434 2 3 2 0 8"], "model"),
+        *each(["stray p434 2 3 2 0 8"], "avx2"),
     ],
 )
 def test_a_branch_on_a_secret_is_caught(tables, subject):

@@ -10,7 +10,7 @@ from subjects import FIELDS, each, run
 SUBJECTS = [
     FIELDS[-1],
     "--siblings 0 stray csidh512 1 131 1 1 2",
-    "--only *_keygen sike SIKEp434 2",
+    "--only *_keygen sike SIKEp434 4",
 ]
 SUBJECTS += ["--only *_@(keygen|vartime) csidh ctidh511 1", "--only @(mul|inv) field ctidh1024 1"]
 
@@ -34,14 +34,15 @@ def test_an_illegal_instruction_is_caught():
 
 
 @pytest.mark.parametrize("registers", ["xmm", "ymm"])
-def test_avx512_that_the_os_has_not_enabled_is_not_used(registers):
+def test_registers_that_the_os_has_not_enabled_are_not_used(registers):
     require("bochs")
 
     def in_bochs(backend, program, *arguments):
         options = [*bochs_command("tigerlake", backend), "--registers", registers]
         return run(*options, BASE.path(program), *arguments)
 
-    assert in_bochs("", "which_backend").stdout == b"adx 0 0\n"
+    best = b"avx2" if registers == "ymm" else b"adx"
+    assert in_bochs("", "which_backend").stdout == best + b" 0 0\n"
     assert in_bochs("fma", "which_backend").stdout == b"NULL 6 6\n"
     assert_passes(in_bochs("", "calls/leftovers", "--only", "mul", *FIELDS[0].split()))
 

@@ -128,15 +128,16 @@ bool choose_built_field(const char *prime, unsigned degree)
 
 bool use_backend(unsigned way)
 {
-    static unsigned native; /* CPUID is slow */
-    if (!native)
-        for (native = 1; native < VELU8_BACKENDS && velu8_backend_runs(native);)
-            native++;
-    forced = way <= native;
-    field = &fields_in_use[way < native ? way : VELU8_BASE][field_degree - 1];
-    if (way != native)
+    velu8_backend_id native[VELU8_BACKENDS + 1] = {VELU8_BASE};
+    unsigned count = 0;
+    for (velu8_backend_id backend = VELU8_BASE; backend < VELU8_BACKENDS; backend++)
+        if (velu8_backend_runs(backend))
+            native[count++] = backend;
+    forced = way <= count;
+    field = &fields_in_use[forced ? native[way] : VELU8_BASE][field_degree - 1];
+    if (way != count)
         return forced;
-    field = model_field_of(field, true);
+    field = model_field_of(field);
     if (is_planted("product")) {
         true_mul = field->table->mul;
         ((velu8_table *)field->table)->mul = wrong_mul;
@@ -154,7 +155,7 @@ void agree(unsigned way, void *first, const void *bytes, size_t size)
 void give_up(const char *condition, const char *file, int line)
 {
     fprintf(stderr, "%s:%d: on %s, this does not hold: %s\n", file, line,
-            field ? velu8_backend_name(field->backend) : "no field", condition);
+            field ? velu8_backends[field->backend].name : "no field", condition);
     abort();
 }
 

@@ -71,6 +71,6 @@ def test_the_tarball_builds_a_users_primes_with_their_compiler_and_flags(tree):
     assert build_and_list("clang")[0] == only_fp
 
     # A new value under the old name rebuilds that prime's objects, and no others.
-    objects = {f"linux_{part}" for part in ("base", "adx", "fma", "ifma", "fields")}
+    objects = {f"linux_{part}" for part in ("base", "adx", "avx2", "fma", "ifma", "fields")}
     changed = build_and_list("clang", PRIMES=f"linux={OTHER}")
     assert changed == ([("linux", "128", "Fp and Fp2")], objects)

@@ -9,14 +9,14 @@ from tools import INCLUDE, USER, output
 from unwind import faults
 
 BACKENDS = [runner.backend for runner in NATIVE]
-OBJECTS = [f"{prime}_{backend}" for prime in PRIMES for backend in BACKENDS]
-OBJECTS += [path.stem for path in sorted((ROOT / "asm").glob("*.asm")) if path.stem != "object"]
+OBJECTS = [f"kernels/{prime}_{backend}" for prime in PRIMES for backend in BACKENDS]
+OBJECTS += [f"asm/{path.stem}" for path in sorted(ROOT.glob("asm/*.asm")) if path.stem != "object"]
 BY_SIZE = sorted(PRIMES, key=lambda name: PRIMES[name].bits)
 
 
 @pytest.mark.parametrize("name", OBJECTS)
 def test_every_instruction_has_a_name_and_a_true_unwind_rule(name):
-    found, functions = faults(BUILD / f"asm/{name}.o")
+    found, functions = faults(BUILD / f"{name}.o")
     assert found == []
     assert functions > 0
 

@@ -14,6 +14,7 @@ INTEGER = re.compile(
     |vp(add|sub|abs|m(in|ax)[su]|mull|mulu?d|ro[lr]v?|s[lr]lv?|srav?|ternlog|blendm|testn?m)[dq]
     |vpmadd52[lh]uq|vpcmp(eq|gt|u)?[dq]|vpmov([sz]x[bwd]q|[dq]2m|m2[dq])|vblendmpd
     |vp?broadcast\w+|vperm(q|pd|ilpd|[it]2(q|pd))|vshuf(pd|[if]64x2)|vpshufd|valignq
+    |vpblend(d|vb)|vpermd|vpshufb|vpackssdw|vpmovmskb|vpmovzxbd
     |vp?unpck[lh](qdq|pd)|v(extract|insert)[if](128|64x[24])""",
     re.VERBOSE,
 )
@@ -28,5 +29,7 @@ VARIABLE_TIME = re.compile(r"i?div|bs[fr]")
 BASE = {Feature.INTEL8086, Feature.INTEL186, Feature.INTEL386, Feature.INTEL486, Feature.X64}
 BASE |= {Feature.CMOV, Feature.SSE, Feature.SSE2, Feature.MULTIBYTENOP, Feature.CET_IBT}
 ADX = BASE | {Feature.BMI2, Feature.ADX}
-FMA = ADX | {Feature.AVX, Feature.AVX2, Feature.AVX512F, Feature.AVX512DQ, Feature.AVX512VL}
-FEATURES = {"base": BASE, "adx": ADX, "fma": FMA, "ifma": FMA | {Feature.AVX512_IFMA}}
+AVX2 = BASE | {Feature.AVX, Feature.AVX2}
+FMA = ADX | AVX2 | {Feature.AVX512F, Feature.AVX512DQ, Feature.AVX512VL}
+IFMA = FMA | {Feature.AVX512_IFMA}
+FEATURES = {"base": BASE, "adx": ADX, "avx2": AVX2, "fma": FMA, "ifma": IFMA}

@@ -1,6 +1,6 @@
 """The functions of an object that C calls, with their declarations, and the check of them all.
 
-python3 tests/machine/objects.py build/asm/p434_ifma.o
+python3 tests/machine/objects.py build/kernels/p434_ifma.o
 """
 
 import re
@@ -18,7 +18,8 @@ TABLE = (ROOT / "c/table.h").read_text().partition("} velu8_table;")[0]
 MEMBERS = re.findall(r"^    uint32_t (\w+);", TABLE, re.M)
 
 # Functions outside the tables run on any CPU, but for these.
-NEEDS = {"velu8_keccak_x8": "fma", "velu8_erase_ymm": "fma", "velu8_erase_zmm": "fma"}
+NEEDS = {"velu8_keccak_x4": "avx2", "velu8_erase_ymm": "avx2"}
+NEEDS |= {"velu8_keccak_x8": "fma", "velu8_erase_zmm": "fma"}
 
 # Its stores go as deep as its argument says.  It reads nothing; tests/calls/leftovers.c runs it.
 UNBOUNDED = "velu8_erase_stack"

@@ -15,13 +15,13 @@ if importlib.util.find_spec("iced_x86"):
 else:
     pytestmark = pytest.mark.skip(f"the Python package iced-x86 {NOT_INSTALLED}")
 
-OBJECTS = [f"{prime}_{backend}" for prime in PRIMES for backend in NEEDS]
-OBJECTS += sorted({path.stem for path in ROOT.glob("asm/*.asm")} - {"object"})
+OBJECTS = [f"kernels/{prime}_{backend}" for prime in PRIMES for backend in NEEDS]
+OBJECTS += sorted({f"asm/{path.stem}" for path in ROOT.glob("asm/*.asm")} - {"asm/object"})
 
 
 @pytest.mark.parametrize("name", OBJECTS)
 def test_every_kernel_keeps_the_rules(name):
-    assert check_object(BUILD / "asm" / f"{name}.o") > 0
+    assert check_object(BUILD / f"{name}.o") > 0
 
 
 # ---- Planted faults.  Each is the body of f(r, a, mask, count), with "/" between its lines.
@@ -147,7 +147,8 @@ def test_the_stack_is_counted_through_calls_and_alignment(tmp_path):
 @pytest.mark.parametrize("backend", NEEDS)
 def test_a_branch_patched_into_a_shipped_kernel_is_caught(tmp_path, backend):
     """In a routine that only the ladders reach, where it has just read a byte of a scalar."""
-    shipped = BUILD / "asm" / f"{min(PRIMES, key=lambda name: PRIMES[name].bits)}_{backend}.o"
+    smallest = min(PRIMES, key=lambda name: PRIMES[name].bits)
+    shipped = BUILD / f"kernels/{smallest}_{backend}.o"
     keep_lowest_bit, leave_if_carry = bytes.fromhex("d3ea83e201"), bytes.fromhex("d1ea720090")
     code = shipped.read_bytes()
     assert keep_lowest_bit in code

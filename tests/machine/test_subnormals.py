@@ -5,13 +5,13 @@ import struct
 from pathlib import Path
 
 import pytest
-from runners import NATIVE, PRIMES, RUNNERS, Runner, assert_passes
+from runners import PRIMES, RUNNERS, Runner, assert_passes, cpu_lacks
 
 DENORMAL, UNDERFLOW = 0x100, 0x800
 INTEGER_ROUNDER = struct.pack("<d", 1.5 * 2**52)
 
 # Natively if possible.
-FMA = [r for r in RUNNERS if r.backend == "fma" and r.slow == bool(NATIVE[2].skip_reason)]
+FMA = [r for r in RUNNERS if r.backend == "fma" and r.slow == bool(cpu_lacks("fma"))]
 KERNELS = "@(load|store|add|sub|settle|mul|sqr|muladd|reduce|equal|sum_*)"
 
 

@@ -197,7 +197,8 @@ def steps_of(instruction, backend):
         raise FaultError(f"a CPU that runs {backend} may lack the instruction")
     registers = [instruction.op_register(k) for k in range(instruction.op_count)]
     legacy = instruction.encoding == x86.EncodingKind.LEGACY
-    if legacy and backend.endswith("fma") and any(map(RegisterExt.is_xmm, registers)):
+    vector_code = x86.CpuidFeature.AVX in FEATURES[backend]
+    if legacy and vector_code and any(map(RegisterExt.is_xmm, registers)):
         raise FaultError("a legacy SSE instruction sits in vector code")
     if floating and backend != "fma":
         raise FaultError("floating point is for the fma back end alone")

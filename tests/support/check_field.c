@@ -384,21 +384,23 @@ void check_cswap(void)
 void check_shuffle(void)
 {
     size_t bytes = kernel_shape_bytes(table, SHAPE_VECTORS);
-    size_t vector_words = (size_t)table->limbs * VELU8_LANES, words = bytes / sizeof(uint64_t);
+    const size_t each = table->lane_bytes, rows = bytes / each / VELU8_LANES;
     begin("shuffle");
     random_bytes(in(0), bytes);
     random_bytes(in(1), bytes);
     arguments.from = random_word() & 0x0707070707070707;
     arguments.mask = random_below(4) ? random_below(256) : 255;
-    arguments.vectors = 1 + random_below((unsigned)(words / vector_words));
+    arguments.vectors = 1 + random_below((unsigned)(rows / table->limbs));
     for (int pass = 0; pass < 2; pass++) {
         run();
-        const uint64_t *old = in(0), *a = in(1), *r = out(0);
-        for (size_t k = 0; k < words; k++) {
-            size_t lane = k % VELU8_LANES, source = k - lane + (arguments.from >> 8 * lane & 7);
-            bool moves = k < arguments.vectors * vector_words && arguments.mask >> lane & 1;
-            unsigned item = (unsigned)(table->width == VELU8_LANES ? lane : lane / 2);
-            expect(r[k] == (moves ? a[source] : old[k]), item % table->width, "a lane is wrong");
+        for (unsigned k = 0; k < VELU8_LANES; k++) {
+            const lane old = lane_at(in(0), k, each), r = lane_at(out(0), k, each);
+            const lane source = lane_at(in(1), arguments.from >> 8 * k & 7, each);
+            for (size_t row = 0; row < rows; row++) {
+                const bool moves = row < arguments.vectors * table->limbs && arguments.mask >> k & 1;
+                expect(raw(r, row) == raw(moves ? source : old, row),
+                       (table->narrow ? k / 2 : k) % table->width, "a lane is wrong");
+            }
         }
         memcpy(in(1), in(0), bytes);
     }

@@ -23,7 +23,7 @@ static void check_leaf(const char *kernel, unsigned na, unsigned nb, unsigned fi
                 if (first + k - j < nb)
                     expected = add(expected, mul(get(nth(in(1), j), item),
                                                  get(nth(in(2), first + k - j), item)));
-            expect(equal(get_wide(sum, item), expected), item, "the value is wrong");
+            expect(equal(get_sum(sum, item), expected), item, "the value is wrong");
             const char *broken = flaw(upper, item);
             expect(!broken, item, broken);
         }

@@ -55,7 +55,7 @@ static void check_linear(const char *kernel, number (*reference)(number, number)
     for (int pass = 0; pass < 2; pass++) {
         run();
         for (unsigned item = 0; item < table->width; item++) {
-            expect_number(0, item, reference(get_wide(in(1), item), get_wide(in(2), item)));
+            expect_number(0, item, reference(get_sum(in(1), item), get_sum(in(2), item)));
             expect_settled(item);
         }
         memcpy(in(2), in(1), 2 * (size_t)table->size);
@@ -78,5 +78,5 @@ void check_sum_reduce(void)
     draw_sum(1, 0);
     run();
     for (unsigned item = 0; item < table->width; item++)
-        expect_number(0, item, get_wide(in(1), item));
+        expect_number(0, item, get_sum(in(1), item));
 }

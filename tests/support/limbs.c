@@ -1,12 +1,10 @@
 #include "limbs.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "random.h"
 #include "unit.h"
 
-const velu8_table *table;
 static mpz_t r_inverse, least, most, value, term;
 
 void use_table(const velu8_prime *prime, const velu8_table *chosen)
@@ -24,55 +22,34 @@ void *nth(const void *elements, unsigned n)
     return (char *)elements + (size_t)n * table->size;
 }
 
-unsigned find_copies(size_t first[VELU8_LANES], unsigned length, unsigned item, unsigned part)
-{
-    first[0] = (size_t)part * length * table->lanes + item;
-    if (table->width == table->lanes)
-        return 1;
-    unsigned copies = 0;
-    for (unsigned lane = 0; lane < table->lanes; lane++)
-        if (lane / 2 % table->width == item && lane % table->degree == part)
-            first[copies++] = lane;
-    return copies;
-}
+/* ---- One lane's limbs ---- */
 
-/* ---- One lane's limbs, from a pointer to its lowest one ---- */
-
-static uint64_t *lane_of(const void *buffer, unsigned length, unsigned item, unsigned part)
+static lane limbs_of(const void *element, unsigned item, unsigned part)
 {
-    size_t first[VELU8_LANES];
-    find_copies(first, length, item, part);
-    return (uint64_t *)buffer + first[0];
-}
-
-static double as_double(const uint64_t *lane, size_t k)
-{
-    double limb;
-    memcpy(&limb, &lane[k * table->lanes], sizeof limb);
-    return limb;
+    return lane_of(element, table->limbs, item, part, table->lane_bytes);
 }
 
 /* Where limbs are doubles, `limb` is signed, and a zero takes either sign. */
-static void set_limb(uint64_t *lane, size_t k, uint64_t limb)
+static void set_limb(lane l, size_t k, uint64_t limb)
 {
     if (table->doubles) {
         double real = limb == 0 && random_below(2) ? -0.0 : (double)(int64_t)limb;
         memcpy(&limb, &real, sizeof limb);
     }
-    lane[k * table->lanes] = limb;
+    set_raw(l, k, limb);
 }
 
 /* value = the sum of the first `length` limbs. */
-static void read_lane(const uint64_t *lane, size_t length, bool is_signed)
+static void read_lane(lane l, size_t length, bool is_signed)
 {
     mpz_set_ui(value, 0);
     for (size_t k = length; k--;) {
         if (table->doubles)
-            mpz_set_d(term, isfinite(as_double(lane, k)) ? as_double(lane, k) : 0);
+            mpz_set_d(term, isfinite(as_double(l, k)) ? as_double(l, k) : 0);
         else if (is_signed)
-            mpz_set_si(term, (int64_t)lane[k * table->lanes]);
+            mpz_set_si(term, (int64_t)raw(l, k));
         else
-            mpz_set_ui(term, lane[k * table->lanes]);
+            mpz_set_ui(term, raw(l, k));
         mpz_mul_2exp(value, value, table->radix);
         mpz_add(value, value, term);
     }
@@ -95,24 +72,24 @@ static uint64_t limb_of(const mpz_t integer)
 }
 
 /* Splits `value`, which it destroys. */
-static void write_lane(uint64_t *lane)
+static void write_lane(lane l)
 {
     for (size_t k = 0; k + 1 < table->limbs; k++) {
         bool negative = table->doubles && mpz_tstbit(value, table->radix - 1);
         (negative ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(term, value, table->radix);
         (negative ? mpz_cdiv_q_2exp : mpz_fdiv_q_2exp)(value, value, table->radix);
-        set_limb(lane, k, limb_of(term));
+        set_limb(l, k, limb_of(term));
     }
-    set_limb(lane, table->limbs - 1, limb_of(value));
+    set_limb(l, table->limbs - 1, limb_of(value));
 }
 
 static void copy_lane(void *element, unsigned item, unsigned part)
 {
     size_t first[VELU8_LANES];
-    uint64_t *words = element;
+    const lane original = limbs_of(element, item, part);
     for (unsigned copy = find_copies(first, table->limbs, item, part); copy-- > 1;)
         for (size_t k = 0; k < table->limbs; k++)
-            words[first[copy] + k * table->lanes] = words[first[0] + k * table->lanes];
+            set_raw(lane_at(element, first[copy], table->lane_bytes), k, raw(original, k));
 }
 
 /* [least, most] = the values of a weight. */
@@ -139,7 +116,22 @@ number get(const void *element, unsigned item)
 {
     number r = {0};
     for (unsigned part = 0; part < table->degree; part++) {
-        read_lane(lane_of(element, table->limbs, item, part), table->limbs, false);
+        read_lane(limbs_of(element, item, part), table->limbs, false);
+        mpz_mul(value, value, r_inverse);
+        set_part(&r, part, value);
+    }
+    return r;
+}
+
+/* AVX-512 leaves signed columns. */
+static number get_double_length(const void *buffer, unsigned item, size_t bytes)
+{
+    number r = {0};
+    for (unsigned part = 0; part < table->degree; part++) {
+        const unsigned length = 2 * table->limbs;
+        read_lane(lane_of(buffer, length, item, part, bytes), length,
+                  table->lanes > 1 && table->lane_bytes == sizeof(uint64_t));
+        mpz_mul(value, value, r_inverse);
         mpz_mul(value, value, r_inverse);
         set_part(&r, part, value);
     }
@@ -148,15 +140,12 @@ number get(const void *element, unsigned item)
 
 number get_wide(const void *wide, unsigned item)
 {
-    number r = {0};
-    for (unsigned part = 0; part < table->degree; part++) {
-        const unsigned length = 2 * table->limbs;
-        read_lane(lane_of(wide, length, item, part), length, table->lanes > 1);
-        mpz_mul(value, value, r_inverse);
-        mpz_mul(value, value, r_inverse);
-        set_part(&r, part, value);
-    }
-    return r;
+    return get_double_length(wide, item, sizeof(uint64_t));
+}
+
+number get_sum(const void *sum, unsigned item)
+{
+    return get_double_length(sum, item, table->lane_bytes);
 }
 
 /* Moves `value` by a multiple of p to a random place in the range, most often to one end. */
@@ -172,11 +161,11 @@ static void move_into_range(void)
     mpz_addmul_ui(value, modulus, steps[random_below(LENGTH(steps))]);
 }
 
-static void write_montgomery(uint64_t *lane, const mpz_t integer)
+static void write_montgomery(lane l, const mpz_t integer)
 {
     mpz_mul_2exp(value, integer, (mp_bitcnt_t)table->radix * table->limbs);
     move_into_range();
-    write_lane(lane);
+    write_lane(l);
 }
 
 void put(void *element, unsigned item, number a)
@@ -184,7 +173,7 @@ void put(void *element, unsigned item, number a)
     set_range(1);
     for (unsigned part = 0; part < table->degree; part++) {
         mpz_t view;
-        write_montgomery(lane_of(element, table->limbs, item, part), get_part(view, &a, part));
+        write_montgomery(limbs_of(element, item, part), get_part(view, &a, part));
         copy_lane(element, item, part);
     }
 }
@@ -199,12 +188,12 @@ static void add_random_bit(void)
 void nudge(void *element, unsigned item)
 {
     unsigned part = random_below(table->degree);
-    uint64_t *lane = lane_of(element, table->limbs, item, part);
+    lane l = limbs_of(element, item, part);
     set_range(1);
-    read_lane(lane, table->limbs, false);
+    read_lane(l, table->limbs, false);
     add_random_bit();
     move_into_range();
-    write_lane(lane);
+    write_lane(l);
     copy_lane(element, item, part);
 }
 
@@ -268,35 +257,35 @@ static uint64_t pattern_limb(unsigned pattern, size_t k, size_t half)
 }
 
 /* Moves limb k, above which all are zero, as far up or down as the range allows. */
-static bool fit_limb(uint64_t *lane, size_t k, bool up)
+static bool fit_limb(lane l, size_t k, bool up)
 {
-    read_lane(lane, k, false);
+    read_lane(l, k, false);
     mpz_sub(term, up ? most : least, value);
     (up ? mpz_fdiv_q_2exp : mpz_cdiv_q_2exp)(term, term, k * table->radix);
     bool unbounded = table->doubles && k + 1 == table->limbs;
     if (!unbounded && mpz_cmpabs_ui(term, greatest_limb()) > 0)
-        set_limb(lane, k, mpz_sgn(term) > 0 ? greatest_limb() : least_limb());
+        set_limb(l, k, mpz_sgn(term) > 0 ? greatest_limb() : least_limb());
     else
-        set_limb(lane, k, table->doubles || mpz_sgn(term) > 0 ? limb_of(term) : 0);
-    read_lane(lane, k + 1, false);
+        set_limb(l, k, table->doubles || mpz_sgn(term) > 0 ? limb_of(term) : 0);
+    read_lane(l, k + 1, false);
     return in_range();
 }
 
-static void craft_limbs(uint64_t *lane, unsigned pattern)
+static void craft_limbs(lane l, unsigned pattern)
 {
     size_t half = (table->limbs + random_below(2)) / 2;
     for (size_t k = 0; k < table->limbs; k++)
-        set_limb(lane, k, pattern_limb(pattern, k, half));
+        set_limb(l, k, pattern_limb(pattern, k, half));
     bool up = pattern_limb(pattern, table->limbs - 1, half) == greatest_limb();
-    for (size_t k = table->limbs - 1; !fit_limb(lane, k, up); k--)
-        set_limb(lane, k, 0);
+    for (size_t k = table->limbs - 1; !fit_limb(l, k, up); k--)
+        set_limb(l, k, 0);
 }
 
 void craft_any_limbs(void *vector, unsigned item)
 {
     const unsigned pattern = random_below(MOST);
     for (size_t k = 0; k < table->limbs; k++)
-        set_limb(lane_of(vector, table->limbs, item, 0), k,
+        set_limb(limbs_of(vector, item, 0), k,
                  pattern_limb(pattern, k, table->limbs / 2));
 }
 
@@ -351,12 +340,12 @@ void craft(void *element, unsigned item, unsigned weight, unsigned pattern)
 {
     set_range(weight);
     for (unsigned part = 0; part < table->degree; part++) {
-        uint64_t *lane = lane_of(element, table->limbs, item, part);
+        lane l = limbs_of(element, item, part);
         if (pattern < MOST) {
-            craft_limbs(lane, pattern);
+            craft_limbs(l, pattern);
         } else {
             craft_value(pattern);
-            write_lane(lane);
+            write_lane(l);
         }
         copy_lane(element, item, part);
         pattern = pattern_of_im(pattern);
@@ -365,17 +354,17 @@ void craft(void *element, unsigned item, unsigned weight, unsigned pattern)
 
 /* ---- The representation ---- */
 
-static const char *limb_flaw(const uint64_t *lane, const uint64_t *original, size_t k)
+static const char *limb_flaw(lane l, lane original, size_t k)
 {
-    bool same = lane[k * table->lanes] == original[k * table->lanes];
+    bool same = raw(l, k) == raw(original, k);
     if (table->doubles) {
-        double limb = as_double(lane, k);
+        double limb = as_double(l, k);
         if (!isfinite(limb) || limb != floor(limb))
             return "a limb is not an integer";
         if (k + 1 < table->limbs && fabs(limb) > (double)greatest_limb())
             return "a limb is out of bounds";
         same = limb == as_double(original, k);
-    } else if (lane[k * table->lanes] > greatest_limb()) {
+    } else if (raw(l, k) > greatest_limb()) {
         return "a limb is out of bounds";
     }
     return same ? NULL : "the copies of an item differ";
@@ -383,47 +372,29 @@ static const char *limb_flaw(const uint64_t *lane, const uint64_t *original, siz
 
 const char *carry_flaw(const void *vector, unsigned item)
 {
-    const uint64_t *lane = (const uint64_t *)vector + item;
+    lane l = limbs_of(vector, item, 0);
     for (size_t k = 0; k < table->limbs; k++)
-        if (table->doubles ? fabs(as_double(lane, k)) > (double)greatest_limb()
-                           : lane[k * table->lanes] > greatest_limb())
+        if (table->doubles ? fabs(as_double(l, k)) > (double)greatest_limb()
+                           : raw(l, k) > greatest_limb())
             return "a limb is not carried";
     return NULL;
 }
 
 const char *flaw(const void *element, unsigned item)
 {
-    const uint64_t *words = element;
     set_range(1);
     for (unsigned part = 0; part < table->degree; part++) {
         size_t first[VELU8_LANES];
+        const lane original = limbs_of(element, item, part);
         for (unsigned copy = find_copies(first, table->limbs, item, part); copy--;)
             for (size_t k = 0; k < table->limbs; k++) {
-                const char *found = limb_flaw(words + first[copy], words + first[0], k);
+                const char *found = limb_flaw(lane_at(element, first[copy], table->lane_bytes), original, k);
                 if (found)
                     return found;
             }
-        read_lane(words + first[0], table->limbs, false);
+        read_lane(original, table->limbs, false);
         if (!in_range())
             return "the weight is above 1";
     }
     return NULL;
-}
-
-void print_limbs(const void *buffer, unsigned length, unsigned item, bool doubles)
-{
-    for (unsigned part = 0; part < table->degree; part++) {
-        size_t first[VELU8_LANES];
-        unsigned copies = find_copies(first, length, item, part);
-        for (unsigned copy = 0; copy < copies; copy++) {
-            const uint64_t *lane = (const uint64_t *)buffer + first[copy];
-            fprintf(stderr, "    %s, lane %zu:", part ? "im" : "re", first[copy] % table->lanes);
-            for (size_t k = 0; k < length; k++)
-                if (doubles)
-                    fprintf(stderr, " %.17g", as_double(lane, k));
-                else
-                    fprintf(stderr, " %" PRIx64, lane[k * table->lanes]);
-            fputc('\n', stderr);
-        }
-    }
 }

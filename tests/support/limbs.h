@@ -2,22 +2,19 @@
 #ifndef VELU8_TESTS_LIMBS_H
 #define VELU8_TESTS_LIMBS_H
 
+#include "lane.h"
 #include "number.h"
 
-/* The table of all that follows.  It sets the reference's field too. */
-extern const velu8_table *table;
+/* Sets `table`, and the reference's field too. */
 void use_table(const velu8_prime *prime, const velu8_table *chosen);
 
 /* The element after the first n of a buffer. */
 void *nth(const void *elements, unsigned n);
 
-/* One integer for each coordinate of each item, in `length` words that stand `lanes` apart.  Gives
- * the index of the first word of each copy, and returns the number of copies. */
-unsigned find_copies(size_t first[VELU8_LANES], unsigned length, unsigned item, unsigned part);
-
 number get(const void *element, unsigned item);
-/* The value of wide / R. */
+/* Their values / R. */
 number get_wide(const void *wide, unsigned item);
+number get_sum(const void *sum, unsigned item);
 
 /* Writes any one of the representatives of weight 1. */
 void put(void *element, unsigned item, number value);
@@ -38,7 +35,5 @@ const char *flaw(const void *element, unsigned item);
 
 /* The same for one coordinate of a wide or scalar table, of any value with carried limbs. */
 const char *carry_flaw(const void *vector, unsigned item);
-
-void print_limbs(const void *buffer, unsigned length, unsigned item, bool doubles);
 
 #endif

@@ -129,7 +129,7 @@ static void make_table(velu8_layout layout, const velu8_table *real)
     t->name =                                                                                      \
         real->name                                                                                 \
             ? (__typeof__(t->name))(untyped *)(any_kernel *[]){name##_x1, name##_x2, name##_x4,    \
-                                                               name##_x8}[layout - VELU8_NARROW1]  \
+                                                               name##_x8}[__builtin_ctz(t->width)] \
             : NULL;
 #include "../../asm/kernels.def"
 #undef ROW
@@ -137,7 +137,7 @@ static void make_table(velu8_layout layout, const velu8_table *real)
     model.layouts[layout] = t;
 }
 
-const velu8_field *model_field_of(const velu8_field *field, bool narrow)
+const velu8_field *model_field_of(const velu8_field *field)
 {
     size_t prime = 0;
     while (velu8_fields[prime][VELU8_BASE][0].prime != field->prime)
@@ -155,7 +155,7 @@ const velu8_field *model_field_of(const velu8_field *field, bool narrow)
 
     model =
         (velu8_field){real->prime, real->backend, &tables[VELU8_WIDE], {[VELU8_SCALAR] = scalar}};
-    for (velu8_layout layout = narrow ? VELU8_NARROW1 : VELU8_WIDE; layout < VELU8_LAYOUTS;
+    for (velu8_layout layout = VELU8_NARROW1; layout < VELU8_LAYOUTS;
          layout++)
         if (real->layouts[layout])
             make_table(layout, real->layouts[layout]);
@@ -168,7 +168,6 @@ const velu8_field *model_field(void)
     while (strcmp(velu8_fields[prime][VELU8_BASE][0].prime->name, "csidh512") != 0)
         prime++;
     const velu8_field *field = &velu8_fields[prime][VELU8_BASE][0];
-    const bool current =
-        model.prime == field->prime && model.table->degree == 1 && model.layouts[VELU8_NARROW1];
-    return current ? &model : model_field_of(field, true);
+    const bool current = model.prime == field->prime && model.table->degree == 1;
+    return current ? &model : model_field_of(field);
 }

@@ -1,5 +1,5 @@
-/* Vector tables that any CPU runs: the real lane layouts, with a scalar kernel called once for each
- * item.  They try the glue's masks and shuffles at native speed, and say nothing of vector code. */
+/* The tables of AVX-512 for any CPU: the real lane layouts, with a scalar kernel called once for
+ * each item.  They try the glue's masks and shuffles at native speed, and say nothing of vector code. */
 #ifndef VELU8_TESTS_MODEL_TABLES_H
 #define VELU8_TESTS_MODEL_TABLES_H
 
@@ -16,10 +16,10 @@ enum {
     KERNELS
 };
 
-/* A field with the layouts, sizes and kernels of its vector back end, or else of ifma; without
- * `narrow`, with the scalar and wide tables only.  There is one model at a time: a call replaces
+/* A field with the layouts, sizes and kernels of fma if that is its back end, or else of ifma.
+ * There is one model at a time: a call replaces
  * the last one's, and is not thread-safe. */
-const velu8_field *model_field_of(const velu8_field *field, bool narrow);
+const velu8_field *model_field_of(const velu8_field *field);
 
 /* That of csidh512's Fp.  Once it is the model, calls are thread-safe. */
 const velu8_field *model_field(void);

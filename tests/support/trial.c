@@ -77,12 +77,14 @@ static void print_operand(const char *when, unsigned operand, const void *bytes,
 {
     fprintf(stderr, "  operand %u, %s the call, lowest limb first:\n", operand, when);
     if (row->shapes[operand] == SHAPE_WORDS)
-        print_limbs(bytes, table->words, item, false);
-    else if (row->shapes[operand] == SHAPE_WIDE || row->shapes[operand] == SHAPE_SUM)
-        print_limbs(bytes, 2 * table->limbs, item, table->doubles);
+        print_rows(bytes, table->words, item, sizeof(uint64_t), false);
+    else if (row->shapes[operand] == SHAPE_WIDE)
+        print_rows(bytes, 2 * table->limbs, item, sizeof(uint64_t), table->doubles);
+    else if (row->shapes[operand] == SHAPE_SUM)
+        print_rows(bytes, 2 * table->limbs, item, table->lane_bytes, table->doubles);
     else
         for (unsigned k = 0; k < size_of(operand) / table->size; k++)
-            print_limbs(nth(bytes, k), table->limbs, item, table->doubles);
+            print_rows(nth(bytes, k), table->limbs, item, table->lane_bytes, table->doubles);
 }
 
 void expect(bool holds, unsigned item, const char *otherwise)
@@ -113,8 +115,9 @@ static void print_number(const char *label, number a)
 
 void expect_number(unsigned operand, unsigned item, number expected)
 {
-    bool wide = row->shapes[operand] == SHAPE_WIDE || row->shapes[operand] == SHAPE_SUM;
-    number found = (wide ? get_wide : get)(out(operand), item);
+    const kernel_shape shape = row->shapes[operand];
+    number found =
+        (shape == SHAPE_WIDE ? get_wide : shape == SHAPE_SUM ? get_sum : get)(out(operand), item);
     if (equal(found, expected))
         return;
     print_number("expected", expected);

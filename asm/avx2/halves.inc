@@ -1,0 +1,81 @@
+; Between packed limbs and wide values.
+;
+; vpmuludq multiplies four lanes, so products and reductions run once for each half of the lanes, or
+; for the lower half alone in the four-item table.  A column of a wide value is eight unsigned 64-bit
+; integers, in the order of the lanes, and is not carried.
+
+%assign HALF_ITEMS LANES / 2
+%assign HALF_COLUMN WORD_ROW / 2        ; bytes from a column's lower half to its upper one
+%assign HALF_LIMB LANE_BYTES            ; likewise in a packed limb
+
+%define halves_left r9d
+
+; EACH_HALF ... NEXT_HALF.  The code between them moves its own pointers on.
+%macro EACH_HALF 0
+    mov     halves_left, item_count
+.half:
+%endmacro
+
+%macro NEXT_HALF 0
+    sub     halves_left, HALF_ITEMS
+    jnz     .half
+%endmacro
+
+; The registers of a limb product.  As last operands, ymm0 to ymm7 have a shorter encoding.
+%define product_term ymm1
+
+; MULTIPLY_ADD accumulator, x, y
+%macro MULTIPLY_ADD 3
+    vpmuludq product_term, %2, %3
+    vpaddq  %1, %1, product_term
+%endmacro
+
+; ---- Packing.  The two chains of carries overlap.
+
+%define lower_carry ymm2
+%define upper_carry ymm3
+
+%macro CARRY_HALF 3                     ; register, carry, columns
+    %if this_limb
+        vpaddq  %1, %2, WORDS_IN(%3)
+    %else
+        MOVE    %1, WORDS_IN(%3)
+    %endif
+    %if this_limb < last_limb
+        vpsrlq  %2, %1, RADIX
+    %endif
+%endmacro
+
+%macro PACK_STEP 0
+    CARRY_HALF v0, lower_carry, rsi
+    CARRY_HALF v1, upper_carry, rdx
+    vpsllq  v1, v1, 32
+    vpblendd v0, v0, v1, UPPER_LANES
+    BITS_AND v0, v0, low_bits_mask
+    MOVE    LIMB_OF(rdi), v0
+%endmacro
+
+; PACK count.  Carries that many columns at rsi into limbs at rdi.  The value must fit them.  With
+; four items, the upper lanes repeat the lower ones.
+%macro PACK 1
+    lea     edx, [item_count - HALF_ITEMS]
+    lea     rdx, [rsi + HALF_COLUMN / HALF_ITEMS * rdx]
+    PREPARE_CARRIES
+    EACH_LIMB %1, PACK_STEP
+%endmacro
+
+%macro WIDEN_STEP 0                     ; v2 is zero
+    MOVE    v0, LIMB_OF(rsi)
+    vpsrlq  v1, v0, 32
+    vpblendd v0, v0, v2, UPPER_LANES
+    MOVE    WORDS_IN(rdi), v0
+    MOVE    WORDS_IN(rdi + HALF_COLUMN), v1
+    MOVE    WORDS_IN(rdi + WORD_ROW * LIMBS), v2
+    MOVE    WORDS_IN(rdi + WORD_ROW * LIMBS + HALF_COLUMN), v2
+%endmacro
+
+; The wide value at rdi = the limbs at rsi.
+%macro WIDEN 0
+    vpxor   xmm2, xmm2, xmm2
+    EACH_LIMB LIMBS, WIDEN_STEP
+%endmacro
