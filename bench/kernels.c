@@ -89,7 +89,8 @@ contender kernel_enter(const velu8_table *table, const char *name)
     call->arguments = (kernel_arguments){
         .scalars = call->scalars,
         .bits = strstr(name, "ladder") ? LADDER_BITS : DEGREE_BITS,
-        .vectors = 2 * table->size / (table->lane_bytes * table->lanes * table->limbs), /* one point */
+        .vectors =
+            2 * table->size / (table->lane_bytes * table->lanes * table->limbs), /* one point */
         .mask = 0x55 & ((1u << table->width) - 1)};
     uint8_t *buffer = call->buffers;
     for (size_t k = 0; k < KERNEL_OPERANDS; k++) {

@@ -4,6 +4,7 @@ A kernel's counts and pointers are public, so following the general registers th
 enough to decide its branches.
 """
 
+import functools
 import re
 import subprocess
 from collections.abc import Callable
@@ -11,6 +12,8 @@ from pathlib import Path
 
 MOST_INSTRUCTIONS = 400_000
 POINTERS = ["rdi", "rsi", "rdx", "rcx", "r8", "r9", "rsp"]  # taken to be far apart
+VECTOR = re.compile(r"%[xyzk]m{0,2}\d")
+ITEM_COUNT = "r15"  # as in asm/abi.inc
 MEMORY = re.compile(r"(-?0x\w+)?\((?:%(\w+))?(?:,%(\w+),(\d))?\)")
 ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "add": lambda a, b: a + b,
@@ -123,10 +126,10 @@ class Disassembly:
         symbols = re.findall(r"^([0-9a-f]+) [tT] (\S+)$", run(["nm", "-n", str(path)]), re.M)
         self.symbols = {name: int(address, 16) for address, name in symbols}
 
-    def flatten(self, address: int) -> list[str] | None:
+    def flatten(self, address: int, items: int) -> list[str] | None:
         """What runs from the address to its return, without the jumps.  None if that depends on an
         argument, or is very long."""
-        pieces = self.pieces(address, {}, MOST_INSTRUCTIONS)
+        pieces = self.pieces(address, {ITEM_COUNT: items}, MOST_INSTRUCTIONS)
         return None if pieces is None else [line for piece in pieces for line in piece]
 
     def pieces(self, address: int, known: dict[str, int], most: int) -> list[list[str]] | None:
@@ -162,6 +165,9 @@ class Disassembly:
                     index = self.index_of[int(operands, 16)]
             elif "nop" not in line:
                 flat[-1].append(line)
-                if "%zmm" not in line:
+                if "%zmm" not in line and "%ymm" not in line:
                     counts.execute(mnemonic, operands, constant)
         return None
+
+
+disassemble = functools.cache(Disassembly)

@@ -3,6 +3,9 @@
 A kernel is its body with every call and loop flattened, repeated back to back.  llvm-mca takes
 every load for a cache hit that depends on no store, and has no front end.  The floor is the time
 that the busiest execution ports need, in any order of the instructions.
+
+Beside avx2 stands the floor of the same eight items on adx.  Its cycles would be unfair to adx, since
+llvm-mca takes adcx and adox for one chain of carries.
 """
 
 import argparse
@@ -18,12 +21,17 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from listing import Disassembly, ModelError, run
+from listing import VECTOR, ModelError, disassemble, run
 
 # For ifma, llvm-mca's Sapphire Rapids is much nearer to Ice Lake hardware than its Ice Lake.
-CPUS = {"ifma": "sapphirerapids", "fma": "skylake-avx512"}
+CPUS = {
+    "ifma": "sapphirerapids",
+    "fma": "skylake-avx512",
+    "avx2": "znver3,znver2,skylake,alderlake",
+}
+ITEMS = 8
 OLDEST_LLVM = 19
-BODY = re.compile(r"velu8_(\w+?)_(ifma|fma)_([^_]+)_(\w+)\.body")
+BODY = re.compile(r"velu8_(\w+?)_(ifma|fma|avx2)_([^_]+)_(\w+)\.body")
 WARM_UP = 2000  # instructions, several times the reorder buffer
 LONG = 20000  # instructions; filling the pipeline once adds under 1% to such a kernel
 
@@ -34,6 +42,7 @@ class Kernel:
     backend: str
     field: str
     kernel: str
+    cpu: str
 
 
 @dataclass(frozen=True)
@@ -59,20 +68,23 @@ def analyse(mca: str, cpu: str, lines: list[str], *options: str) -> Any:  # noqa
 
 
 def vector_port_floor(mca: str, cpu: str, lines: list[str]) -> float:
-    """Ports 0 and 5 share all 512-bit arithmetic.  llvm-mca's own bound misses that, as it counts
-    work for port 0, for port 5 and for either of them apart."""
-    counts = Counter(lines)
+    """A few ports share all vector arithmetic.  llvm-mca's own bound misses that, as it counts work
+    for one of them and work for any of them apart."""
+    counts = Counter(line for line in lines if VECTOR.search(line))
+    if not counts:
+        return 0
+    numbers = "05" if any("%zmm" in line for line in counts) else "0123" if "zn" in cpu else "015"
     tables = analyse(mca, cpu, list(counts), "-instruction-tables")
-    ports = [re.search(r"Port(\d+)", name) for name in tables["TargetInfo"]["Resources"]]
-    usage = [Counter[int]() for _ in range(len(counts) + 1)]  # the last row is the total
-    for cell in tables["CodeRegions"][0]["ResourcePressureView"]["ResourcePressureInfo"]:
-        if port := ports[cell["ResourceIndex"]]:
-            usage[cell["InstructionIndex"]][int(port[1])] += cell["ResourceUsage"]
-    return sum(
-        count * (used[0] + used[5]) / 2
-        for count, used in zip(counts.values(), usage, strict=False)
-        if not used[1] and not used[6]  # scalar work can go elsewhere
+    port = re.compile(rf"(Port0?|FPU?)[{numbers}]$")
+    shared = [bool(port.search(name)) for name in tables["TargetInfo"]["Resources"]]
+    times = [*counts.values(), 0]  # the last row is the total
+    cells = tables["CodeRegions"][0]["ResourcePressureView"]["ResourcePressureInfo"]
+    work: float = sum(
+        times[cell["InstructionIndex"]] * cell["ResourceUsage"]
+        for cell in cells
+        if shared[cell["ResourceIndex"]]
     )
+    return work / len(numbers)
 
 
 def estimate(mca: str, cpu: str, lines: list[str]) -> Estimate:
@@ -106,21 +118,33 @@ def select(options: argparse.Namespace) -> Iterator[tuple[Kernel, list[str] | No
     primes = choose("PRIME", options.prime, [name[0] for name in objects])
     backends = choose("BACKEND", options.backend, list(CPUS))
     codes = [
-        Disassembly(path)
+        disassemble(path)
         for name, path in objects.items()
         if name[0] in primes and name[-1] in backends
     ]
     found = [
-        (Kernel(*match.groups()), code, address)
+        (Kernel(match[1], match[2], match[3], match[4], cpu), code, address)
         for code in codes
         for name, address in code.symbols.items()
         if (match := BODY.fullmatch(name))
+        for cpu in CPUS[match[2]].split(",")
     ]
     fields = choose("FIELD", options.field, [kernel.field for kernel, *_ in found])
     names = choose("KERNEL", options.kernel, [kernel.kernel for kernel, *_ in found])
     for kernel, code, address in found:
         if kernel.field in fields and kernel.kernel in names:
-            yield kernel, code.flatten(address)
+            yield kernel, code.flatten(address, ITEMS)
+
+
+def scalar_floor(mca: str, kernel: Kernel, objects: list[Path]) -> float | None:
+    """Of an avx2 kernel's items on adx, if that has the kernel."""
+    for path in objects:
+        if kernel.backend == "avx2" and path.stem == f"{kernel.prime}_adx":
+            code = disassemble(path)
+            address = code.symbols.get(f"velu8_{path.stem}_{kernel.field}_{kernel.kernel}.body")
+            if address is not None and (lines := code.flatten(address, 1)):
+                return round(ITEMS * estimate(mca, kernel.cpu, lines).floor, 1)
+    return None
 
 
 def report(options: argparse.Namespace) -> None:
@@ -130,23 +154,33 @@ def report(options: argparse.Namespace) -> None:
     looping = list(dict.fromkeys(k.kernel for k in selected if k not in straight))
     if not straight:
         raise ModelError("the filters leave only kernels that are too long, or loop by an argument")
+
+    def row_of(kernel: Kernel) -> dict[str, Any]:
+        found = estimate(mca, kernel.cpu, straight[kernel])
+        scalar = scalar_floor(mca, kernel, options.objects)
+        return asdict(kernel) | asdict(found) | {"adx_floor": scalar}
+
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
     try:
-        estimates = pool.map(lambda k: estimate(mca, CPUS[k.backend], straight[k]), straight)
-        rows = (asdict(k) | asdict(e) for k, e in zip(straight, estimates, strict=True))
+        rows = pool.map(row_of, straight)
         tool = Path(mca).name
         if options.json:
             whole = {"method": "modelled", "tool": tool, "cpus": CPUS, "not_modelled": looping}
             print(json.dumps(whole | {"rows": list(rows)}, indent=1))
             return
-        models = ", ".join(f"{backend} on {cpu}" for backend, cpu in CPUS.items())
-        print(f"Cycles per call, modelled by {tool} and not measured: {models}.\n")
-        print("prime     backend field  kernel           instructions   modelled      floor  ratio")
+        print(f"Cycles per call, modelled by {tool} and not measured.\n")
+        print(
+            "prime     backend field  kernel           instructions   modelled      floor  ratio"
+            "  cpu             adx floor"
+        )
         for row in rows:
             ratio = row["cycles"] / row["floor"] if row["floor"] else 1
+            adx = f"{row['adx_floor']:.0f}" if row["adx_floor"] else "-"
             print(
                 "{prime:9} {backend:7} {field:6} {kernel:17} {instructions:11} {cycles:10.0f}"
-                " {floor:10.0f} {ratio:6.2f}".format(**row, ratio=ratio),
+                " {floor:10.0f} {ratio:6.2f}  {cpu:14} {adx:>10}".format(
+                    **row, ratio=ratio, adx=adx
+                ),
                 flush=True,
             )
         if looping:

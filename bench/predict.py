@@ -1,6 +1,6 @@
 """Predict whole operations: each kernel's calls, times its cycles by llvm-mca.
 
-The C glue, SHAKE256, caches and the front end are left out.  For adx the same method can be held
+The C glue, SHAKE256, caches and the front end are left out.  For adx and avx2 the same method can be held
 against `make bench`.
 """
 
@@ -9,13 +9,13 @@ import functools
 import re
 from pathlib import Path
 
-from listing import POINTERS, Disassembly, ModelError, run
-from model import CPUS, choose, command_line, estimate, find_mca, run_command
+from listing import ITEM_COUNT, POINTERS, VECTOR, ModelError, disassemble, run
+from model import CPUS, ITEMS, choose, command_line, estimate, find_mca, run_command
 
 ROWS = Path(__file__).resolve().parent.parent / "asm" / "kernels.def"
 SAMPLE = 6000  # instructions; a longer routine is a loop, and goes on at the same rate
 GLUE = 12  # instructions
-MODELS = CPUS | {"adx": "znver3"}
+MODELS = CPUS | {"avx2": "znver3", "adx": "znver3"}
 OPERATIONS = [
     *((f"SIKE{prime}", prime, (8, 1)) for prime in ("p434", "p503", "p610", "p751")),
     ("ctidh512", "csidh512", (8, 1)),
@@ -30,7 +30,6 @@ class Predictor:
     def __init__(self, build: Path) -> None:
         self.build = build
         self.mca = find_mca()
-        self.disassembly = functools.cache(Disassembly)
         self.cycles_of_lines = functools.cache(self.model_lines)
         self.cycles_of_kernel = functools.cache(self.model_kernel)
         rows = re.findall(
@@ -42,16 +41,19 @@ class Predictor:
         if len(lines) <= SAMPLE:
             # llvm-mca takes adcx and adox for one chain of carries, so scalar code gets its floor.
             found = estimate(self.mca, cpu, list(lines))
-            return found.cycles if any("%zmm" in line for line in lines) else found.floor
+            return found.cycles if any(map(VECTOR.search, lines)) else found.floor
         middle = (len(lines) - SAMPLE) // 2
         return self.cycles_of_lines(cpu, lines[middle : middle + SAMPLE]) * len(lines) / SAMPLE
 
     def model_kernel(self, cpu: str, table: str, kernel: str, size: int) -> float:
         """Routines are modelled apart, since formulas share a few of them.  The moves of pointers
         between them take ports that the routines leave idle."""
-        code = self.disassembly(self.build / "asm" / f"{table.rpartition('_')[0]}.o")
-        sizes = {self.size_register[kernel]: size} if kernel in self.size_register else {}
-        pieces = code.pieces(code.symbols[f"velu8_{table}_{kernel}.body"], sizes, 10**7)
+        name = table.rpartition("_")[0]
+        code = disassemble(self.build / "kernels" / f"{name}.o")
+        body = table.removesuffix("x4") if name.endswith("_avx2") else table
+        known = {ITEM_COUNT: ITEMS if body == table else ITEMS // 2}
+        known |= {self.size_register[kernel]: size} if kernel in self.size_register else {}
+        pieces = code.pieces(code.symbols[f"velu8_{body}_{kernel}.body"], known, 10**7)
         if pieces is None:
             raise ModelError(f"cannot follow {kernel} of {table}")
         return sum(self.cycles_of_lines(cpu, tuple(piece)) for piece in pieces if len(piece) > GLUE)

@@ -13,8 +13,8 @@
      VELU8_CPU_AVX512DQ)
 
 /* X(id, name, scalar, its id, Keccak's lanes, features, ...), from the slowest to the fastest.  The
- * name is that of VELU8_BACKEND and of a prime's object, which has the layouts.  `scalar` is the back
- * end whose scalar table it borrows.  Of those that a CPU runs, the last one counts. */
+ * name is that of VELU8_BACKEND and of a prime's object, which has the layouts.  `scalar` is the
+ * back end whose scalar table it borrows.  Of those that a CPU runs, the last one counts. */
 /* clang-format off */
 #define VELU8_EACH_BACKEND(X, ...)                                                                 \
     X(VELU8_BASE,      base, base, VELU8_BASE, 1, 0,                                  __VA_ARGS__) \

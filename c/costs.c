@@ -6,16 +6,15 @@
 #include "sizes.h"
 #include "velu.h"
 
-/* In hundredths of a cycle, for n limbs and m non-zero limbs of the modulus. */
+/* In hundredths of a cycle, for n limbs and m non-zero limbs of the modulus.  An inversion is in
+ * hundredths of a scalar one. */
 static const struct {
-    uint32_t product_nn, product_n, reduce_nm, reduce_n, linear_n;
+    uint32_t product_nn, product_n, reduce_nm, reduce_n, linear_n, inversion;
 } limb_rates[VELU8_BACKENDS] = {
-    [VELU8_BASE] = {230, 100, 230, 300, 150},
-    [VELU8_ADX] = {130, 100, 130, 300, 150},
-    [VELU8_AVX2_BASE] = {100, 200, 135, 500, 170},
-    [VELU8_AVX2] = {100, 200, 135, 500, 170},
-    [VELU8_FMA] = {267, 400, 267, 900, 370}, /* at three quarters of the scalar clock */
-    [VELU8_IFMA] = {100, 450, 200, 300, 270},
+    [VELU8_BASE] = {230, 100, 230, 300, 150, 100},     [VELU8_ADX] = {130, 100, 130, 300, 150, 100},
+    [VELU8_AVX2_BASE] = {73, 600, 118, 800, 150, 220}, [VELU8_AVX2] = {73, 600, 118, 800, 150, 220},
+    [VELU8_FMA] = {267, 400, 267, 900, 370, 150}, /* at three quarters of the scalar clock */
+    [VELU8_IFMA] = {100, 450, 200, 300, 270, 150},
 };
 
 enum {
@@ -47,14 +46,17 @@ static core_costs core_of(const velu8_field *field, const velu8_table *table)
     const bool borrowed = table->lanes < field->table->lanes;
     const velu8_backend_id backend =
         borrowed ? velu8_backends[field->backend].scalar : field->backend;
-    const uint64_t halves = table == field->layouts[VELU8_HALF] ? 1 : 2;
+    /* Four items take half the limb products of eight, but all of their carries. */
+    const uint64_t percent = table == field->layouts[VELU8_HALF] ? 56 : 100;
     const uint64_t n = table->limbs, m = table->modulus_limbs, bits = field->prime->bits;
     const uint64_t divsteps = bits * (40 + bits / 30);
+    const uint64_t reduce =
+        n * (m * limb_rates[backend].reduce_nm + limb_rates[backend].reduce_n) / 100;
     return (core_costs){
-        .product = product_of(backend, table->radix, n) * halves / 2,
-        .reduce = n * (m * limb_rates[backend].reduce_nm + limb_rates[backend].reduce_n) * halves / 200,
+        .product = product_of(backend, table->radix, n) * percent / 100,
+        .reduce = reduce * percent / 100,
         .add = n * limb_rates[backend].linear_n / 100,
-        .inv = table->lanes > 1 ? divsteps * 3 / 2 : divsteps,
+        .inv = divsteps * limb_rates[backend].inversion / 100,
     };
 }
 

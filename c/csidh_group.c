@@ -52,7 +52,7 @@ static const tuning *tuning_of(const velu8_field *field)
         [VELU8_BASE] = {{.fewest = {1}}},
         [VELU8_ADX] = {{.fewest = {1}}},
         [VELU8_AVX2_BASE] = {{{1, 0, 0, 0, 2, 6}, 60, 12, 20}},
-        [VELU8_AVX2] = {{{1, 0, 0, 0, 3, 7}, 150, 0, 32}},
+        [VELU8_AVX2] = {{{1, 0, 0, 0, 3, 6}, NEVER, 0, 32}},
         [VELU8_FMA] = {{{1, 0, 0, 0, 0, 4}, NEVER, 0, 28}, {{1, 0, 2, 3, 0, 7}, 110, 12, 24}},
         [VELU8_IFMA] = {{{1, 0, 0, 0, 0, 3}, 60, 12, 12}, {{0, 1, 2, 3, 0, 7}, 30, 12, 16}},
     };

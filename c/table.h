@@ -54,9 +54,9 @@ typedef struct velu8_table {
  * avx2 adds the half table.  That is the wide one for four items: it takes any values in the upper
  * lanes, and leaves any there.
  *
- * An AVX-512 core that does not loop adds narrow tables for 1, 2 and 4 items.  There an element is one
- * vector: lane l holds item (l / 2) mod width, its re if l is even and its im if l is odd.  So an
- * item stands in several lanes, and all its copies are equal. */
+ * An AVX-512 core that does not loop adds narrow tables for 1, 2 and 4 items.  There an element is
+ * one vector: lane l holds item (l / 2) mod width, its re if l is even and its im if l is odd.  So
+ * an item stands in several lanes, and all its copies are equal. */
 typedef enum {
     VELU8_SCALAR,
     VELU8_NARROW1,

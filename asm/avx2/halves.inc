@@ -12,13 +12,22 @@
 
 ; EACH_HALF ... NEXT_HALF.  The code between them moves its own pointers on.
 %macro EACH_HALF 0
+    %push   halves
     mov     halves_left, item_count
-.half:
+%$half:
 %endmacro
 
 %macro NEXT_HALF 0
     sub     halves_left, HALF_ITEMS
-    jnz     .half
+    jnz     %$half
+    %pop    halves
+%endmacro
+
+; One of these every few hundred bytes makes a multiplication up to a sixth faster on Zen 3.  The
+; likely reason: after a miss, only a taken branch leads back from the decoders to the op cache.
+%macro TAKEN_BRANCH 0
+    jmp     short %%next
+%%next:
 %endmacro
 
 ; The registers of a limb product.  As last operands, ymm0 to ymm7 have a shorter encoding.
@@ -35,33 +44,38 @@
 %define lower_carry ymm2
 %define upper_carry ymm3
 
-%macro CARRY_HALF 3                     ; register, carry, columns
+%macro CARRY_HALF 5                     ; register, carry, columns, addend, whether there is one
+    MOVE    %1, WORDS_IN(%3)
+    %if %5
+        vpaddq  %1, %1, WORDS_IN(%4)
+    %endif
     %if this_limb
-        vpaddq  %1, %2, WORDS_IN(%3)
-    %else
-        MOVE    %1, WORDS_IN(%3)
+        vpaddq  %1, %1, %2
     %endif
     %if this_limb < last_limb
         vpsrlq  %2, %1, RADIX
     %endif
 %endmacro
 
-%macro PACK_STEP 0
-    CARRY_HALF v0, lower_carry, rsi
-    CARRY_HALF v1, upper_carry, rdx
+%macro PACK_STEP 1
+    CARRY_HALF v0, lower_carry, rsi, rcx, %1
+    CARRY_HALF v1, upper_carry, rdx, r8, %1
     vpsllq  v1, v1, 32
     vpblendd v0, v0, v1, UPPER_LANES
     BITS_AND v0, v0, low_bits_mask
     MOVE    LIMB_OF(rdi), v0
 %endmacro
 
-; PACK count.  Carries that many columns at rsi into limbs at rdi.  The value must fit them.  With
-; four items, the upper lanes repeat the lower ones.
-%macro PACK 1
-    lea     edx, [item_count - HALF_ITEMS]
-    lea     rdx, [rsi + HALF_COLUMN / HALF_ITEMS * rdx]
+; PACK count, adds.  Carries that many columns at rsi, plus those at rcx if it adds, into limbs at rdi.
+; The value must fit them.  With four items, the upper lanes repeat the lower ones.
+%macro PACK 2
+    lea     eax, [item_count - HALF_ITEMS]
+    lea     rdx, [rsi + HALF_COLUMN / HALF_ITEMS * rax]
+    %if %2
+        lea     r8, [rcx + HALF_COLUMN / HALF_ITEMS * rax]
+    %endif
     PREPARE_CARRIES
-    EACH_LIMB %1, PACK_STEP
+    EACH_LIMB %1, PACK_STEP %2
 %endmacro
 
 %macro WIDEN_STEP 0                     ; v2 is zero

@@ -32,32 +32,18 @@
     MOVE    WORDS_IN(rdi + 2 * %1), v2
 %endmacro
 
-%macro EACH_HALF_OF_COLUMNS 2+          ; count, step.  The columns are at rdi and rsi.
+%macro COMBINE 1                        ; limbs of a half
     EACH_HALF
-    EACH_LIMB %1, %2
+    EACH_LIMB %1, COMBINE_STEP WORD_ROW * %1
     add     rdi, HALF_COLUMN
     add     rsi, HALF_COLUMN
     NEXT_HALF
-%endmacro
-
-%macro COMBINE 1                        ; limbs of a half
-    EACH_HALF_OF_COLUMNS %1, COMBINE_STEP WORD_ROW * %1
-%endmacro
-
-%macro ADD_COLUMN_STEP 0
-    MOVE    v0, WORDS_IN(rdi)
-    vpaddq  v0, v0, WORDS_IN(rsi)
-    MOVE    WORDS_IN(rdi), v0
 %endmacro
 
 %macro MULTIPLIER_ROUTINES 0
 ; product: wide = ab.  square: wide = a^2.
 PRODUCT_LEVELS product, UNROLLED_PRODUCT, LEVELS, 2
 PRODUCT_LEVELS square, UNROLLED_SQUARE, LEVELS, 1
-
-ROUTINE pack
-    PACK    LIMBS
-ENDROUTINE
 
 ; r = wide/R, of weight 1, for a wide value of weight MAX_PRODUCT at most, which it destroys.
 ROUTINE reduce
@@ -68,17 +54,9 @@ PRODUCT_THEN_REDUCTION mul, product
 PRODUCT_THEN_REDUCTION sqr, square
 
 ; r = (wide + other)/R.  It destroys `wide`.
-%if LEVELS
-    KERNEL reduce_sum, r, wide, other
-        PASS    wide, other
-        EACH_HALF_OF_COLUMNS 2 * LIMBS, ADD_COLUMN_STEP
-        CALL    reduce, r, wide
-    ENDKERNEL
-%else
-    ROUTINE reduce_sum
-        REDUCTION 1
-    ENDROUTINE
-%endif
+ROUTINE reduce_sum
+    REDUCTION 1
+ENDROUTINE
 
 ; r = (wide + ab)/R.  r may be a or b.
 KERNEL muladd, r, a, b, wide
@@ -94,7 +72,7 @@ KERNEL carried_product, sum
     PASS    wide
     INVOKE  BODY(FIELD, product)
     PASS    sum, wide
-    PACK    2 * LIMBS
+    PACK    2 * LIMBS, 0
 ENDKERNEL
 
 ; wide = a, whose limbs become its lower columns.

@@ -84,6 +84,7 @@
     %rep ((%1) + CACHED - 1) / CACHED
         %assign last_column MIN(first_column + CACHED, %1) - 1
         %2
+        TAKEN_BRANCH
         %assign first_column last_column + 1
     %endrep
 %endmacro

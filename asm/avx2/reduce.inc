@@ -5,181 +5,243 @@
 ; the next column does not wait for it.  For p = -1 mod 2^(2 RADIX), friendly is p + 1.  For any other
 ; prime it is longer than p, so the last digits are the usual ones, which keep the result below 2p.
 ;
-; A strip's digits stay in registers.  So does a window of the constant's limbs, which slides along
-; with the columns.
+; A strip's digits stay in registers.  They multiply the constant by pairs of limbs, as in product.inc.
+
+%assign STRIP 6                         ; digits, at most; an even number, like every count of digits
+%assign LEAST_PAIRED 4                  ; limbs of a constant for which pairs pay
+%assign PAIRS_PER_TURN 4                ; of a loop over a strip's columns
+%assign LEAST_TURNS 3
+%assign PAIR_BYTES 3 * HALF_COLUMN
+
+; Pairs start at the first limb that is not zero, unless one would straddle the end of the strip.
+%assign FRIENDLY_START FRIENDLY_ZEROS - (FRIENDLY_ZEROS < STRIP) * (FRIENDLY_ZEROS % 2)
+
+; PAIRS_OF first, limbs.  Each pair and its sum, in every lane.
+%macro PAIRS_OF 2-*
+    %assign %%first %1
+    %rotate %%first + 1
+    %rep (%0 - 1 - %%first) / 2
+        times HALF_ITEMS dq %1
+        times HALF_ITEMS dq %2
+        times HALF_ITEMS dq %1 + %2
+        %rotate 2
+    %endrep
+%endmacro
+%macro PAIR_TABLE 2+                    ; expands the list, and completes its last pair
+    PAIRS_OF %1, %2, 0
+%endmacro
 
 section .rodata
-align 8, db 0
-friendly: dq DATA_FRIENDLY
+align 32, db 0
+friendly_pairs: PAIR_TABLE FRIENDLY_START, DATA_FRIENDLY
+%if FREE_DIGITS < LIMBS
+modulus_pairs: PAIR_TABLE 0, DATA_MODULUS
+%endif
 section .text
-
-%assign STRIP 6                         ; digits, at most
-%assign LEAST_TURNS 4                   ; of a loop over a strip's columns
 
 %define column       ymm0
 %define digit(t)     vector(2 + (t))
-%define constant(j)  vector(2 + STRIP + (j) % STRIP)
+%define digit_sum(t) vector(2 + STRIP + (t))
+%define odd_terms(k) vector(2 + STRIP * 3 / 2 + ((k) & 1))
+%define even_terms   ymm13
 %define column_carry ymm14
 %define digit_bits   ymm15
 
-; Columns count from the strip's first.  A loop leaves rsi and rax `moved` columns further on.
-%define COLUMN_AT(k) [rsi + WORD_ROW * ((k) - moved)]
+; Columns count from the strip's first.  A loop leaves rsi and rax `moved` pairs further on.
+%define COLUMN_AT(k) [rsi + WORD_ROW * ((k) - 2 * moved)]
+%define PAIR_AT(j, part) [rax + PAIR_BYTES * ((j) - moved) + HALF_COLUMN * (part)]
+%define LIMB_AT(j) PAIR_AT(((j) - lowest_limb) / 2, ((j) - lowest_limb) % 2)
 
-%macro LOAD_CONSTANT 1
-    vpbroadcastq constant(%1), [rax + 8 * (%1 - moved)]
+%macro ADD_TO_COLUMN 2                  ; column, register
+    vpaddq  %2, %2, COLUMN_AT(%1)
+    MOVE    COLUMN_AT(%1), %2
 %endmacro
 
-; The column in the register gains that of the addend, unless it already has.
-%macro TAKE_ADDEND 2                    ; register, column
-    %assign %%k digits_done + %2
-    %if addend_waits >> %%k & 1
-        vpaddq  %1, %1, [rdx + WORD_ROW * %%k]
-        %assign addend_waits addend_waits ^ 1 << %%k
-    %endif
-%endmacro
-
-; Turns the strip's own columns into its digits, and leaves their carry.
+; Turns the strip's own columns into its digits, and carries into the next.
 %macro FIND_DIGITS 1                    ; free
     %assign %%t 0
     %rep strip_digits
         MOVE    digit(%%t), COLUMN_AT(%%t)
-        TAKE_ADDEND digit(%%t), %%t
+        %if with_addend
+            vpaddq  digit(%%t), digit(%%t), [rdx + WORD_ROW * %%t]
+        %endif
         %assign %%t %%t + 1
     %endrep
     %assign %%t 0
     %rep strip_digits
-        vpaddq  column, column_carry, digit(%%t)
+        %if %%t
+            vpaddq  column, column_carry, digit(%%t)
+        %else
+            MOVE    column, digit(0)
+        %endif
         %if %1
             BITS_AND digit(%%t), digit_bits, column
         %else
             vpbroadcastq digit(%%t), [modulus_inverse]
             vpmuludq digit(%%t), digit(%%t), column
             BITS_AND digit(%%t), digit_bits, digit(%%t)
-            FETCH   0
-            MULTIPLY_ADD column, constant(0), digit(%%t)
+            MULTIPLY_ADD column, digit(%%t), LIMB_AT(0)
         %endif
         vpsrlq  column_carry, column, RADIX
         %assign %%j MAX(lowest_limb, 1)
         %rep COUNT(%%j, MIN(strip_digits - 1 - %%t, highest_limb))
-            FETCH   %%j
-            MULTIPLY_ADD digit(%%t + %%j), constant(%%j), digit(%%t)
+            MULTIPLY_ADD digit(%%t + %%j), digit(%%t), LIMB_AT(%%j)
             %assign %%j %%j + 1
         %endrep
         %assign %%t %%t + 1
     %endrep
+    ADD_TO_COLUMN strip_digits, column_carry
 %endmacro
 
-; Adds the digits' terms to that many columns, from next_column on.
-%macro ADD_TO_COLUMNS 1
-    %rep %1
-        %assign %%first MAX(next_column - (strip_digits - 1), lowest_limb)
+%macro ACCUMULATE 4                     ; sum, the terms so far, x, y
+    %if %2
+        MULTIPLY_ADD %1, %3, %4
+    %else
+        vpmuludq %1, %3, %4
+    %endif
+%endmacro
+
+; Adds the digits' terms to the columns behind the strip, one by one.
+%macro ADD_BY_LIMBS 0
+    %assign %%k MAX(strip_digits, lowest_limb)
+    %rep COUNT(%%k, highest_limb + strip_digits - 1)
+        %assign %%first MAX(%%k - (strip_digits - 1), lowest_limb)
         %assign %%j %%first
-        %rep COUNT(%%j, MIN(next_column, highest_limb))
-            FETCH   %%j
-            %if %%j == %%first
-                vpmuludq column, constant(%%j), digit(next_column - %%j)
-            %else
-                MULTIPLY_ADD column, constant(%%j), digit(next_column - %%j)
-            %endif
+        %rep COUNT(%%j, MIN(%%k, highest_limb))
+            ACCUMULATE column, %%j - %%first, digit(%%k - %%j), LIMB_AT(%%j)
             %assign %%j %%j + 1
         %endrep
-        TAKE_ADDEND column, next_column
-        vpaddq  column, column, COLUMN_AT(next_column)
-        MOVE    COLUMN_AT(next_column), column
-        %assign next_column next_column + 1
+        ADD_TO_COLUMN %%k, column
+        %assign %%k %%k + 1
     %endrep
 %endmacro
 
-; ONE_STRIP digits, free.  Clears that many columns at rsi, and moves rsi past them.
+; PAIR_TERMS sum, k, part.  E_k, O_k or M_k, for part 0, 1 or 2.
+%macro PAIR_TERMS 3
+    %assign %%first MAX((%2) - (strip_digits / 2 - 1), 0)
+    %assign %%last MIN(%2, (highest_limb - lowest_limb - %3 % 2) / 2)
+    %if %%first > %%last
+        BITS_XOR %1, %1, %1
+    %endif
+    %assign %%j %%first
+    %rep COUNT(%%first, %%last)
+        %if %3 == 2
+            ACCUMULATE %1, %%j - %%first, digit_sum(%2 - %%j), PAIR_AT(%%j, 2)
+        %else
+            ACCUMULATE %1, %%j - %%first, digit(2 * (%2 - %%j) + %3), PAIR_AT(%%j, %3)
+        %endif
+        %assign %%j %%j + 1
+    %endrep
+%endmacro
+
+%macro ADD_PAIRS 1                      ; count, from next_pair on
+    %rep %1
+        PAIR_TERMS even_terms, next_pair, 0
+        PAIR_TERMS odd_terms(next_pair), next_pair, 1
+        PAIR_TERMS column, next_pair, 2
+        vpaddq  odd_terms(next_pair - 1), odd_terms(next_pair - 1), even_terms
+        ADD_TO_COLUMN lowest_limb + 2 * next_pair, odd_terms(next_pair - 1)
+        vpaddq  even_terms, even_terms, odd_terms(next_pair)
+        vpsubq  column, column, even_terms
+        ADD_TO_COLUMN lowest_limb + 2 * next_pair + 1, column
+        %assign next_pair next_pair + 1
+        %if next_pair % PAIRS_PER_TURN == 0
+            TAKEN_BRANCH
+        %endif
+    %endrep
+%endmacro
+
+; The same, two at a time.
+%macro ADD_BY_PAIRS 0
+    %assign %%t 0
+    %rep strip_digits / 2
+        vpaddq  digit_sum(%%t), digit(2 * %%t), digit(2 * %%t + 1)
+        %assign %%t %%t + 1
+    %endrep
+    %assign next_pair MAX(strip_digits - lowest_limb, 0) / 2
+    PAIR_TERMS odd_terms(next_pair - 1), next_pair - 1, 1
+    ADD_PAIRS COUNT(next_pair, strip_digits / 2 - 2)
+
+    ; Up to the last whole pair of the constant, every pair of digits takes part.
+    %assign %%turns COUNT(next_pair, (highest_limb - lowest_limb - 1) / 2) / PAIRS_PER_TURN
+    %if %%turns >= LEAST_TURNS
+        mov     r10d, %%turns
+    %%turn:
+        ADD_PAIRS PAIRS_PER_TURN
+        add     rsi, 2 * WORD_ROW * PAIRS_PER_TURN
+        add     rax, PAIR_BYTES * PAIRS_PER_TURN
+        dec     r10d
+        jnz     %%turn
+        %assign moved %%turns * PAIRS_PER_TURN
+        %assign next_pair next_pair + moved - PAIRS_PER_TURN
+    %endif
+    ADD_PAIRS COUNT(next_pair, (highest_limb - lowest_limb) / 2 + strip_digits / 2 - 1)
+    %if (highest_limb - lowest_limb) % 2
+        ADD_TO_COLUMN lowest_limb + 2 * next_pair, odd_terms(next_pair - 1)
+    %endif
+%endmacro
+
+; ONE_STRIP digits, free.  Clears that many columns at r8, and moves on.  One half runs while the
+; other's next digits wait for their columns.
 %macro ONE_STRIP 2
     %assign strip_digits %1
     %assign moved 0
-    EMPTY_CACHE
+    mov     rsi, r8
+    %if with_addend
+        mov     rdx, rcx
+    %endif
+    EACH_HALF
     %if %2
-        lea     rax, [friendly]
-        %assign lowest_limb FRIENDLY_ZEROS
+        lea     rax, [friendly_pairs]
+        %assign lowest_limb FRIENDLY_START
         %assign highest_limb FRIENDLY_LIMBS - 1
     %else
-        lea     rax, [modulus]
+        lea     rax, [modulus_pairs]
         %assign lowest_limb 0
         %assign highest_limb MODULUS_LIMBS - 1
     %endif
     FIND_DIGITS %2
-
-    ; Once the window is full, each column loads one limb.  After STRIP columns the registers repeat.
-    %assign next_column MAX(strip_digits, lowest_limb)
-    %assign %%turns COUNT(next_column + STRIP, highest_limb) / STRIP
-    %if %%turns >= LEAST_TURNS
-        ADD_TO_COLUMNS STRIP
-        mov     r10d, %%turns
-    %%turn:
-        ADD_TO_COLUMNS STRIP
-        add     rsi, WORD_ROW * STRIP
-        add     rax, 8 * STRIP
-        dec     r10d
-        jnz     %%turn
-        %assign moved %%turns * STRIP
-        %assign next_column next_column + moved - STRIP
-        ADVANCE_CACHE moved - STRIP
+    %if COUNT(lowest_limb, highest_limb) < LEAST_PAIRED
+        ADD_BY_LIMBS
+    %else
+        ADD_BY_PAIRS
     %endif
-    ADD_TO_COLUMNS COUNT(next_column, highest_limb + strip_digits - 1)
-    add     rsi, WORD_ROW * (strip_digits - moved)
-    %assign digits_done digits_done + strip_digits
+    add     rsi, HALF_COLUMN - 2 * WORD_ROW * moved
+    %if with_addend
+        add     rdx, HALF_COLUMN
+    %endif
+    NEXT_HALF
+    add     r8, WORD_ROW * strip_digits
+    %if with_addend
+        add     rcx, WORD_ROW * strip_digits
+    %endif
 %endmacro
 
-; STRIPS digits, free.  With an addend no two strips are alike, so they are unrolled.
-%macro STRIPS 2
-    %if %1 / STRIP >= 2 && !addend_waits
+%macro STRIPS 2                         ; digits, free
+    %if %1 / STRIP >= 2
         mov     r11d, %1 / STRIP
     %%strip:
         ONE_STRIP STRIP, %2
         dec     r11d
         jnz     %%strip
-    %else
-        %rep %1 / STRIP
-            ONE_STRIP STRIP, %2
-        %endrep
+    %elif %1 / STRIP
+        ONE_STRIP STRIP, %2
     %endif
     %if %1 % STRIP
         ONE_STRIP %1 % STRIP, %2
     %endif
 %endmacro
 
-; REDUCTION adds:  [rdi] = ([rsi], plus [rdx] if it adds)/R.  It destroys [rsi].  Only an unrolled
-; core, with its 64 columns at most, can add.
+; REDUCTION adds:  [rdi] = ([rsi], plus [rdx] if it adds)/R.  It destroys [rsi].
 %macro REDUCTION 1
-    %assign CACHED STRIP
-    %define LOAD_CACHED LOAD_CONSTANT
-    %assign addend_waits 0              ; a bit for each column
-    %if %1
-        %assign addend_waits (1 << 2 * LIMBS) - 1
+    %assign with_addend %1
+    mov     r8, rsi
+    %if with_addend
+        mov     rcx, rdx
     %endif
-    %assign digits_done 0
-    lea     r8, [rsi + WORD_ROW * LIMBS]
     vpbroadcastq digit_bits, [limb_mask]
-    EACH_HALF
-    BITS_XOR column_carry, column_carry, column_carry
     STRIPS  FREE_DIGITS, 1
     STRIPS  (LIMBS - FREE_DIGITS), 0
-
-    %assign moved 0
-    %assign %%k 0
-    %rep 1 + %1 * (LIMBS - 1)
-        %if %%k == 0 || addend_waits >> (LIMBS + %%k) & 1
-            MOVE    column, COLUMN_AT(%%k)
-            %if %%k == 0
-                vpaddq  column, column_carry, column
-            %endif
-            TAKE_ADDEND column, %%k
-            MOVE    COLUMN_AT(%%k), column
-        %endif
-        %assign %%k %%k + 1
-    %endrep
-    add     rsi, HALF_COLUMN - WORD_ROW * LIMBS
-    %if %1
-        add     rdx, HALF_COLUMN
-    %endif
-    NEXT_HALF
     mov     rsi, r8
-    INVOKE  BODY(FIELD, pack)
+    PACK    LIMBS, with_addend
 %endmacro

@@ -46,8 +46,8 @@ class Packed(Layout):
 
     @property
     def free_digits(self) -> int:
-        """So few that together they add less than pR/2^radix, unless the multiple is p itself."""
-        return self.limbs if self.zero_limbs else self.limbs - FRIENDLY_ZEROS - 1
+        """An even number, which add less than pR/2^radix unless the multiple is p itself."""
+        return self.limbs if self.zero_limbs else self.limbs - FRIENDLY_ZEROS - 2
 
     @property
     def max_product(self) -> int:

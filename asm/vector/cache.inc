@@ -20,12 +20,3 @@
         %assign limb_in_%[%%slot] %%j
     %endif
 %endmacro
-
-; After a loop: each slot holds the limb that many further on, which is a multiple of CACHED.
-%macro ADVANCE_CACHE 1
-    %assign %%slot 0
-    %rep CACHED
-        %assign limb_in_%[%%slot] limb_in_slot(%%slot) + %1
-        %assign %%slot %%slot + 1
-    %endrep
-%endmacro

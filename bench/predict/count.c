@@ -146,7 +146,8 @@ static void print_row(size_t kernel, const char *name, const char *parameters, s
     for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++)
         if (counts[layout][kernel].calls)
             printf("%s_%s_%s %s %f %f\n", counting.prime->name,
-                   velu8_backends[layout == VELU8_SCALAR ? velu8_backends[backend].scalar : backend].name,
+                   velu8_backends[layout == VELU8_SCALAR ? velu8_backends[backend].scalar : backend]
+                       .name,
                    kernel_field_name(&tables[layout]), name,
                    (double)counts[layout][kernel].calls / (double)items,
                    size ? (double)counts[layout][kernel].arguments[position] / (double)items : 0);
@@ -161,7 +162,7 @@ int main(int argc, char **argv)
         return 2;
     }
     require(backend >= VELU8_FMA || velu8_backend_runs(backend) ? VELU8_OK
-                                                               : VELU8_ERR_BACKEND_UNSUPPORTED);
+                                                                : VELU8_ERR_BACKEND_UNSUPPORTED);
 
     const uint32_t ell = (uint32_t)strtoul(argv[2], NULL, 10);
     const size_t done = ell                                ? push_two_points(ell, items)

@@ -60,17 +60,28 @@ BODY calls_loops
     call velu8_toy_ifma_fp_loops.body
     ret
 """
+HALVES = """
+velu8_toy_avx2_fp_mul.body:     ; 12 sums for each four items
+    mov r9d, r15d
+half:
+    times 12 vpaddq ymm0, ymm1, ymm2
+    sub r9d, 4
+    jnz half
+    ret
+"""
+SCALAR = "velu8_toy_adx_fp_mul.body:\ntimes 5 imul rax, rbx, 3\nret"
 
 
 @pytest.fixture
 def model(tmp_path):
     if not shutil.which("nasm"):
         pytest.skip("NASM is not installed")
-    (tmp_path / "toy_ifma.asm").write_text(SOURCE)
-    subprocess.run(["nasm", "-f", "elf64", tmp_path / "toy_ifma.asm"], check=True)
+    for backend, source in {"ifma": SOURCE, "avx2": HALVES, "adx": SCALAR}.items():
+        (tmp_path / f"toy_{backend}.asm").write_text(source)
+        subprocess.run(["nasm", "-f", "elf64", tmp_path / f"toy_{backend}.asm"], check=True)
 
     def run(*options):
-        command = [sys.executable, MODEL, *options, tmp_path / "toy_ifma.o"]
+        command = [sys.executable, MODEL, "--backend=ifma", *options, *tmp_path.glob("*.o")]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if "no llvm-mca" in result.stderr:
             pytest.skip(result.stderr.strip())
@@ -87,6 +98,13 @@ def test_cycles_follow_latency_and_the_floor_follows_ports(model):
     assert [row["floor"] for row in rows.values()][:3] == [24, 50, 150]
     assert 24 <= rows["spread"]["cycles"] < 33
     assert (rows["chain"]["cycles"], rows["thrice"]["cycles"]) == (100, 300)
+
+
+def test_avx2_is_modelled_on_each_cpu_beside_adx(model):
+    rows = json.loads(model("--json", "--backend=avx2").stdout)["rows"]
+    floors = {row["cpu"]: row["floor"] for row in rows}
+    assert floors == {"znver3": 6, "znver2": 7.2, "skylake": 8, "alderlake": 8}
+    assert [row["adx_floor"] for row in rows if row["cpu"] == "skylake"] == [40]
 
 
 def test_a_filter_keeps_only_its_kernels(model):

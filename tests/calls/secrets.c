@@ -51,7 +51,10 @@ WRAP(unsigned, velu8_declassify, (unsigned value))
 
 WRAP(velu8_status, velu8_backend_choose, (velu8_backend_id * backend))
 {
-    *backend = runs_on("adx") ? VELU8_ADX : runs_on("avx2") ? VELU8_AVX2 : runs_on("haswell") ? VELU8_AVX2_BASE : VELU8_BASE;
+    *backend = runs_on("adx")       ? VELU8_ADX
+               : runs_on("avx2")    ? VELU8_AVX2
+               : runs_on("haswell") ? VELU8_AVX2_BASE
+                                    : VELU8_BASE;
     return VELU8_OK;
 }
 

@@ -397,7 +397,8 @@ void check_shuffle(void)
             const lane old = lane_at(in(0), k, each), r = lane_at(out(0), k, each);
             const lane source = lane_at(in(1), arguments.from >> 8 * k & 7, each);
             for (size_t row = 0; row < rows; row++) {
-                const bool moves = row < arguments.vectors * table->limbs && arguments.mask >> k & 1;
+                const bool moves =
+                    row < arguments.vectors * table->limbs && arguments.mask >> k & 1;
                 expect(raw(r, row) == raw(moves ? source : old, row),
                        (table->narrow ? k / 2 : k) % table->width, "a lane is wrong");
             }

@@ -285,8 +285,7 @@ void craft_any_limbs(void *vector, unsigned item)
 {
     const unsigned pattern = random_below(MOST);
     for (size_t k = 0; k < table->limbs; k++)
-        set_limb(limbs_of(vector, item, 0), k,
-                 pattern_limb(pattern, k, table->limbs / 2));
+        set_limb(limbs_of(vector, item, 0), k, pattern_limb(pattern, k, table->limbs / 2));
 }
 
 static void craft_value(unsigned pattern)
@@ -388,7 +387,8 @@ const char *flaw(const void *element, unsigned item)
         const lane original = limbs_of(element, item, part);
         for (unsigned copy = find_copies(first, table->limbs, item, part); copy--;)
             for (size_t k = 0; k < table->limbs; k++) {
-                const char *found = limb_flaw(lane_at(element, first[copy], table->lane_bytes), original, k);
+                const char *found =
+                    limb_flaw(lane_at(element, first[copy], table->lane_bytes), original, k);
                 if (found)
                     return found;
             }

@@ -155,8 +155,7 @@ const velu8_field *model_field_of(const velu8_field *field)
 
     model =
         (velu8_field){real->prime, real->backend, &tables[VELU8_WIDE], {[VELU8_SCALAR] = scalar}};
-    for (velu8_layout layout = VELU8_NARROW1; layout < VELU8_LAYOUTS;
-         layout++)
+    for (velu8_layout layout = VELU8_NARROW1; layout < VELU8_LAYOUTS; layout++)
         if (real->layouts[layout])
             make_table(layout, real->layouts[layout]);
     return &model;

@@ -1,5 +1,6 @@
 /* The tables of AVX-512 for any CPU: the real lane layouts, with a scalar kernel called once for
- * each item.  They try the glue's masks and shuffles at native speed, and say nothing of vector code. */
+ * each item.  They try the glue's masks and shuffles at native speed, and say nothing of vector
+ * code. */
 #ifndef VELU8_TESTS_MODEL_TABLES_H
 #define VELU8_TESTS_MODEL_TABLES_H
 

@@ -116,8 +116,9 @@ static void print_number(const char *label, number a)
 void expect_number(unsigned operand, unsigned item, number expected)
 {
     const kernel_shape shape = row->shapes[operand];
-    number found =
-        (shape == SHAPE_WIDE ? get_wide : shape == SHAPE_SUM ? get_sum : get)(out(operand), item);
+    number found = (shape == SHAPE_WIDE  ? get_wide
+                    : shape == SHAPE_SUM ? get_sum
+                                         : get)(out(operand), item);
     if (equal(found, expected))
         return;
     print_number("expected", expected);

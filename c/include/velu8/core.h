@@ -43,9 +43,9 @@ VELU8_API const char *velu8_strerror(velu8_status status);
 VELU8_API const char *velu8_version(void);
 
 /* "ifma", "fma", "avx2", "adx" or "base": the first that this CPU and OS run.  The environment
- * variable VELU8_BACKEND, read once, picks another; an empty value counts as unset.  If it names one
- * which is unknown or cannot run, this returns NULL and every *_find fails with a status that says
- * so. */
+ * variable VELU8_BACKEND, read once, picks another; an empty value counts as unset.  If it names
+ * one which is unknown or cannot run, this returns NULL and every *_find fails with a status that
+ * says so. */
 VELU8_API const char *velu8_backend(void);
 
 /* Persistent worker threads, which sleep while idle.  The library starts no others.
