@@ -4,8 +4,8 @@ A kernel is its body with every call and loop flattened, repeated back to back. 
 every load for a cache hit that depends on no store, and has no front end.  The floor is the time
 that the busiest execution ports need, in any order of the instructions.
 
-Beside avx2 stands the floor of the same eight items on adx.  Its cycles would be unfair to adx, since
-llvm-mca takes adcx and adox for one chain of carries.
+Beside avx2 stands the floor of the same eight items on adx.  Its cycles would be unfair to adx,
+since llvm-mca takes adcx and adox for one chain of carries.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from listing import VECTOR, ModelError, disassemble, run
+from listing import ModelError, disassemble, run
 
 # For ifma, llvm-mca's Sapphire Rapids is much nearer to Ice Lake hardware than its Ice Lake.
 CPUS = {
@@ -70,21 +70,21 @@ def analyse(mca: str, cpu: str, lines: list[str], *options: str) -> Any:  # noqa
 def vector_port_floor(mca: str, cpu: str, lines: list[str]) -> float:
     """A few ports share all vector arithmetic.  llvm-mca's own bound misses that, as it counts work
     for one of them and work for any of them apart."""
-    counts = Counter(line for line in lines if VECTOR.search(line))
-    if not counts:
-        return 0
-    numbers = "05" if any("%zmm" in line for line in counts) else "0123" if "zn" in cpu else "015"
+    counts = Counter(lines)
+    shared = {0, 1, 2, 3} if cpu.startswith("zn") else {0, 1, 5}
+    if any("%zmm" in line for line in counts):
+        shared = {0, 5}
     tables = analyse(mca, cpu, list(counts), "-instruction-tables")
-    port = re.compile(rf"(Port0?|FPU?)[{numbers}]$")
-    shared = [bool(port.search(name)) for name in tables["TargetInfo"]["Resources"]]
-    times = [*counts.values(), 0]  # the last row is the total
-    cells = tables["CodeRegions"][0]["ResourcePressureView"]["ResourcePressureInfo"]
-    work: float = sum(
-        times[cell["InstructionIndex"]] * cell["ResourceUsage"]
-        for cell in cells
-        if shared[cell["ResourceIndex"]]
+    ports = [re.search(r"(?:Port|FPU?)(\d+)$", name) for name in tables["TargetInfo"]["Resources"]]
+    usage = [Counter[int]() for _ in range(len(counts) + 1)]  # the last row is the total
+    for cell in tables["CodeRegions"][0]["ResourcePressureView"]["ResourcePressureInfo"]:
+        if port := ports[cell["ResourceIndex"]]:
+            usage[cell["InstructionIndex"]][int(port[1])] += cell["ResourceUsage"]
+    return sum(
+        count * sum(used[port] for port in shared) / len(shared)
+        for count, used in zip(counts.values(), usage, strict=False)
+        if not any(used[port] for port in {1, 6} - shared)  # that work can go elsewhere
     )
-    return work / len(numbers)
 
 
 def estimate(mca: str, cpu: str, lines: list[str]) -> Estimate:

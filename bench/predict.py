@@ -1,7 +1,7 @@
 """Predict whole operations: each kernel's calls, times its cycles by llvm-mca.
 
-The C glue, SHAKE256, caches and the front end are left out.  For adx and avx2 the same method can be held
-against `make bench`.
+The C glue, SHAKE256, caches and the front end are left out.  For adx and avx2 the same method can
+be held against `make bench`.
 """
 
 import argparse

@@ -69,7 +69,8 @@
 ; PACK count, adds.  Carries that many columns at rsi, plus those at rcx if it adds, into limbs at rdi.
 ; The value must fit them.  With four items, the upper lanes repeat the lower ones.
 %macro PACK 2
-    lea     eax, [item_count - HALF_ITEMS]
+    mov     eax, item_count
+    sub     eax, HALF_ITEMS
     lea     rdx, [rsi + HALF_COLUMN / HALF_ITEMS * rax]
     %if %2
         lea     r8, [rcx + HALF_COLUMN / HALF_ITEMS * rax]

@@ -162,7 +162,7 @@ def test_a_peer_that_disagrees_is_not_timed(false_peer):
     ("options", "message"),
     [
         (["--prime=p434,p43"], "PRIME: 'p43' is not one of"),
-        (["--backend=avx2"], "BACKEND: 'avx2' is not one of"),
+        (["--backend=neon"], "BACKEND: 'neon' is not one of"),
         (["--field=fp3"], "FIELD: 'fp3' is not one of"),
         (["--kernel=mul,"], "KERNEL: '' is not one of"),
         (["--rounds=0"], "not a number from 1"),

@@ -103,7 +103,7 @@ def test_cycles_follow_latency_and_the_floor_follows_ports(model):
 def test_avx2_is_modelled_on_each_cpu_beside_adx(model):
     rows = json.loads(model("--json", "--backend=avx2").stdout)["rows"]
     floors = {row["cpu"]: row["floor"] for row in rows}
-    assert floors == {"znver3": 6, "znver2": 7.2, "skylake": 8, "alderlake": 8}
+    assert floors == {"znver3": 6, "znver2": 8, "skylake": 8, "alderlake": 8}
     assert [row["adx_floor"] for row in rows if row["cpu"] == "skylake"] == [40]
 
 
