@@ -56,7 +56,7 @@ static core_costs core_of(const velu8_field *field, const velu8_table *table)
         .product = product_of(backend, table->radix, n) * percent / 100,
         .reduce = reduce * percent / 100,
         .add = n * limb_rates[backend].linear_n / 100,
-        .inv = divsteps * limb_rates[backend].inversion / 100,
+        .inv = divsteps * limb_rates[backend].inversion / 100 * percent / 100,
     };
 }
 
