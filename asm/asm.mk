@@ -59,7 +59,7 @@ $(BUILD)/emu/kernels/%.o: $(BUILD)/gen/%.inc asm/object.asm $(ASM_INCLUDES)
 # The link recipe of docs/building.md names four objects of a prime, so the one for adx brings avx2.
 RECIPE_LINKS  := $(call objects_of,$(BUILD)/asm,base fma ifma)
 RECIPE_JOINED := $(call objects_of,$(BUILD)/asm,adx)
-all: $(RECIPE_LINKS) $(RECIPE_JOINED)
+$(BUILD)/libvelu8.a $(BUILD)/libvelu8.so: | $(RECIPE_LINKS) $(RECIPE_JOINED)
 
 $(RECIPE_LINKS): $(BUILD)/asm/%: $(BUILD)/kernels/%
 	@mkdir -p $(@D)

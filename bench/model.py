@@ -31,7 +31,7 @@ CPUS = {
 }
 ITEMS = 8
 OLDEST_LLVM = 19
-BODY = re.compile(r"velu8_(\w+?)_(ifma|fma|avx2)_([^_]+)_(\w+)\.body")
+BODY = re.compile(r"velu8_(\w+)_(ifma|fma|avx2)_([^_]+)_(\w+)\.body")
 WARM_UP = 2000  # instructions, several times the reorder buffer
 LONG = 20000  # instructions; filling the pipeline once adds under 1% to such a kernel
 

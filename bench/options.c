@@ -48,8 +48,12 @@ static const char *prime_name(size_t k)
 
 static const char *backend_name(size_t k)
 {
-    k += k >= VELU8_AVX2_BASE; /* which has the name of the next */
-    return k < VELU8_BACKENDS ? velu8_backends[k].name : NULL;
+    for (size_t row = 0; row < VELU8_BACKENDS; row++) {
+        const char *name = velu8_backends[row].name;
+        if ((row == 0 || strcmp(name, velu8_backends[row - 1].name) != 0) && k-- == 0)
+            return name;
+    }
+    return NULL;
 }
 
 static const char *field_name(size_t k)

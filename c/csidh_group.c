@@ -49,12 +49,23 @@ typedef struct {
 static const tuning *tuning_of(const velu8_field *field)
 {
     static const tuning tunings[VELU8_BACKENDS][2] = {
-        [VELU8_BASE] = {{.fewest = {1}}},
-        [VELU8_ADX] = {{.fewest = {1}}},
-        [VELU8_AVX2_BASE] = {{{1, 0, 0, 0, 2, 6}, 60, 12, 20}},
-        [VELU8_AVX2] = {{{1, 0, 0, 0, 3, 6}, NEVER, 0, 32}},
-        [VELU8_FMA] = {{{1, 0, 0, 0, 0, 4}, NEVER, 0, 28}, {{1, 0, 2, 3, 0, 7}, 110, 12, 24}},
-        [VELU8_IFMA] = {{{1, 0, 0, 0, 0, 3}, 60, 12, 12}, {{0, 1, 2, 3, 0, 7}, 30, 12, 16}},
+        [VELU8_BASE] = {{.fewest = {[VELU8_SCALAR] = 1}}},
+        [VELU8_ADX] = {{.fewest = {[VELU8_SCALAR] = 1}}},
+        [VELU8_AVX2_BASE] =
+            {{{[VELU8_SCALAR] = 1, [VELU8_HALF] = 2, [VELU8_WIDE] = 6}, 60, 12, 20}},
+        [VELU8_AVX2] = {{{[VELU8_SCALAR] = 1, [VELU8_HALF] = 3, [VELU8_WIDE] = 6}, NEVER, 0, 32}},
+        [VELU8_FMA] =
+            {{{[VELU8_SCALAR] = 1, [VELU8_WIDE] = 4}, NEVER, 0, 28},
+             {{[VELU8_SCALAR] = 1, [VELU8_NARROW2] = 2, [VELU8_NARROW4] = 3, [VELU8_WIDE] = 7},
+              110,
+              12,
+              24}},
+        [VELU8_IFMA] =
+            {{{[VELU8_SCALAR] = 1, [VELU8_WIDE] = 3}, 60, 12, 12},
+             {{[VELU8_NARROW1] = 1, [VELU8_NARROW2] = 2, [VELU8_NARROW4] = 3, [VELU8_WIDE] = 7},
+              30,
+              12,
+              16}},
     };
     return &tunings[field->backend][field->layouts[VELU8_NARROW1] != NULL];
 }

@@ -17,7 +17,7 @@ unsigned velu8_pack_mask(const velu8_table *wider, const velu8_table *narrow, un
 
 static size_t vector_bytes(const velu8_table *table)
 {
-    return sizeof(uint64_t) * VELU8_LANES * table->limbs;
+    return (size_t)table->lane_bytes * table->lanes * table->limbs;
 }
 
 void velu8_pack(const velu8_table *wider, void *to, unsigned place, const velu8_table *narrow,

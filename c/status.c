@@ -22,7 +22,7 @@ const char *velu8_strerror(velu8_status status)
     case VELU8_ERR_BACKEND_UNKNOWN:
         return "VELU8_BACKEND is unknown: set it to ifma, fma, avx2, adx or base, or unset it";
     case VELU8_ERR_BACKEND_UNSUPPORTED:
-        return "this CPU or OS cannot run the back end in VELU8_BACKEND: lower it, or unset it";
+        return "this CPU or OS cannot run the back end in VELU8_BACKEND: name another, or unset it";
     case VELU8_ERR_NAME:
         return "no prime or parameter set has that name, or the build's PRIMES left its prime out";
     case VELU8_ERR_FIELD_DEGREE:

@@ -12,7 +12,8 @@ LEAST_BITS, MOST_BITS = 128, 9216
 EVERY_BUILT_IN = "all"
 
 NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
-# Symbols and files are named PRIME_BACKEND_..., and must split in one way only.
+# Symbols and files are named PRIME_BACKEND_..., and must split in one way only.  They do without
+# avx2 in this list, which names may hold: the last back end in a symbol is the true one.
 BACKENDS = ("base", "adx", "fma", "ifma")
 # An expression holds no letter after a space, so the next entry starts at one, or after a comma.
 BETWEEN_ENTRIES = re.compile(r",|(?<=[^\s=+*^(-])\s+(?=[A-Za-z_])|\s(?=[^\s=+*^()-]+\s*=)")

@@ -4,6 +4,7 @@ python3 tests/machine/objects.py build/kernels/p434_ifma.o
 """
 
 import re
+import functools
 import sys
 from pathlib import Path
 
@@ -63,8 +64,9 @@ def check_object(path):
         for symbol in entries:
             check_function(image, symbol)
         return len(entries)
-    analysis = Analysis(image, backend)
-    checked = sum(check_table(analysis, symbol) for symbol in exported if symbol.kind == DATA)
+    analyses = functools.cache(lambda name: Analysis(image, name))  # an object may hold several
+    tables = [symbol for symbol in exported if symbol.kind == DATA]
+    checked = sum(check_table(analyses(table.name.split("_")[-2]), table) for table in tables)
     assert checked >= len(entries), "some function is in no table"
     return checked
 
