@@ -3,13 +3,11 @@
 VENV := $(BUILD)/venv
 
 $(VENV)/installed: .ci/requirements.txt
-	$(PYTHON) -m venv --clear $(VENV)
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
-	@touch $@
+	$(install_venv)
 
 $(BUILD)/examples/%: examples/%.c examples/example.h $(BUILD)/libvelu8.a
-	@mkdir -p $(@D)
-	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(filter-out %.h,$^) -pthread -o $@
+	$(begin)
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(filter-out %.h,$^) -pthread $(output)
 check-programs: $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
 .PHONY: demo run-demo test lint lint-python lint-c
@@ -48,6 +46,7 @@ lint:
 lint-python: $(VENV)/installed
 	@echo ruff; $(VENV)/bin/ruff check --no-cache
 	@$(VENV)/bin/ruff format --no-cache --check
+	@$(call record,$(BUILD)/mypy/)
 	@echo mypy; for folder in $(TYPED_FOLDERS); do \
 	    MYPYPATH=asm/constants:tests:sage $(VENV)/bin/mypy --cache-dir=$(BUILD)/mypy $$folder*.py || exit; done
 
@@ -58,6 +57,6 @@ lint-c: $(TIDY_STAMPS)
 # every file, but tests and benchmarks get a tenth of the library's budget.
 $(BUILD)/tidy/tests/% $(BUILD)/tidy/bench/%: TIDY_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=22500
 $(TIDY_STAMPS): $(BUILD)/tidy/%.passed: % $(C_HEADERS) asm/kernels.def .clang-tidy | $(GENERATED_HEADERS)
-	@mkdir -p $(@D)
+	$(begin)
 	clang-tidy --quiet $< -- $(VELU8_CFLAGS) $(TIDY_FLAGS)
 	@touch $@

@@ -2,34 +2,15 @@
 
 GENERATED_HEADERS := $(BUILD)/gen/primes.mk
 
-# PRIMES is the user's text.  make never expands it, and it reaches the parser through the
-# environment.  A build folder remembers the last value that it was given.
-LAST_PRIMES := $(file <$(BUILD)/gen/request)
-ifeq ($(origin PRIMES),undefined)
-PRIMES := $(LAST_PRIMES)
-else
-override PRIMES := $(value PRIMES)
-endif
-export PRIMES
-
-ifneq ($(PRIMES),$(LAST_PRIMES))
-ifndef MAKE_RESTARTS
-.PHONY: new-primes
-$(GENERATED_HEADERS): new-primes
-endif
-endif
-
-$(GENERATED_HEADERS): asm/primes.txt $(wildcard asm/constants/*.py)
-	@$(PYTHON) asm/constants/generate.py $(@D)
-$(BUILD)/gen/%.inc: | $(GENERATED_HEADERS) ;
-$(BUILD)/gen/%.def: | $(GENERATED_HEADERS) ;
-$(BUILD)/gen/%_fields.c: | $(GENERATED_HEADERS) ;
-.PRECIOUS: $(BUILD)/gen/%.inc $(BUILD)/gen/%_fields.c
-
 # It sets PRIME_NAMES.  The goals left out build nothing, or may first have to install Python.
+#
+# After a refused PRIMES, `include` would add that the file is missing, and `-include` alone would
+# carry on.  So the makefiles on either side of it need it too, whichever make looks at first.
 ifneq ($(filter-out clean demo dist lint test uninstall,$(or $(MAKECMDGOALS),all)),)
-include $(GENERATED_HEADERS)
+-include $(GENERATED_HEADERS)
+asm/asm.mk asm/constants/constants.mk: $(GENERATED_HEADERS)
 endif
+include asm/constants/constants.mk
 
 objects_of       = $(foreach backend,$(2),$(PRIME_NAMES:%=$(1)/%_$(backend).o))
 SHARED_OBJECTS  := $(call objects_of,$(BUILD)/kernels,fma avx2 adx base) \
@@ -42,19 +23,19 @@ NASM_FLAGS   := -f elf64 -Iasm/ $(STRICT)
 
 backend_of = $(lastword $(subst _, ,$(1)))
 assemble   = $(NASM) $(NASM_FLAGS) -DPRIME=$(patsubst %_$(call backend_of,$*),%,$*) \
-             -DBACKEND=$(call backend_of,$*) -P$< asm/object.asm -o $@
+             -DBACKEND=$(call backend_of,$*) -P$< asm/object.asm
 
 $(BUILD)/asm/%.o: asm/%.asm $(ASM_INCLUDES)
-	@mkdir -p $(@D)
-	$(NASM) $(NASM_FLAGS) $< -o $@
+	$(begin)
+	$(NASM) $(NASM_FLAGS) $< $(output)
 
 $(BUILD)/kernels/%.o: $(BUILD)/gen/%.inc asm/object.asm $(ASM_INCLUDES)
-	@mkdir -p $(@D)
-	$(assemble)
+	$(begin)
+	$(assemble) $(output)
 
 $(BUILD)/emu/kernels/%.o: $(BUILD)/gen/%.inc asm/object.asm $(ASM_INCLUDES)
-	@mkdir -p $(@D)
-	$(assemble) -DEMULATE_IFMA
+	$(begin)
+	$(assemble) -DEMULATE_IFMA $(output)
 
 # The link recipe of docs/building.md names four objects of a prime, so the one for adx brings avx2.
 RECIPE_LINKS  := $(call objects_of,$(BUILD)/asm,base fma ifma)
@@ -62,9 +43,9 @@ RECIPE_JOINED := $(call objects_of,$(BUILD)/asm,adx)
 $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so: | $(RECIPE_LINKS) $(RECIPE_JOINED)
 
 $(RECIPE_LINKS): $(BUILD)/asm/%: $(BUILD)/kernels/%
-	@mkdir -p $(@D)
-	@ln -sf ../kernels/$* $@
+	$(begin)
+	@ln -s ../kernels/$* $(TEMPORARY) && $(publish)
 
 $(RECIPE_JOINED): $(BUILD)/asm/%_adx.o: $(BUILD)/kernels/%_adx.o $(BUILD)/kernels/%_avx2.o
-	@mkdir -p $(@D)
-	@$(LD) -r $^ -o $@
+	$(begin)
+	@$(LD) -r $^ $(output)

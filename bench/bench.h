@@ -46,7 +46,8 @@ typedef struct contender {
 
 void race_start(void); /* once in each process */
 void race(contender *contenders, size_t count);
-bool cycles_are_counted(void); /* else they are estimated */
+void summarise(contender *c, double *ticks, size_t count); /* sets its ticks, and sorts these */
+bool cycles_are_counted(void);                             /* else they are estimated */
 
 /* report.c */
 typedef struct {
@@ -94,7 +95,8 @@ void race_batches(subject about, void (*run)(void *batch), void *job,
 /* chains.c */
 #define CHAIN_POINTS 3 /* pushed, as in key generation */
 
-/* MAX_ITEMS isogenies of the highest degree ell^e that divides p + 1. */
+/* MAX_ITEMS isogenies of the highest degree ell^e that divides p + 1.  Where no supersingular curve
+ * at hand has a point of order 3, those of that degree are single steps on another curve. */
 typedef struct {
     const velu8_field *field;
     uint32_t ell, e;
@@ -103,6 +105,9 @@ typedef struct {
 
 /* The least odd primes that divide p + 1, up to a limit below 2^24.  None for p = 1 mod 4. */
 size_t odd_degrees(const velu8_field *field, uint32_t *ells, size_t most, uint32_t limit);
+
+/* Of 2 and 3, the least that the field has isogenies of. */
+uint32_t least_degree(const velu8_field *field);
 
 chain chain_make(const velu8_field *field, uint32_t ell);
 void chain_run(const chain *c, const velu8_plan *plan, size_t count, velu8_pool *pool);
@@ -118,10 +123,12 @@ typedef struct {
 void race_plans(const char *name, const chain *c, size_t points, const plan_entry *entries,
                 size_t count, contender peer);
 
-/* Each takes Fp2 for a prime of SIKE. */
+/* Each takes Fp2, or Fp where the prime has no other field. */
 void bench_chains(const velu8_field *field);
-void bench_sike(const velu8_field *field);
 void bench_plans(const velu8_field *field);
+
+/* Each takes Fp2 for a prime of SIKE. */
+void bench_sike(const velu8_field *field);
 void bench_costs(const velu8_field *field);
 const struct velu8_sike *sike_of(const velu8_prime *prime); /* NULL if there is none */
 

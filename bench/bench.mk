@@ -22,18 +22,20 @@ BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/*.c))
 COUNT_OBJECT  := $(BUILD)/bench/predict/count.o
 
 $(BENCH_OBJECTS) $(COUNT_OBJECT): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
-	@mkdir -p $(@D)
-	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(begin)
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(object)
 -include $(BENCH_OBJECTS:.o=.d) $(COUNT_OBJECT:.o=.d)
 
 $(BUILD)/bench/bench: $(BENCH_OBJECTS) $(BUILD)/tests/kernels.o $(BUILD)/libvelu8.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -ldl -pthread -o $@
+	$(begin)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -ldl -pthread $(output)
 
 BENCH_PAGE = $(and $(PEERS),$(if $(filter 1,$(JSON)),,yes))
 
 .PHONY: bench check-programs
 check-programs: $(BUILD)/bench/bench
 bench: $(BUILD)/bench/bench
+	@$(if $(BENCH_PAGE),$(call record,$(BUILD)/bench/peers.json $(BUILD)/bench/peers.svg))
 	@$< $(BENCH_FILTERS) --peers="$$PEERS" $(if $(ROUNDS),--rounds="$$ROUNDS") \
 	    $(if $(BENCH_PAGE),--record=$(BUILD)/bench/peers.json)
 	@$(if $(BENCH_PAGE),$(PYTHON) bench/page.py $(BUILD)/bench/peers.svg <$(BUILD)/bench/peers.json)
@@ -41,7 +43,8 @@ bench: $(BUILD)/bench/bench
 # `make predict` takes PRIME and BACKEND.
 $(BUILD)/bench/predict/count: $(COUNT_OBJECT) $(BUILD)/tests/kernels.o \
                               $(BUILD)/tests/support/model_tables.o $(BUILD)/libvelu8.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=velu8_field_find,--wrap=velu8_shake256 $^ -pthread -o $@
+	$(begin)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=velu8_field_find,--wrap=velu8_shake256 $^ -pthread $(output)
 
 .PHONY: predict
 check-programs: $(BUILD)/bench/predict/count

@@ -1,8 +1,10 @@
-/* Times velu8_isogeny, with its encoding and checks, on the curve where SIKE starts. */
+/* Times velu8_isogeny, with its encoding and checks, on the curve where SIKE starts if it can. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "../c/encode.h"
+#include "../tests/kernels.h"
 #include "bench.h"
 
 #define START_A 6
@@ -82,6 +84,29 @@ static void find_kernel(chain *c, const uint8_t *cofactors, size_t bits)
     free(curve);
 }
 
+/* x = 2 is a root of the division polynomial 3x^4 + 4Ax^3 + 6x^2 - 1 for A = -71/32. */
+static void take_one_step_of_three(chain *c)
+{
+    const velu8_table *table = c->field->layouts[VELU8_SCALAR];
+    char *a = allocate(2 * (size_t)table->size), *b = velu8_element(table, a, 1);
+    c->curves[0] = 71;
+    c->kernels[0] = 32;
+    velu8_decode(c->field, table, a, (const uint8_t *const *)&c->curves, 0);
+    velu8_decode(c->field, table, b, (const uint8_t *const *)&c->kernels, 0);
+    table->inv(b, b);
+    table->mul(a, a, b);
+    table->neg(a, a);
+    velu8_encode(c->field, table, &c->curves, 0, a, 0);
+    c->kernels[0] = 2;
+    c->e = 1;
+    free(a);
+}
+
+uint32_t least_degree(const velu8_field *field)
+{
+    return field->table->degree == 2 ? 2 : 3;
+}
+
 chain chain_make(const velu8_field *field, uint32_t ell)
 {
     const size_t element = velu8_field_bytes(field), row = MAX_ITEMS * element;
@@ -99,7 +124,10 @@ chain chain_make(const velu8_field *field, uint32_t ell)
 
     c.curves[0] = START_A;
     c.xs[element - size] = 1; /* the points are k + i, or k + 1 */
-    find_kernel(&c, cofactors, 8 * size);
+    if (c.e && field->prime->p[0] % 4 == 3)
+        find_kernel(&c, cofactors, 8 * size + 1);
+    else
+        take_one_step_of_three(&c);
     free(cofactors);
     repeat_first(c.curves, element, MAX_ITEMS);
     repeat_first(c.kernels, element, MAX_ITEMS);
@@ -137,8 +165,11 @@ static void run_batch(void *context)
 
 void bench_chains(const velu8_field *field)
 {
-    for (uint32_t ell = 2; ell <= 3; ell++) {
-        subject about = {field, "fp2", ell == 2 ? "isogeny2" : "isogeny3", NULL, 0};
+    if (least_degree(field) > 2 && is_asked_for("isogeny2"))
+        fprintf(stderr, "bench: skipping isogeny2 over %s, which has no Fp2\n", field->prime->name);
+    for (uint32_t ell = least_degree(field); ell <= 3; ell++) {
+        subject about = {field, kernel_field_name(field->table), ell == 2 ? "isogeny2" : "isogeny3",
+                         NULL, 0};
         if (!passes(options.kernel, about.name))
             continue;
         planned_chain job = {.chain = chain_make(field, ell)};

@@ -31,6 +31,7 @@ typedef struct {
     velu8_csidh_options options;
     size_t pk_bytes, sk_bytes;
     int8_t sk[VELU8_LANES * MOST_SK];
+    int32_t exponents[VELU8_LANES * MOST_SK];
 } action;
 
 typedef struct {
@@ -55,6 +56,15 @@ static void run_action(void *context)
     require(velu8_csidh_action_with(a->set, &a->options, b->count, a->result, a->pk, a->sk, NULL,
                                     b->pool),
             "action");
+}
+
+static void run_vartime(void *context)
+{
+    const batch *b = context;
+    action *a = b->job;
+    require(
+        velu8_csidh_action_vartime(a->set, b->count, a->result, a->pk, a->exponents, NULL, b->pool),
+        "vartime");
 }
 
 /* The time of an action is random, so a peer always gets a whole batch in which to average. */
@@ -179,12 +189,23 @@ static void race_validation(const velu8_field *field, size_t set)
     free(a);
 }
 
+/* The exponents are those of random keys of the set. */
+static void race_vartime(const velu8_field *field, size_t set)
+{
+    action *a = make_action(set);
+    for (size_t k = 0; k < VELU8_LANES * a->sk_bytes; k++)
+        a->exponents[k] = (int32_t)a->sk[k];
+    race_batches((subject){field, "fp", "vartime", NULL, 0}, run_vartime, a, NULL, false);
+    free(a);
+}
+
 void bench_csidh(const velu8_field *field)
 {
     /* The last set of this prime that highctidh has, or its only one. */
     size_t validator = COUNT(sets);
     for (size_t k = 0; k < COUNT(sets); k++) {
-        const bool named = *options.kernel && passes(options.kernel, sets[k].name);
+        const bool named =
+            is_asked_for(sets[k].name) || (is_asked_for("vartime") && *options.prime);
         if (strcmp(sets[k].prime, field->prime->name) != 0 || (sets[k].slow && !named))
             continue;
         if (sets[k].peer || validator == COUNT(sets))
@@ -197,4 +218,6 @@ void bench_csidh(const velu8_field *field)
     }
     if (validator < COUNT(sets) && passes(options.kernel, "validate"))
         race_validation(field, validator);
+    if (validator < COUNT(sets) && passes(options.kernel, "vartime"))
+        race_vartime(field, validator);
 }

@@ -52,10 +52,12 @@ static void bench_backend(velu8_backend_id backend)
             bench_degrees(fp);
             bench_phases(fp);
         }
+        if (passes(options.field, fp2->table ? "fp2" : "fp")) {
+            bench_chains(fp2->table ? fp2 : fp);
+            bench_plans(fp2->table ? fp2 : fp);
+        }
         if (passes(options.field, "fp2") && fp2->table && sike_of(fp2->prime)) {
-            bench_chains(fp2);
             bench_sike(fp2);
-            bench_plans(fp2);
             bench_costs(fp2);
         }
     }

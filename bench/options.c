@@ -65,12 +65,32 @@ static const char *field_name(size_t k)
 
 static const char *kernel_name(size_t k)
 {
-    static const char *const operations[] = {
-        "isogeny2",      "isogeny3",  "keygen",    "encaps",        "decaps",
-        "keygen+encaps", "methods",   "odd_power", "plan",          "costs",
-        "ctidh511",      "ctidh512",  "csidh512",  "csidh512-oayt", "csidh512-dummyfree",
-        "batching",      "validate",  "ctidh1024", "ctidh2048",     "sqale4096",
-        "sqale9216",     "sqrt_velu", "crossover", "phases",        NULL};
+    static const char *const operations[] = {"isogeny2",
+                                             "isogeny3",
+                                             "keygen",
+                                             "encaps",
+                                             "decaps",
+                                             "keygen+encaps",
+                                             "methods",
+                                             "odd_power",
+                                             "plan",
+                                             "costs",
+                                             "ctidh511",
+                                             "ctidh512",
+                                             "csidh512",
+                                             "csidh512-oayt",
+                                             "csidh512-dummyfree",
+                                             "batching",
+                                             "validate",
+                                             "ctidh1024",
+                                             "ctidh2048",
+                                             "sqale4096",
+                                             "sqale9216",
+                                             "sqrt_velu",
+                                             "crossover",
+                                             "phases",
+                                             "vartime",
+                                             NULL};
     return k < kernel_row_count ? kernel_rows[k].name : operations[k - kernel_row_count];
 }
 

@@ -1,10 +1,12 @@
 /* KPS, xISOG and xEVAL, summed over those of the 333 least odd primes that divide p + 1.  For
  * sqale9216 that is Table 1 of Chavez-Saab, Ortega and Pizarro-Madariaga.
  *
- * One pass of c/velu.h does all three, so it is timed with no output, with the codomain, and with
- * two points as well, and the rows are the differences.  No time depends on the values. */
+ * One pass of c/velu.h does all three, in many short turns, and its hook reads the clock at each
+ * change.  Where outputs share vectors, they share that time equally.  On two threads the clock is
+ * the first one's, with its waits.  No time depends on the values. */
 #include <stdlib.h>
 #include <string.h>
+#include <x86intrin.h>
 
 #include "../c/velu.h"
 #include "bench.h"
@@ -24,10 +26,31 @@ typedef struct {
 
 typedef struct {
     const degrees *all;
-    int phase; /* the last one that runs */
     velu8_pool *pool;
     const velu8_plan *plan;
+    double *ticks[TOTAL]; /* of each phase, in each sweep so far */
+    size_t count;
 } sweep;
+
+static struct {
+    uint64_t since;
+    size_t first, count;
+    double ticks[TOTAL];
+} watch;
+
+static void change_phase(size_t first, size_t count)
+{
+    _mm_lfence();
+    const uint64_t now = __rdtsc();
+    const double spent = (double)(now - watch.since);
+    if (watch.count == 0)
+        watch.ticks[KPS] += spent;
+    for (size_t output = watch.first; output < watch.first + watch.count; output++)
+        watch.ticks[output ? XEVAL : XISOG] += spent / (double)watch.count / (output ? POINTS : 1);
+    watch.since = now;
+    watch.first = first;
+    watch.count = count;
+}
 
 /* The team's route, if that shares a pass and is the cheaper. */
 static const velu8_route *route_of(const velu8_plan *plan, bool team)
@@ -48,19 +71,19 @@ static void run_pass(void *context, const velu8_team *team)
         layout++;
     char *map = s->all->elements[layout], *curve = map + VELU8_VELU_MAP * (size_t)table->size;
     char *codomain = curve + 2 * (size_t)table->size, *point = codomain + 2 * (size_t)table->size;
-    const int points = s->phase == XEVAL ? POINTS : 0;
     if (!velu8_streams(s->plan->ell)) {
-        if (s->phase != KPS)
-            table->isog3(codomain, map, point);
-        for (int k = 0; k < points; k++)
+        change_phase(0, 1);
+        table->isog3(codomain, map, point);
+        change_phase(1, POINTS);
+        for (int k = 0; k < POINTS; k++)
             table->eval3(codomain, point, map);
         return;
     }
     velu8_velu pass;
     velu8_velu_begin(&pass, s->plan, route, map, s->all->scratch);
-    if (s->phase != KPS)
-        velu8_velu_generate(&pass, codomain, point, curve);
-    for (int k = 0; k < points; k++) {
+    pass.hook = team->index == 0 ? change_phase : NULL;
+    velu8_velu_generate(&pass, codomain, point, curve);
+    for (int k = 0; k < POINTS; k++) {
         void *place = velu8_velu_add(&pass, table);
         if (team->index == 0)
             memcpy(place, point, 2 * (size_t)table->size);
@@ -71,13 +94,23 @@ static void run_pass(void *context, const velu8_team *team)
 static void run_sweep(void *context)
 {
     sweep *s = context;
+    memset(&watch, 0, sizeof watch);
+    watch.since = __rdtsc();
     for (size_t k = 0; k < s->all->count; k++) {
         s->plan = s->all->plans[k];
         if (route_of(s->plan, s->pool)->workers > 1)
             s->pool->run(s->pool, 2, run_pass, s);
         else
             run_pass(s, &(velu8_team){.size = 1});
+        change_phase(0, 0);
     }
+    for (int phase = KPS; phase < TOTAL; phase++) {
+        s->ticks[phase] = realloc(s->ticks[phase], (s->count + 1) * sizeof(double));
+        if (!s->ticks[phase])
+            die("out of memory");
+        s->ticks[phase][s->count] = watch.ticks[phase];
+    }
+    s->count++;
 }
 
 static void make_plans(degrees *all, const velu8_field *field, const uint32_t *ells)
@@ -101,14 +134,6 @@ static void make_plans(degrees *all, const velu8_field *field, const uint32_t *e
     }
 }
 
-/* c becomes its share of what it takes more than the other. */
-static void keep_excess(contender *c, const contender *other, double ways)
-{
-    c->minimum = c->minimum > other->minimum ? (c->minimum - other->minimum) / ways : 1;
-    c->median = c->median > other->median ? (c->median - other->median) / ways : 1;
-    c->cycles = c->cycles > other->cycles ? (c->cycles - other->cycles) / ways : 1;
-}
-
 void bench_phases(const velu8_field *field)
 {
     static const char *const names[ROWS] = {"KPS", "xISOG", "xEVAL", "total"};
@@ -120,26 +145,27 @@ void bench_phases(const velu8_field *field)
     make_plans(&all, field, ells);
 
     contender rows[2 * ROWS + 2] = {0}, *control = &rows[2 * (size_t)ROWS];
-    sweep sweeps[2][TOTAL];
+    sweep sweeps[2];
     velu8_pool *pool = NULL;
     if (have_two_cpus()) {
         require(velu8_pool_create(&pool, 2), "velu8_pool_create");
         control_enter(control, field);
     }
     const size_t teams = pool ? 2 : 1;
-    for (size_t team = 0; team < teams; team++)
-        for (int phase = KPS; phase < TOTAL; phase++) {
-            sweeps[team][phase] = (sweep){&all, phase, team ? pool : NULL, NULL};
-            rows[ROWS * team + (size_t)phase] = (contender){.run = run_sweep,
-                                                            .context = &sweeps[team][phase],
-                                                            .items = 1,
-                                                            .threads = (unsigned)team + 1};
-        }
+    for (size_t team = 0; team < teams; team++) {
+        sweeps[team] = (sweep){.all = &all, .pool = team ? pool : NULL};
+        rows[ROWS * team + TOTAL] = (contender){
+            .run = run_sweep, .context = &sweeps[team], .items = 1, .threads = (unsigned)team + 1};
+    }
     race(rows, COUNT(rows));
-    for (contender *own = rows; own < rows + ROWS * teams; own += ROWS) {
-        own[TOTAL] = own[XEVAL];
-        keep_excess(&own[XEVAL], &own[XISOG], POINTS);
-        keep_excess(&own[XISOG], &own[KPS], 1);
+    for (size_t team = 0; team < teams; team++) {
+        contender *own = &rows[ROWS * team];
+        for (size_t k = 0; k < TOTAL; k++) {
+            own[k] = own[TOTAL];
+            summarise(&own[k], sweeps[team].ticks[k], sweeps[team].count);
+            own[k].cycles *= own[k].minimum / own[TOTAL].minimum;
+            free(sweeps[team].ticks[k]);
+        }
         for (size_t k = 0; k < ROWS; k++) {
             own[k].variant = names[k];
             own[k].baseline = &rows[k];

@@ -80,7 +80,8 @@ static void race_planner(const chain *c)
             .run = run_planner, .context = t, .variant = t->variant, .items = 1, .threads = 1};
     }
     race(all, COUNT(all));
-    report(&(subject){c->field, "fp2", "plan", NULL, 0}, all, COUNT(all));
+    report(&(subject){c->field, kernel_field_name(c->field->table), "plan", NULL, 0}, all,
+           COUNT(all));
 }
 
 void bench_plans(const velu8_field *field)
@@ -98,7 +99,7 @@ void bench_plans(const velu8_field *field)
                                            {"on", 1, {0}}};
     const bool compare = passes(options.kernel, "methods"), plan = passes(options.kernel, "plan");
     const bool odd = passes(options.kernel, "odd_power");
-    for (uint32_t ell = 2; ell <= 3 && (compare || plan || odd); ell++) {
+    for (uint32_t ell = least_degree(field); ell <= 3 && (compare || plan || odd); ell++) {
         chain c = chain_make(field, ell);
         if (compare)
             race_plans("methods", &c, CHAIN_POINTS, methods, COUNT(methods), (contender){0});

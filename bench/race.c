@@ -130,6 +130,14 @@ static double quartile(double *values, size_t count, size_t which)
     return below + (above - below) * (double)(quarters % 4) / 4;
 }
 
+void summarise(contender *c, double *ticks, size_t count)
+{
+    c->minimum = quartile(ticks, count, 0);
+    c->quartiles[0] = quartile(ticks, count, 1);
+    c->median = quartile(ticks, count, 2);
+    c->quartiles[1] = quartile(ticks, count, 3);
+}
+
 void race(contender *contenders, size_t count)
 {
     record *records = allocate(count * sizeof *records);
@@ -149,9 +157,7 @@ void race(contender *contenders, size_t count)
     for (size_t k = 0; k < count; k++) {
         if (!contenders[k].run)
             continue;
-        contenders[k].quartiles[0] = quartile(records[k].ticks, records[k].samples, 1);
-        contenders[k].median = quartile(records[k].ticks, records[k].samples, 2);
-        contenders[k].quartiles[1] = quartile(records[k].ticks, records[k].samples, 3);
+        summarise(&contenders[k], records[k].ticks, records[k].samples);
         if (!cycles_are_counted())
             contenders[k].cycles =
                 contenders[k].minimum * quartile(records[k].clocks, options.rounds, 2);

@@ -1,7 +1,7 @@
 /* The calls of <velu8/csidh.h> that take a pool: their arguments, memory and threads. */
 #include "../sched/team.h"
 #include "csidh_group.h"
-#include "random.h"
+#include "host/random.h"
 #include "wipe.h"
 
 #include <stdlib.h>
@@ -67,16 +67,6 @@ static velu8_status share_out(const velu8_csidh_job *job, velu8_pool *pool)
     return status;
 }
 
-static velu8_status draw_seed(velu8_csidh_job *job)
-{
-    uint8_t *seed = job->stream.seed;
-    if (!job->options.source)
-        return velu8_random(seed, sizeof job->stream.seed);
-    return job->options.source(job->options.context, seed, sizeof job->stream.seed)
-               ? VELU8_ERR_RANDOM
-               : VELU8_OK;
-}
-
 /* `complete` says that none of the call's buffers is null. */
 static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
 {
@@ -93,7 +83,10 @@ static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
     if (job->count == 0)
         return VELU8_OK;
 
-    velu8_status status = job->results ? draw_seed(job) : VELU8_OK;
+    velu8_status status = VELU8_OK;
+    if (job->results)
+        status = velu8_random_from(options->source, options->context, job->stream.seed,
+                                   sizeof job->stream.seed);
     if (status == VELU8_OK)
         status = share_out(job, pool);
     explicit_bzero(job->stream.seed, sizeof job->stream.seed);

@@ -1,8 +1,8 @@
 /* Secret keys: drawing them, checking them, and their packed form.  Nothing branches on a key. */
 #include "csidh_set.h"
 #include "declassify.h"
+#include "host/random.h"
 #include "integer.h"
-#include "random.h"
 #include "wipe.h"
 
 #include <string.h>
@@ -110,7 +110,9 @@ VELU8_OWN_FRAME static velu8_status draw_keys(const velu8_csidh *set, size_t cou
     const size_t words = set->field->table->words;
     uint64_t fraction[words];
     size_t done = 0;
-    for (; done < count && source(context, (uint8_t *)fraction, sizeof fraction) == 0; done++)
+    for (; done < count &&
+           velu8_random_from(source, context, (uint8_t *)fraction, sizeof fraction) == VELU8_OK;
+         done++)
         draw_key(set, sk + done * set->prime_count, fraction, words);
     if (done == count)
         return VELU8_OK;
@@ -118,25 +120,25 @@ VELU8_OWN_FRAME static velu8_status draw_keys(const velu8_csidh *set, size_t cou
     return VELU8_ERR_RANDOM;
 }
 
-velu8_status velu8_csidh_keygen_from(const velu8_csidh *set, size_t count, int8_t *sk,
-                                     velu8_random_source *source, void *context)
+static velu8_status keygen(const velu8_csidh *set, size_t count, int8_t *sk,
+                           velu8_random_source *source, void *context)
 {
-    if (!can_take(set, count, sk, sk) || !source)
+    if (!can_take(set, count, sk, sk))
         return VELU8_ERR_ARGUMENT;
     const velu8_status status = draw_keys(set, count, sk, source, context);
     velu8_wipe(set->field);
     return status;
 }
 
-static int system_source(void *context, uint8_t *bytes, size_t count)
+velu8_status velu8_csidh_keygen_from(const velu8_csidh *set, size_t count, int8_t *sk,
+                                     velu8_random_source *source, void *context)
 {
-    (void)context;
-    return velu8_random(bytes, count) != VELU8_OK;
+    return source ? keygen(set, count, sk, source, context) : VELU8_ERR_ARGUMENT;
 }
 
 velu8_status velu8_csidh_keygen(const velu8_csidh *set, size_t count, int8_t *sk)
 {
-    return velu8_csidh_keygen_from(set, count, sk, system_source, NULL);
+    return keygen(set, count, sk, NULL, NULL);
 }
 
 /* ---- Nibbles */

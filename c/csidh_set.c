@@ -1,7 +1,7 @@
 /* The parameter sets, and what is worked out from one when it is first found. */
 #include "csidh_lanes.h"
+#include "host/cache.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -158,7 +158,7 @@ static velu8_csidh *make_set(const parameters *given, const velu8_field *field)
 
 velu8_status velu8_csidh_find(const velu8_csidh **set, const char *name)
 {
-    static _Atomic(velu8_csidh *) cache[SETS];
+    static velu8_cache cache[SETS];
     if (set)
         *set = NULL;
     if (!set || !name)
@@ -171,18 +171,10 @@ velu8_status velu8_csidh_find(const velu8_csidh **set, const char *name)
     if (status != VELU8_OK || k == SETS)
         return status;
 
-    velu8_csidh *known = atomic_load(&cache[k]);
-    if (!known) {
-        velu8_csidh *made = make_set(&sets[k], field);
-        if (!made)
-            return VELU8_ERR_MEMORY;
-        if (atomic_compare_exchange_strong(&cache[k], &known, made))
-            known = made;
-        else
-            free(made);
-    }
-    *set = known;
-    return VELU8_OK;
+    *set = velu8_cache_get(&cache[k]);
+    if (!*set)
+        *set = velu8_cache_put(&cache[k], make_set(&sets[k], field), free);
+    return *set ? VELU8_OK : VELU8_ERR_MEMORY;
 }
 
 size_t velu8_csidh_sk_bytes(const velu8_csidh *set)

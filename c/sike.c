@@ -3,7 +3,7 @@
 #include "sike.h"
 #include "../sched/team.h"
 #include "compare.h"
-#include "random.h"
+#include "host/random.h"
 #include "shake.h"
 #include "wipe.h"
 

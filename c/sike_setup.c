@@ -2,13 +2,12 @@
 #include "../sched/team.h"
 #include "sike.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define START_CURVE 6
 
-static _Atomic(velu8_sike_plans *) cache[VELU8_SIKE_SETS][VELU8_MAX_WORKERS];
+static velu8_cache cache[VELU8_SIKE_SETS][VELU8_MAX_WORKERS];
 
 #define SET(k)                                                                                     \
     {                                                                                              \
@@ -88,8 +87,9 @@ static void read_hexadecimal(uint8_t *bytes, const char *digits)
     }
 }
 
-static void destroy_plans(velu8_sike_plans *plans)
+static void destroy_plans(void *value)
 {
+    velu8_sike_plans *plans = value;
     for (int side = 0; side < 2; side++) {
         velu8_plan_destroy(plans->to_public_key[side]);
         velu8_plan_destroy(plans->to_shared[side]);
@@ -127,16 +127,9 @@ velu8_status velu8_sike_plans_for(const velu8_sike_plans **plans, const velu8_si
 {
     unsigned threads = pool ? pool->threads : 1;
     threads = threads < VELU8_MAX_WORKERS ? threads : VELU8_MAX_WORKERS;
-    velu8_sike_plans *known = atomic_load(&set->plans[threads - 1]);
-    if (!known) {
-        velu8_sike_plans *made = make_plans(set, threads);
-        if (!made)
-            return VELU8_ERR_MEMORY;
-        if (atomic_compare_exchange_strong(&set->plans[threads - 1], &known, made))
-            known = made;
-        else
-            destroy_plans(made);
-    }
-    *plans = known;
-    return VELU8_OK;
+    velu8_cache *kept = &set->plans[threads - 1];
+    *plans = velu8_cache_get(kept);
+    if (!*plans)
+        *plans = velu8_cache_put(kept, make_plans(set, threads), destroy_plans);
+    return *plans ? VELU8_OK : VELU8_ERR_MEMORY;
 }

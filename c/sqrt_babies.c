@@ -16,9 +16,11 @@ void velu8_take_evens(const worker *w)
     char *saved = velu8_ring_take(&ring, PAIR);
     velu8_multiples evens = own_multiples(w, &ring, w->kernel, 2, 2);
     for (size_t left = velu8_shares(count, w->lanes); left > 0; left--) {
+        work_for(w, 0, 0);
         const void *multiple = velu8_next_multiple(&evens);
         const unsigned idle = left == 1 ? idle_lanes(w, count) : 0;
         for (size_t output = first_output(w); output <= w->job->count; output++) {
+            work_for(w, output, 1);
             char *product = AT(w->products, PAIR * output);
             if (idle)
                 velu8_copy(table, saved, product, PAIR);
@@ -56,6 +58,7 @@ void velu8_take_babies(const worker *w)
     const size_t steps = velu8_shares(count, w->lanes);
     char *terms = velu8_ring_take(&ring, TERMS * steps), *zero = velu8_ring_take(&ring, 1);
     char *factors = velu8_ring_take(&ring, 3 * count);
+    work_for(w, 0, 0);
     velu8_multiples babies = own_multiples(w, &ring, w->kernel, 1, 2);
     for (size_t j = 0; j < steps; j++)
         table->baby_terms(AT(terms, TERMS * j), velu8_next_multiple(&babies), w->curve);
@@ -63,6 +66,7 @@ void velu8_take_babies(const worker *w)
 
     for (size_t poly = 2 * first_output(w); poly < 2 + w->job->count; poly++) {
         const size_t degree = degree_of(poly);
+        work_for(w, output_of(poly), 1);
         for (size_t j = 0; j < steps; j++) {
             char *factor = AT(factors, (degree + 1) * j);
             if (degree == 2)
@@ -101,9 +105,11 @@ void velu8_merge_shares(const worker *w, size_t width)
         __builtin_unreachable();
     for (size_t poly = 2 + w->job->count; poly-- > 2 * first_output(w);)
         for (size_t first = 0; first + width < grid->workers; first += 2 * width)
-            if (turn++ % grid->workers == w->index)
+            if (turn++ % grid->workers == w->index) {
+                work_for(w, output_of(poly), 1);
                 velu8_poly_mul(ring, velu8_share_of(w, poly, first), velu8_share_of(w, poly, first),
                                merged_length(grid, poly, first, width),
                                velu8_share_of(w, poly, first + width),
                                merged_length(grid, poly, first + width, width));
+            }
 }

@@ -83,6 +83,7 @@ static void take_values(const worker *w, const tree *t, char *product, size_t ou
 
 static void take_output(const worker *w, const tree *t, size_t output)
 {
+    work_for(w, output, 1);
     for (size_t half = 0; half < 2; half++) {
         read_half(w, t->f, output, half, 0);
         evaluate(w, t, half);
@@ -95,6 +96,7 @@ static void take_output(const worker *w, const tree *t, size_t output)
 static void take_round(const worker *w, const tree *t, size_t first, size_t count)
 {
     const velu8_table *table = w->ring.table;
+    work_for(w, first, count);
     for (size_t k = 0; k < 2 * count; k++)
         read_half(w, t->f, first + k / 2, k % 2, k ? lanes_of(w->grid, k / 2, k % 2) : 0);
     evaluate(w, t, 0);
@@ -118,6 +120,7 @@ void velu8_take_giants(worker *w)
     const size_t n = grid->leaves, length = grid->babies + 1, outputs = w->job->count + 1;
     const unsigned span = grid->siblings ? grid->siblings : VELU8_LANES;
     char *ys = velu8_ring_take(&w->ring, own_giants(grid));
+    work_for(w, 0, 0);
     find_giants(w, velu8_ring_spanning(w->ring, span), ys);
 
     tree t = {.levels = velu8_ring_take(&w->ring, n * velu8_poly_levels(n))};
@@ -126,6 +129,7 @@ void velu8_take_giants(worker *w)
     t.values[0] = velu8_ring_take(&w->ring, n);
     t.values[1] = velu8_ring_take(&w->ring, n);
     for (size_t index = 0; index < grid->trees; index++) {
+        work_for(w, 0, 0);
         t.ys = AT(ys, index * n);
         for (size_t k = 0; k < n; k++)
             w->ring.table->sqr(AT(t.f, k), AT(t.ys, k));

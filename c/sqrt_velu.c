@@ -113,6 +113,7 @@ static void write_results(worker *w)
     char *upper = velu8_ring_take(&w->ring, PAIR);
     for (size_t output = first_output(w); output <= job->count; output++) {
         char *product = AT(w->products, PAIR * output);
+        work_for(w, output, 1);
         for (uint32_t index = 1; index < w->grid->workers; index++)
             table->pair_mul(product, product, AT(worker_of(job, index).products, PAIR * output));
         for (unsigned span = w->lanes / 2; span; span /= 2) {

@@ -48,6 +48,17 @@ uint64_t velu8_grid_cost(const velu8_grid *grid, const velu8_field *field, const
 size_t velu8_grid_memory(const velu8_grid *grid, const velu8_field *field, const velu8_table *table,
                          size_t points);
 
+/* For the benchmark of the phases.  It is told that the work from now on is for `count` outputs
+ * from `first`, where 0 is the codomain and the points follow, or with a count of 0 that it serves
+ * all. */
+typedef void velu8_phase_hook(size_t first, size_t count);
+
+static inline void velu8_enter_phase(velu8_phase_hook *hook, size_t first, size_t count)
+{
+    if (hook)
+        hook(first, count);
+}
+
 /* Elements are the table's, and pairs lie back to back. */
 typedef struct velu8_sqrt_velu {
     const velu8_grid *grid;
@@ -55,10 +66,11 @@ typedef struct velu8_sqrt_velu {
     const velu8_table *table;
     const void *curve, *kernel;
     const void *pushed;
-    size_t count;   /* of pushed points */
-    void *product;  /* receives what velu_codomain takes; NULL if that is not wanted */
-    void *products; /* receive what velu_image takes, for each pushed point */
-    void *memory;   /* aligned to 64.  It is left holding secrets. */
+    size_t count;           /* of pushed points */
+    void *product;          /* receives what velu_codomain takes; NULL if that is not wanted */
+    void *products;         /* receive what velu_image takes, for each pushed point */
+    void *memory;           /* aligned to 64.  It is left holding secrets. */
+    velu8_phase_hook *hook; /* or NULL */
 } velu8_sqrt_velu;
 
 /* Every thread of the team calls this with the same job, once all can see its inputs.  The first

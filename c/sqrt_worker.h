@@ -45,6 +45,16 @@ static inline size_t degree_of(size_t poly)
     return poly < 2 ? 1 : 2;
 }
 
+static inline size_t output_of(size_t poly)
+{
+    return poly < 2 ? CODOMAIN : poly - 1;
+}
+
+static inline void work_for(const worker *w, size_t first, size_t count)
+{
+    velu8_enter_phase(w->job->hook, first, count);
+}
+
 /* Without the codomain, outputs start at 1 and polynomials at 2. */
 static inline size_t first_output(const worker *w)
 {

@@ -112,6 +112,7 @@ void *velu8_velu_add(velu8_velu *pass, const velu8_table *there)
 static void feed_points(const velu8_velu *pass, const void *multiple, bool first)
 {
     bool widened = false;
+    velu8_enter_phase(pass->hook, 1, pass->count);
     for (size_t k = 0; k < pass->count; k++) {
         const velu8_table *there = pass->tables[k];
         const bool widens = pass->table->narrow && !there->narrow;
@@ -147,6 +148,7 @@ static void take_each_multiple(const velu8_velu *pass)
     feed_points(pass, first, true);
     for (uint32_t k = 2; k <= pass->plan->ell / 2; k++) {
         if (k > 2) {
+            velu8_enter_phase(pass->hook, 0, 0);
             void *next = cell(pass, k % 2 ? ODD : EVEN);
             table->pair_add(next, multiple, first, previous);
             previous = multiple;
@@ -154,6 +156,7 @@ static void take_each_multiple(const velu8_velu *pass)
         }
         feed_points(pass, multiple, false);
         if (pass->codomain) {
+            velu8_enter_phase(pass->hook, 0, 1);
             table->pair_mul(cell(pass, PRODUCT), product, multiple);
             product = cell(pass, PRODUCT);
         }
@@ -171,7 +174,8 @@ static void take_grid(const velu8_velu *pass, const velu8_team *team)
                                  .count = pass->count,
                                  .product = pass->codomain ? cell(pass, PRODUCT) : NULL,
                                  .products = products_of(pass, 0),
-                                 .memory = pass->scratch + cells_bytes(pass->route, pass->room)};
+                                 .memory = pass->scratch + cells_bytes(pass->route, pass->room),
+                                 .hook = pass->hook};
     if (team->size > 1)
         team->barrier(team);
     velu8_sqrt_velu_run(&job, team);
@@ -180,10 +184,12 @@ static void take_grid(const velu8_velu *pass, const velu8_team *team)
 static void finish(const velu8_velu *pass)
 {
     if (pass->codomain) {
+        velu8_enter_phase(pass->hook, 0, 1);
         const velu8_degrees degrees = velu8_equal_degrees(pass->plan->ell);
         pass->table->velu_codomain(pass->codomain, cell(pass, PRODUCT), degrees.bytes, degrees.bits,
                                    pass->domain);
     }
+    velu8_enter_phase(pass->hook, 1, pass->count);
     for (size_t k = 0; k < pass->count; k++) {
         void *point = velu8_velu_point(pass, k);
         pass->tables[k]->pair_of(point, point);

@@ -33,6 +33,7 @@ typedef struct velu8_velu {
     const void *kernel, *domain;
     size_t count, room;
     const velu8_table *tables[VELU8_VELU_POINTS];
+    velu8_phase_hook *hook; /* or NULL */
 } velu8_velu;
 
 /* The bytes of scratch for one worker of the route's schedule. */

@@ -16,7 +16,7 @@ import replay
 import rsp_file
 import vector_file
 from project import BUILD, BUILT, BUILT_IN, degrees, drbg, kem, runners
-from vector_file import INFINITY, STATUSES, Case, VectorError, VectorFile
+from vector_file import INFINITY, STATUSES, Case, Element, VectorError, VectorFile
 
 MOST_SCALAR_BITS = 2**16  # a ladder of 2^32 steps would look like a hang
 MOST_ITEMS = 100  # in one run of tests/kem_filter.c
@@ -31,6 +31,14 @@ MEMBERS = {
     "isogeny": "status status codomain images",
 } | dict.fromkeys(("step2", "step3", "step4"), "status images codomain")
 MEMBERS |= {operation: f"status {row[2]}" for operation, row in replay.LANEWISE.items()}
+
+# Their roots are the x of each order, but for 0, 1 and -1.  The coefficients, from the leading one,
+# are (m, n) for m + nA.
+DIVISION_POLYNOMIALS = {
+    2: ((1, 0), (0, 1), (1, 0)),
+    3: ((3, 0), (0, 4), (6, 0), (0, 0), (-1, 0)),
+    4: ((1, 0), (0, 2), (6, 0), (0, 2), (1, 0)),
+}
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,27 @@ def _difference(file: VectorFile, request: replay.Request, reply: tuple[str, ...
     return replay.describe(request, reply)
 
 
+def _step_fault(file: VectorFile, case: Case) -> str | None:
+    """The library's steps take no curve, since the kernel's x and its order determine it."""
+    if case["kind"] != "step":
+        return None
+    p = file.p
+
+    def times(u: Element, v: Element) -> Element:
+        return (u[0] * v[0] - u[1] * v[1]) % p, (u[0] * v[1] + u[1] * v[0]) % p
+
+    a, x = ((*case[member], 0)[:2] for member in ("curve", "kernel"))
+    if max(a) >= p:
+        return "curve: a coordinate is not below p"
+    if times(a, a) == (4, 0):
+        return "curve: it is singular"
+    value: Element = (0, 0)
+    for constant, of_a in DIVISION_POLYNOMIALS[case["degree"]]:
+        real, imaginary = times(value, x)
+        value = (real + constant + of_a * a[0]) % p, (imaginary + of_a * a[1]) % p
+    return f"curve: the kernel does not have order {case['degree']} on it" if any(value) else None
+
+
 def _alone(runner: Runner, file: VectorFile, case: Case) -> str | None:
     file = replace(file, cases=[case])
     try:
@@ -98,7 +127,8 @@ def vector_mismatch(file: VectorFile, runner: Runner) -> str | None:
     except RuntimeError as error:
         suspects, in_batch = {case["note"] for case in numbered}, str(error)
     for case, given in zip(numbered, file.cases, strict=True):
-        if case["note"] in suspects and (difference := _alone(runner, file, case)):
+        difference = _alone(runner, file, case) if case["note"] in suspects else None
+        if difference := difference or _step_fault(file, case):
             return f"{case['note']} ({case['kind']}, {json.dumps(given['note'])}): {difference}"
     return in_batch
 

@@ -11,9 +11,7 @@ endif
 
 $(SAGE_VENV)/installed: sage/requirements.txt
 	@echo "Installing Sage's wheels into $(@D).  SAGE=path uses your own Sage instead."
-	$(PYTHON) -m venv --clear $(@D)
-	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --only-binary :all: -r $<
-	@touch $@
+	$(call install_venv,--only-binary :all:)
 
 # The user's text reaches the scripts through the environment, so that neither make nor a shell
 # reads it as code.  make would expand a variable of the command line when it exports it.
@@ -43,8 +41,8 @@ kat:
 # Linked again without the tests' support, so that checking a file needs neither cmocka nor GMP.
 KAT_PROGRAMS := $(BUILD)/kat/driver $(BUILD)/kat/kem_filter
 $(KAT_PROGRAMS): $(BUILD)/kat/%: $(BUILD)/tests/%.o $(BUILD)/libvelu8.a
-	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
+	$(begin)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread $(output)
 
 check-programs: $(KAT_PROGRAMS)
 check-kat: $(KAT_PROGRAMS)

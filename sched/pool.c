@@ -1,13 +1,15 @@
-/* The thread pool: the only file that uses pthreads.
+/* The thread pool: the only file that starts threads.
  *
  * All ordering between threads comes from mutexes.  Atomics only tell a spinning thread when to
  * take one, so race detectors understand the library as it is shipped, without annotations. */
+#include <link.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -15,7 +17,9 @@
 
 enum {
     MAX_THREADS = 1024,
+    MAX_CPUS = 1 << 14, /* Linux allows 8,192 */
     STACK_BYTES = 1 << 21,
+    WIPE_ON_FORK = 18, /* MADV_WIPEONFORK, which glibc names from 2.27 */
     CACHE_LINE = 64,
     SPIN_BURST = 64,          /* pauses between two looks at the clock */
     SPIN_NANOSECONDS = 100000 /* longer than it takes to wake a sleeping CPU */
@@ -38,7 +42,7 @@ typedef struct member {
 
 typedef struct pool {
     velu8_pool interface;
-    pid_t process;
+    pid_t *process;       /* its creator, in a page that a child of fork() finds zeroed */
     pthread_mutex_t busy; /* held by the caller that has the team */
     velu8_task *task;     /* NULL ends the threads */
     void *context;
@@ -173,11 +177,17 @@ static void *serve(void *argument)
     }
 }
 
+/* A child of fork() has none.  It may have its parent's id, in a namespace or by reuse. */
+static bool has_threads(const pool *p)
+{
+    return *p->process == getpid();
+}
+
 static void run(velu8_pool *interface, unsigned wanted, velu8_task *task, void *context)
 {
     pool *p = (pool *)interface;
     unsigned size = wanted < interface->threads ? wanted : interface->threads;
-    if (size < 2 || p->process != getpid() || pthread_mutex_trylock(&p->busy) != 0) {
+    if (size < 2 || !has_threads(p) || pthread_mutex_trylock(&p->busy) != 0) {
         task(context, &(velu8_team){0, 1, team_barrier, p});
         return;
     }
@@ -192,13 +202,24 @@ static void run(velu8_pool *interface, unsigned wanted, velu8_task *task, void *
     pthread_mutex_unlock(&p->busy);
 }
 
+static int add_thread_local_bytes(struct dl_phdr_info *object, size_t size, void *total)
+{
+    (void)size;
+    for (const ElfW(Phdr) *h = object->dlpi_phdr; h < object->dlpi_phdr + object->dlpi_phnum; h++)
+        if (h->p_type == PT_TLS)
+            *(size_t *)total += h->p_memsz + 2 * h->p_align;
+    return 0;
+}
+
 /* Counts each thread that starts in interface.threads.  They inherit a mask of all signals. */
 static void start_threads(pool *p, unsigned threads)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    size_t stack = STACK_BYTES; /* from which glibc takes the program's thread-local storage */
+    dl_iterate_phdr(add_thread_local_bytes, &stack);
+    pthread_attr_setstacksize(&attributes, stack);
     sigset_t all, callers;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
@@ -220,7 +241,15 @@ velu8_status velu8_pool_start(velu8_pool **result, unsigned threads)
     pool *p = aligned_alloc(alignof(pool), sizeof *p + threads * sizeof(member));
     if (!p)
         return VELU8_ERR_MEMORY;
-    *p = (pool){.interface = {1, run}, .process = getpid()};
+    pid_t *process =
+        mmap(NULL, sizeof *process, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (process == MAP_FAILED) {
+        free(p);
+        return VELU8_ERR_MEMORY;
+    }
+    madvise(process, sizeof *process, WIPE_ON_FORK); /* before Linux 4.14, the id must do */
+    *process = getpid();
+    *p = (pool){.interface = {1, run}, .process = process};
     pthread_mutex_init(&p->busy, NULL);
     gate_init(&p->barrier);
     for (unsigned i = 0; i < threads; i++)
@@ -241,27 +270,37 @@ velu8_status velu8_pool_create(velu8_pool **result, unsigned threads)
     *result = NULL;
     if (threads < 1 || threads > MAX_THREADS)
         return VELU8_ERR_ARGUMENT;
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-        threads > (unsigned)CPU_COUNT(&allowed))
-        threads = (unsigned)CPU_COUNT(&allowed);
+    cpu_set_t allowed[MAX_CPUS / CPU_SETSIZE];
+    if (sched_getaffinity(0, sizeof allowed, allowed) == 0) {
+        const unsigned cpus = (unsigned)CPU_COUNT_S(sizeof allowed, allowed);
+        threads = threads < cpus ? threads : cpus;
+    }
     return velu8_pool_start(result, threads);
+}
+
+static void stop_threads(pool *p)
+{
+    int cancel;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
+    p->task = NULL;
+    for (unsigned i = 1; i < p->interface.threads; i++)
+        gate_arrive(&p->members[i].start, 1);
+    for (unsigned i = 1; i < p->interface.threads; i++) {
+        pthread_join(p->members[i].thread, NULL);
+        gate_destroy(&p->members[i].start);
+    }
+    gate_destroy(&p->barrier);
+    pthread_mutex_destroy(&p->busy);
+    pthread_setcancelstate(cancel, &cancel);
 }
 
 void velu8_pool_destroy(velu8_pool *interface)
 {
     pool *p = (pool *)interface;
-    /* A child of fork() has none of the threads, and its copies of the mutexes may be locked. */
-    if (p && p->process == getpid()) {
-        p->task = NULL;
-        for (unsigned i = 1; i < interface->threads; i++)
-            gate_arrive(&p->members[i].start, 1);
-        for (unsigned i = 1; i < interface->threads; i++) {
-            pthread_join(p->members[i].thread, NULL);
-            gate_destroy(&p->members[i].start);
-        }
-        gate_destroy(&p->barrier);
-        pthread_mutex_destroy(&p->busy);
-    }
+    if (!p)
+        return;
+    if (has_threads(p)) /* else its copies of the mutexes may be locked */
+        stop_threads(p);
+    munmap(p->process, sizeof *p->process);
     free(p);
 }

@@ -17,7 +17,7 @@ from test_csidh import (
     succeeded,
     vectors_of,
 )
-from test_csidh_large import CTIDH, LARGE, SQALE, noted, with_inverses
+from test_csidh_large import CTIDH, LARGE, SQALE, noted, sqale_answers, with_inverses
 
 # isort: split
 from csidh_replay import call, check, secret_key, wrong_actions
@@ -85,6 +85,13 @@ def test_every_method_agrees_on_lanes(runner, name, method):
 @pytest.mark.parametrize("count", [1, BATCH])
 def test_whole_keys_in_bochs(runner, name, count):
     assert_acts(runner, name, [], count)
+
+
+@pytest.mark.needs("sqale4096", "sqale9216")
+def test_all_answers_of_the_authors_of_sqale():
+    assert_exchanges(BEST, "sqale4096", [sqale_answers("sqale4096")], ["threads=2"])
+    sk, pk = (bytes.fromhex(sqale_answers("sqale9216")[x]) for x in ("secret", "public"))
+    assert succeeded(call(BEST, ["sqale9216", "public", "threads=2"], [sk])) == [pk]
 
 
 @pytest.mark.parametrize("runner", [*VECTOR, *SLOW])

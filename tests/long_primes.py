@@ -37,7 +37,7 @@ AWKWARD = {
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_the_kernels_of_an_awkward_prime(name):
-    build = BUILD / "awkward"
+    build = BUILD / "awkward" / os.environ.get("PYTEST_XDIST_WORKER", "main")
     programs = [
         f"{build}/{emu}tests/{program}"
         for emu in ("", "emu/")

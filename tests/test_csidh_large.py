@@ -10,6 +10,8 @@ from test_csidh import (
     assert_exchanges,
     assert_uniform,
     exchanges_of,
+    shared_file,
+    succeeded,
     vectors_of,
 )
 
@@ -87,6 +89,16 @@ def test_a_whole_key_agrees_with_sage(name):
 def test_large_degrees_agree_with_sage_in_bochs(runner, count):
     actions = with_inverses("ctidh1024", "large degrees", count)
     assert not wrong_actions(runner, ["ctidh1024", "vartime"], actions)
+
+
+def sqale_answers(name):
+    return shared_file("vectors/csidh/sqale.json")[name]
+
+
+@pytest.mark.needs("sqale4096")
+def test_a_key_of_the_authors_of_sqale():
+    sk, pk = (bytes.fromhex(sqale_answers("sqale4096")[f"bob_{x}"]) for x in ("secret", "public"))
+    assert succeeded(call(BEST, ["sqale4096", "public"], [sk])) == [pk]
 
 
 # ---- Lanes and threads ----

@@ -7,19 +7,19 @@ TEST_PROGRAMS := $(TEST_NAMES:%=$(BUILD)/%)
 EMU_PROGRAMS  := $(TEST_NAMES:%=$(BUILD)/emu/%)
 
 $(TEST_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
-	@mkdir -p $(@D)
-	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(begin)
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(object)
 -include $(TEST_OBJECTS:.o=.d)
 
 $(BUILD)/tests/support.a: $(TEST_SUPPORT)
-	@rm -f $@
-	$(AR) rcs $@ $^
+	$(begin)
+	$(AR) rcs $(TEMPORARY) $^ && $(publish)
 
 $(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/%.o $(BUILD)/tests/support.a $(BUILD)/libvelu8.a
 $(EMU_PROGRAMS): $(BUILD)/emu/%: $(BUILD)/%.o $(BUILD)/tests/support.a $(BUILD)/emu/libvelu8.a
 $(TEST_PROGRAMS) $(EMU_PROGRAMS):
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) $^ -Wl,--as-needed -lcmocka -lgmp -lm -pthread -o $@
+	$(begin)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) $^ -Wl,--as-needed -lcmocka -lgmp -lm -pthread $(output)
 
 WRAP_HEAP := $(foreach name,malloc calloc aligned_alloc realloc free,-Wl,--wrap=$(name))
 $(BUILD)/tests/test_limits $(BUILD)/emu/tests/test_limits: private TEST_LDFLAGS := $(WRAP_HEAP)
@@ -36,6 +36,10 @@ check-programs: $(TEST_PROGRAMS) $(EMU_PROGRAMS) $(BUILD)/libvelu8.so
 check: check-programs
 	$(RUN_PYTEST) $(PYTEST_CORES) tests
 
+# PART and ONLY reach the script through the environment, as text.
+unexport PART ONLY
+test-long: export VELU8_PART := $(value PART)
+test-long timing: export VELU8_ONLY := $(value ONLY)
 test-long: check-programs
-	$(RUN_PYTEST) -v -s $(wildcard tests/long_*.py tests/*/long_*.py)
-	$(RUN_PYTEST) $(PYTEST_CORES) --every-runner -k 'ifma-emu or -bochs' tests
+	@$(call record,$(BUILD)/awkward/)
+	@VELU8_BUILD=$(BUILD) $(PYTHON) tests/parts.py $(PYTEST) -p no:cacheprovider -rsfE $(PYTEST_CORES)

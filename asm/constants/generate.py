@@ -1,6 +1,6 @@
 """Writes what a build needs to know of the primes that $PRIMES asks for.
 
-Usage: generate.py FOLDER
+Usage: generate.py FOLDER [LIST]
 
     NAME_BACKEND.inc   a prime's constants, for NASM
     NAME_fields.c      its fields, in the macros of c/prime.h
@@ -9,9 +9,10 @@ Usage: generate.py FOLDER
     primes.txt         the names and values, for the tests and the Sage scripts
     request            $PRIMES itself
 
-A refused request writes nothing.
+A refused request writes nothing.  LIST is that of c/install/folder.py, which gains these files.
 """
 
+import fcntl
 import math
 import os
 import sys
@@ -57,14 +58,26 @@ def files_of(name: str, p: int) -> dict[str, str]:
     return files | {f"{name}_fields.c": fields_file(name, p, layouts)}
 
 
-def write_if_changed(path: Path, text: str) -> None:
-    """Spares make the objects of the other primes."""
-    data = os.fsencode(text)
-    if not path.exists() or path.read_bytes() != data:
-        path.write_bytes(data)
+def write(folder: Path, files: dict[str, str], made: Path | None) -> None:
+    """Only those that change, which spares make the objects of the other primes.  The last is
+    absent meanwhile, so that make repeats a broken run."""
+    folder.mkdir(parents=True, exist_ok=True)
+    fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)  # against a second make, until exit
+    contents = {folder / name: os.fsencode(text) for name, text in files.items()}
+    changed = [p for p, data in contents.items() if not p.exists() or p.read_bytes() != data]
+    *_, last = contents
+    if made:
+        with made.open("ab") as listing:
+            listing.write(os.fsencode("".join(f"{folder.parent} {path}\n" for path in contents)))
+    if changed:
+        last.unlink(missing_ok=True)
+    for path in dict.fromkeys([*changed, last]):
+        temporary = folder / f"{path.name}.{os.getpid():08}.tmp"
+        temporary.write_bytes(contents[path])
+        temporary.replace(path)
 
 
-def main(folder: Path, request: str) -> None:
+def main(folder: Path, request: str, made: Path | None = None) -> None:
     earlier = folder / "primes.txt"
     chosen = primes.choose(request, primes.read(earlier).values() if earlier.exists() else ())
     files: dict[str, str] = {}
@@ -72,16 +85,12 @@ def main(folder: Path, request: str) -> None:
         files |= files_of(name, p)
     files["primes.def"] = "".join(f"PRIME({name})\n" for name in chosen)
     files["primes.txt"] = "".join(f"{name} = {p:#x}\n" for name, p in chosen.items())
-
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "primes.mk").unlink(missing_ok=True)  # last to return, so make mends a broken run
-    for name, text in (files | {"request": request + "\n"}).items():
-        write_if_changed(folder / name, text)
-    write_if_changed(folder / "primes.mk", f"PRIME_NAMES := {' '.join(chosen)}\n")
+    files["request"] = request + "\n"
+    write(folder, files | {"primes.mk": f"PRIME_NAMES := {' '.join(chosen)}\n"}, made)
 
 
 if __name__ == "__main__":
     try:
-        main(Path(sys.argv[1]), os.environ.get("PRIMES", ""))
+        main(Path(sys.argv[1]), os.environ.get("PRIMES", ""), *map(Path, sys.argv[2:]))
     except primes.PrimeError as error:
         sys.exit(f"PRIMES: {error}")

@@ -12,6 +12,14 @@
 %define term_a zmm27
 %define term_b zmm26
 
+; NEGATE_LANES limb, mask register, address, index.  Takes those lanes from a multiple of p,
+; for the narrow layouts.
+%macro NEGATE_LANES 4
+    BROADCAST spare_limb, [%3]
+    LANE_SUB %1{%2}, spare_limb, %1
+    CARRY   %1, 0, %4
+%endmacro
+
 ; ACCUMULATORS lows, highs.  Names two rings of registers.
 %macro ACCUMULATORS 2
     %assign twofold 0                   ; 1 adds the product of the elements that follow a and b

@@ -29,14 +29,6 @@
     WITH_CONSTANT LANE_ADD, %1, %2, %3
 %endmacro
 
-; NEGATE_LANES limb, mask register, address, index.  Takes those lanes from a multiple of p.
-; Only the narrow layouts of AVX-512 need it.
-%macro NEGATE_LANES 4
-    BROADCAST spare_limb, [%3]
-    LANE_SUB %1{%2}, spare_limb, %1
-    CARRY   %1, 0, %4
-%endmacro
-
 ; ---- Reduced sums.  A sum of two values of weight 1 loses p above 1.5p, and again above 2.5p.  A
 ; difference gains it below 0.5p, and again below -0.5p.  So a rough estimate is enough.
 

@@ -14,6 +14,12 @@
  * Threads.  `pool` is NULL for the calling thread alone.  Results never depend on the back end, the
  * pool, the plan or the count.  Fields, parameter sets and plans can be shared between threads.
  *
+ * Cancellation.  No call is a cancellation point, nor is a random source while a call runs it.  A
+ * deferred pthread_cancel waits until the call has wiped and returned.  Asynchronous cancellation
+ * is not safe, and a source must return: no longjmp, exception or pthread_exit.
+ *
+ * Unloading.  Destroy your plans and pools before dlclose, which frees all else.
+ *
  * Secrets.  Field elements, points, scalars, lane masks, secret keys and coins are secret.  Fields,
  * degrees, sizes, counts, public keys and statuses are public.
  */

@@ -43,7 +43,9 @@ def main(build: Path, top: str) -> None:
         add(archive, f"{top}/{MANIFEST}", "".join(f"{name}\n" for name in names).encode())
     build.mkdir(parents=True, exist_ok=True)
     tarball = build / f"{top}.tar.gz"
-    tarball.write_bytes(gzip.compress(packed.getvalue(), mtime=0))
+    temporary = build / f"{tarball.name}.{os.getpid():08}.tmp"
+    temporary.write_bytes(gzip.compress(packed.getvalue(), mtime=0))
+    temporary.replace(tarball)
     print(f"Wrote {tarball}")
 
 

@@ -15,4 +15,5 @@ install uninstall:
 	@$(PYTHON) c/install/install.py $@ $(BUILD) $(SONAME) $(VERSION)
 
 dist:
+	@$(PYTHON) c/install/folder.py adopt $(BUILD) && $(call record,$(BUILD)/velu8-$(VERSION).tar.gz)
 	@$(PYTHON) c/install/dist.py $(BUILD) velu8-$(VERSION)

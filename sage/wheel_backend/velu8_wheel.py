@@ -79,17 +79,19 @@ def _require_tools(environment: dict[str, str]) -> None:
 
 
 def _library(settings: Settings) -> bytes:
-    """Builds outside the source tree, which may be read-only or hold another build."""
+    """Builds outside the source tree, which may be read-only or hold another build.  make runs
+    among links to the sources, so it never sees the folder's name, which may hold a space."""
     environment = _environment(settings)
     _require_tools(environment)
     with TemporaryDirectory(prefix="velu8-") as folder:
-        library = Path(folder, "libvelu8.so")
+        for source in SOURCES.split():
+            Path(folder, source).symlink_to(ROOT / source)
         make = shlex.split(environment.get("MAKE", "").strip() or "make")
-        command = [*make, "-s", f"BUILD={folder}", str(library)]
+        command = [*make, "-s", "BUILD=build", "build/libvelu8.so"]
         environment["PYTHON"] = shlex.quote(sys.executable)
-        if subprocess.run(command, cwd=ROOT, env=environment, check=False).returncode:
+        if subprocess.run(command, cwd=folder, env=environment, check=False).returncode:
             raise SystemExit("velu8: make failed, for the reason above")
-        return library.read_bytes()
+        return Path(folder, "build/libvelu8.so").read_bytes()
 
 
 def _record(name: str, data: bytes) -> str:

@@ -196,12 +196,25 @@ def test_the_papers_degrees_have_rows_on_one_and_two_threads():
 
 
 @pytest.mark.needs("csidh512")
-def test_the_phases_add_up_to_their_total():
+def test_each_phase_is_timed_within_the_total():
     table = rows("--prime=csidh512", "--kernel=phases")
     phases = ["KPS", "xISOG", "xEVAL", "total"]
     assert columns(table, "threads", "variant") == [(t, name) for t in THREADS for name in phases]
     kps, isog, evaluation, total = (row["minimum"] for row in table[:4])
-    assert kps + isog + 2 * evaluation >= total - 1  # more only if noise made a difference negative
+    assert min(kps, isog, evaluation) > 1 and kps + isog + 2 * evaluation <= total
+
+
+@pytest.mark.parametrize("prime", [name for name in PRIMES if PRIMES[name].bits < 520])
+def test_chains_are_timed_over_any_prime(prime):
+    table = rows(f"--prime={prime}", "--kernel=isogeny2,isogeny3")
+    expected = {"isogeny2", "isogeny3"} if 2 in PRIMES[prime].degrees else {"isogeny3"}
+    assert {row["name"] for row in table} == expected
+
+
+@pytest.mark.needs("csidh512")
+def test_the_variable_time_action_is_timed():
+    table = rows("--prime=csidh512", "--kernel=vartime")
+    assert {("vartime", 1), ("vartime", 8)} == set(columns(table, "name", "items"))
 
 
 def plot(text):

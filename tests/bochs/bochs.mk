@@ -8,21 +8,22 @@ check-programs: bochs $(BUILD)/bochs/probe $(BUILD)/bochs/probe-static
 
 # CFLAGS is left out here and below: a sanitizer or -march=native would not run in the guest.
 $(BOCHS_KERNEL): $(BUILD)/bochs/%.o: tests/bochs/%.c tests/bochs/kernel.h
-	@mkdir -p $(@D)
+	$(begin)
 	$(CC) $(VELU8_CFLAGS) -O2 -ffreestanding -fno-pic -fno-stack-protector -fcf-protection=none \
-	    -fno-asynchronous-unwind-tables -mgeneral-regs-only -U_FORTIFY_SOURCE -c $< -o $@
+	    -fno-asynchronous-unwind-tables -mgeneral-regs-only -U_FORTIFY_SOURCE -c $< $(output)
 
 $(BUILD)/bochs/boot.o: tests/bochs/boot.asm
-	@mkdir -p $(@D)
-	$(NASM) $(STRICT) -f elf64 $< -o $@
+	$(begin)
+	$(NASM) $(STRICT) -f elf64 $< $(output)
 
 $(BUILD)/bochs/rom.bin: tests/bochs/rom.ld $(BUILD)/bochs/boot.o $(BOCHS_KERNEL)
-	$(LD) --oformat binary -T $^ -o $@
+	$(begin)
+	$(LD) --oformat binary -T $^ $(output)
 
 $(BUILD)/bochs/probe $(BUILD)/bochs/probe-static: tests/bochs/probe.c
-	@mkdir -p $(@D)
-	$(CC) $(VELU8_CFLAGS) -O2 $< $(if $(filter %-static,$@),-static) -pthread -o $@
+	$(begin)
+	$(CC) $(VELU8_CFLAGS) -O2 $< $(if $(filter %-static,$@),-static) -pthread $(output)
 
 $(BUILD)/bochs/mend.so: tests/bochs/mend.c
-	@mkdir -p $(@D)
-	$(CC) $(VELU8_CFLAGS) -O2 -shared -fPIC $< -ldl -lm -o $@
+	$(begin)
+	$(CC) $(VELU8_CFLAGS) -O2 -shared -fPIC $< -ldl -lm $(output)

@@ -2,7 +2,7 @@
 #include <velu8/sike.h>
 
 #include "../../c/csidh_set.h"
-#include "../../c/random.h"
+#include "../../c/host/random.h"
 #include "../../c/sike.h"
 #include "../support/chain.h"
 #include "operations.h"

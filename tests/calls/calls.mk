@@ -7,26 +7,28 @@ OPERATIONS    := $(addprefix $(CALLS)/,operations.o field_calls.o batch_calls.o)
                  $(BUILD)/tests/support.a
 
 $(CALL_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
-	@mkdir -p $(@D)
-	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(begin)
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(object)
 -include $(CALL_OBJECTS:.o=.d)
 
-$(CALLS)/observe.o: tests/calls/observe.asm
-	@mkdir -p $(@D)
-	$(NASM) $(STRICT) -f elf64 $< -o $@
+$(CALLS)/observe.o $(CALLS)/reload.o: $(BUILD)/%.o: %.asm
+	$(begin)
+	$(NASM) $(STRICT) -f elf64 $< $(output)
 
 WRAPS_secrets   := velu8_declassify velu8_backend_choose velu8_field_choose velu8_keccak_x8
 WRAPS_leftovers := malloc calloc aligned_alloc free
 link_checker     = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(addprefix -Xlinker --wrap=,getrandom $(WRAPS_$(@F))) \
-                   -lcmocka -lgmp -lm -pthread -o $@
+                   -lcmocka -lgmp -lm -pthread $(output)
 
 $(CALLS)/leftovers $(BUILD)/emu/tests/calls/leftovers: $(CALLS)/observe.o
+$(CALLS)/timing: $(CALLS)/reload.o
 $(CALL_CHECKERS:%=$(CALLS)/%): %: %.o $(OPERATIONS) $(BUILD)/libvelu8.a
+	$(begin)
 	$(link_checker)
 
 EMU_CHECKERS := $(addprefix $(BUILD)/emu/tests/calls/,leftovers buffers small_stack)
 $(EMU_CHECKERS): $(BUILD)/emu/%: $(BUILD)/%.o $(OPERATIONS) $(BUILD)/emu/libvelu8.a
-	@mkdir -p $(@D)
+	$(begin)
 	$(link_checker)
 
 check-programs: $(CALL_CHECKERS:%=$(CALLS)/%) $(EMU_CHECKERS)
@@ -35,30 +37,32 @@ check-programs: $(CALL_CHECKERS:%=$(CALLS)/%) $(EMU_CHECKERS)
 # Valgrind cannot read all of clang's DWARF 5.
 define VARIANT
 $(BUILD)/variants/$(1)/%.o: %.c | $$(GENERATED_HEADERS)
-	@mkdir -p $$(@D)
-	$(2) $$(VELU8_CFLAGS) -fPIC -fvisibility=hidden -fstack-clash-protection $$(CPPFLAGS) \
-	    -gdwarf-4 $(3) -MMD -MP -c $$< -o $$@
+	$$(begin)
+	$(2) $$(VELU8_CFLAGS) $$(GLUE_CFLAGS) $$(CPPFLAGS) -gdwarf-4 $(3) $$(object)
 $(BUILD)/variants/$(1)/libvelu8.a: $(COMMON_SOURCES:%.c=$(BUILD)/variants/$(1)/%.o) \
     $(FIELD_OBJECTS) $(KERNEL_OBJECTS)
-	@rm -f $$@
-	@$$(AR) rcsT $$@ $$^
+	$$(begin)
+	@$$(AR) rcsT $$(TEMPORARY) $$^ && $$(publish)
 endef
 -include $(wildcard $(BUILD)/variants/*/*/*.d $(BUILD)/variants/*/*/*/*.d)
 
 $(eval $(call VARIANT,threads,$$(CC),-O0 -fsanitize=thread))
 $(BUILD)/variants/threads/first_use: $(BUILD)/variants/threads/tests/calls/first_use.o \
     $(BUILD)/variants/threads/libvelu8.a
-	$(CC) -no-pie -fsanitize=thread $^ -pthread -o $@
+	$(begin)
+	$(CC) -no-pie -fsanitize=thread $^ -pthread $(output)
 check-programs: $(BUILD)/variants/threads/first_use
 
-COMPILERS := $(foreach name,gcc clang,$(if $(shell command -v $(name)),$(name)))
+COMPILERS := $(foreach name,gcc clang,$(if $(shell command -v $(name) 2>/dev/null),$(name)))
 MATRIX    := $(foreach compiler,$(COMPILERS),$(addprefix $(compiler)-,O1 O2 O3 Os))
 $(foreach name,$(MATRIX),$(eval $(call VARIANT,$(name),$(subst -, -,$(name)))))
 
 $(MATRIX:%=$(BUILD)/variants/%/secrets): %/secrets: $(CALLS)/secrets.o $(OPERATIONS) %/libvelu8.a
+	$(begin)
 	$(link_checker)
 $(MATRIX:%=$(BUILD)/variants/%/leftovers): %/leftovers: $(CALLS)/leftovers.o $(CALLS)/observe.o \
     $(OPERATIONS) %/libvelu8.a
+	$(begin)
 	$(link_checker)
 test-long: $(foreach name,secrets leftovers,$(MATRIX:%=$(BUILD)/variants/%/$(name)))
 

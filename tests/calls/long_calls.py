@@ -83,7 +83,10 @@ def test_the_large_fields(runner, program, subject):
 
 
 @pytest.mark.parametrize("runner", FAST)
-@pytest.mark.parametrize("program", ["test_field", "test_curve", "test_equality"])
+@pytest.mark.parametrize(
+    "program",
+    ["test_field", "test_curve", "test_equality", "test_isogeny", "test_refusals", "test_teams"],
+)
 def test_the_rules_of_the_headers_hold_in_the_large_fields(runner, program):
     assert_passes(runner.run(program, ["--large"]))
 

@@ -4,6 +4,7 @@ import re
 import signal
 
 import pytest
+import timing
 from runners import BASE, BUILD, FAST, PRIMES, ROOT, SLOW, assert_passes
 from subjects import (
     ACTIONS,
@@ -213,3 +214,17 @@ def test_the_timing_program_measures():
 
 def test_flipping_any_one_bit_makes_an_equality_fail(runner):
     assert_passes(runner.run("test_equality", ["--short"] if runner.slow else []))
+
+
+@pytest.mark.parametrize(
+    ("t", "ticks", "control", "cpu_varies", "expected"),
+    [
+        (3, 50, 1, True, ""),
+        (40, -2, 1, True, "cpu"),
+        (40, -2, 1, False, "LEAKS"),
+        (40, -30, 1, True, "LEAKS"),
+        (40, -2, 15, True, "NOISE"),
+    ],
+)
+def test_only_a_small_difference_is_put_down_to_the_cpu(t, ticks, control, cpu_varies, expected):
+    assert timing.verdict(f"|t| {t}  by {ticks}  control {control}", cpu_varies) == expected

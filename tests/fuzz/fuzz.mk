@@ -7,17 +7,20 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 $(eval $(call VARIANT,sanitized,clang,-O1 $$(SANITIZERS) -fsanitize=fuzzer-no-link))
 
 # Older sanitizers cannot start in a position-independent program under newer kernels.
-link_sanitized = clang -no-pie $(SANITIZERS) $^ -lcmocka -lgmp -lm -pthread -o $@
+link_sanitized = clang -no-pie $(SANITIZERS) $^ -lcmocka -lgmp -lm -pthread
 
 $(SANITIZED)/fuzz: $(patsubst %.c,$(SANITIZED)/%.o,$(wildcard tests/fuzz/*.c)) \
     $(BUILD)/tests/support.a $(SANITIZED)/libvelu8.a
-	$(link_sanitized) -fsanitize=fuzzer -Wl,--wrap=velu8_field_choose,--wrap=velu8_keccak_x8
+	$(begin)
+	$(link_sanitized) -fsanitize=fuzzer -Wl,--wrap=velu8_field_choose,--wrap=velu8_keccak_x8 $(output)
 
 SANITIZED_TESTS := $(addprefix $(SANITIZED)/test_,field curve isogeny refusals teams sike csidh)
 $(SANITIZED_TESTS): $(SANITIZED)/%: $(BUILD)/tests/%.o $(BUILD)/tests/support.a $(SANITIZED)/libvelu8.a
-	$(link_sanitized)
+	$(begin)
+	$(link_sanitized) $(output)
 $(SANITIZED)/buffers: $(CALLS)/buffers.o $(OPERATIONS) $(SANITIZED)/libvelu8.a
-	$(link_sanitized) -Wl,--wrap=getrandom
+	$(begin)
+	$(link_sanitized) -Wl,--wrap=getrandom $(output)
 
 check-programs: $(SANITIZED)/fuzz $(SANITIZED)/buffers $(filter-out %_csidh,$(SANITIZED_TESTS))
 test-long: $(SANITIZED)/test_csidh
@@ -25,7 +28,7 @@ test-long: $(SANITIZED)/test_csidh
 # It keeps its corpus, and any input that fails, in $(BUILD)/fuzz.
 .PHONY: fuzz
 fuzz: $(SANITIZED)/fuzz
-	@mkdir -p $(BUILD)/fuzz/corpus
+	@$(call record,$(BUILD)/fuzz/) && mkdir -p $(BUILD)/fuzz/corpus
 	$(PYTHON) tests/fuzz/parsers.py 50000
 	$< -max_total_time="$${FUZZ_SECONDS:-1200}" -max_len=2048 -len_control=0 -print_final_stats=1 \
 	    -entropic_scale_per_exec_time=1 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus

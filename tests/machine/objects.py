@@ -3,8 +3,8 @@
 python3 tests/machine/objects.py build/kernels/p434_ifma.o
 """
 
-import re
 import functools
+import re
 import sys
 from pathlib import Path
 

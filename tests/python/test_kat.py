@@ -104,6 +104,51 @@ def test_a_wrong_status_image_or_input_is_named(check, kind, change, complaint):
     assert status == 1 and re.search(f"case 2 .*{complaint}", text)
 
 
+def spoiled(value, kind):
+    """Other values that the reader takes for a member of that type."""
+    if value is None or value == vector_file.INFINITY:
+        return [(5,) * FILE.degree]
+    if kind == "status":
+        return [name for name in ("ok", "range") if name != value]
+    if kind == "points":
+        return [[*value[:-1], other] for other in spoiled(value[-1], "point")] if value else []
+    if isinstance(value, int):
+        return [value ^ 1, value ^ 4, value ^ 7, 9999]
+    return [flipped(value), (SMALL.p, *value[1:])]
+
+
+@pytest.mark.parametrize(
+    ("kind", "member", "of_type"),
+    [
+        (kind, *member)
+        for kind, schema in vector_file.KINDS.items()
+        for member in vector_file.members(schema).items()
+    ],
+)
+def test_every_member_of_every_kind_of_case_can_fail(check, kind, member, of_type):
+    cases = [case for case in FILE.cases if case["kind"] == kind]
+    if kind == "plan":
+        cases.append(cases[0] | {"ell": 3, "e": 1, "status": "ok"})
+    if (kind, member) == ("chain", "status"):  # only a refusal can change by itself
+        cases = [cases[0] | {"ell": 4, "status": "ell_composite", "codomain": None, "images": None}]
+    assert check(replace(FILE, cases=cases))[0] == 0
+    wrong = (case | {member: other} for case in cases for other in spoiled(case[member], of_type))
+    assert any(check(replace(FILE, cases=[case]))[0] == 1 for case in wrong)
+
+
+@pytest.mark.parametrize("degree", [2, 3, 4])
+def test_the_curve_of_a_step_is_checked(check, degree):
+    case = next(c for c in FILE.cases if c["kind"] == "step" and c["degree"] == degree)
+    rest = (0,) * (FILE.degree - 1)
+    for curve, complaint in (
+        (flipped(case["curve"]), f"the kernel does not have order {degree}"),
+        ((SMALL.p - 2, *rest), "it is singular"),
+        ((case["curve"][0] + SMALL.p, *case["curve"][1:]), "not below p|too long"),
+    ):
+        status, text = check(replace(FILE, cases=[case | {"curve": curve}]))
+        assert status != 0 and re.search(f"curve: .*({complaint})", text)
+
+
 def test_a_file_that_cannot_be_checked_is_no_pass(check, tmp_path, monkeypatch):
     point = next(c for c in FILE.cases if c["kind"] == "point")
     plan = [case for case in FILE.cases if case["kind"] == "plan"]

@@ -53,7 +53,9 @@ def use(folder):
 
 
 def test_a_checkout_installs_with_primes_from_the_environment(tmp_path):
-    succeed(pip("install", "--target=site", ROOT, cwd=tmp_path, PRIMES="mine=2^128-159"))
+    (temporary := tmp_path / "a (temporary) folder").mkdir()
+    variables = {"PRIMES": "mine=2^128-159", "TMPDIR": str(temporary)}
+    succeed(pip("install", "--target=site", ROOT, cwd=tmp_path, **variables))
     assert use(tmp_path / "site") == f"{{'mine': {2**128 - 159}}}\nno_fp2\n"
 
 

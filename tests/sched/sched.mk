@@ -16,27 +16,28 @@ $(SCHED_BUILD)/test_resources: SCHED_FLAGS := \
 $(SCHED_BUILD)/test_schedules.asan: tests/sched/test_schedules.c tests/sched/checker.c $(SCHED_SOURCES)
 $(SCHED_BUILD)/test_pool.tsan: tests/sched/test_pool.c sched/pool.c
 $(SCHED_BUILD)/calls: tests/sched/calls.c $(BUILD)/libvelu8.a
-$(SCHED_BUILD)/calls.tsan: tests/sched/calls.c $(GLUE_SOURCES) $(KERNEL_OBJECTS) $(wildcard c/*.h) \
+$(SCHED_BUILD)/calls.tsan: tests/sched/calls.c $(GLUE_SOURCES) $(KERNEL_OBJECTS) $(wildcard c/*.h c/host/*.h) \
     | $(GENERATED_HEADERS)
 $(SCHED_BUILD)/%.asan: SCHED_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all
 $(SCHED_BUILD)/%.tsan: SCHED_FLAGS := -fsanitize=thread
 
 $(SCHED_PROGRAMS): $(SCHED_HEADERS)
-	@mkdir -p $(@D)
+	$(begin)
 	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(SCHED_FLAGS) \
-	    $(filter-out %.h,$^) -lcmocka -pthread -o $@
+	    $(filter-out %.h,$^) -lcmocka -pthread $(output)
 
 check-programs: $(SCHED_PROGRAMS)
 
 $(SCHED_BUILD)/dump: sched/draw/dump.c $(SCHED_OBJECTS) $(SCHED_HEADERS)
-	@mkdir -p $(@D)
-	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(filter-out %.h,$^) -pthread -o $@
+	$(begin)
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(filter-out %.h,$^) -pthread $(output)
 
 check-programs: $(SCHED_BUILD)/dump
 
 # The settings come through the environment, so that the shell never parses them.
 .PHONY: plan-svg plan-table
 plan-svg: $(SCHED_BUILD)/dump
+	@$(call record,$(BUILD)/plan.svg)
 	@$(PYTHON) sched/draw/draw.py $< svg --steps="$${STEPS:-40}" --threads="$${THREADS:-2}" \
 	    --method="$${METHOD:-best}" --points="$${POINTS:-3}" --output="$${SVG:-$(BUILD)/plan.svg}"
 

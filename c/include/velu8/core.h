@@ -51,7 +51,8 @@ VELU8_API const char *velu8_backend(void);
 /* Persistent worker threads, which sleep while idle.  The library starts no others.
  *
  * `threads` is 1 to 1024, and the caller counts as one.  A pool has no more threads than there are
- * CPUs that its creator may run on.  Several callers may share a pool: one that
+ * CPUs that its creator may run on.  It does not see a container's CPU quota: ask for no more
+ * threads than that allows, or they stall one another.  Several callers may share a pool: one that
  * finds it busy works on its own thread, as does a child after fork().  On failure *pool is NULL.
  */
 typedef struct velu8_pool velu8_pool;

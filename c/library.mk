@@ -1,0 +1,59 @@
+# The library: the glue, and both forms of it with the kernels of asm/asm.mk.
+
+# WERROR=1 makes every warning of the compiler and of NASM an error.
+STRICT       := $(if $(filter 1,$(WERROR)),-Werror)
+VELU8_CFLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wpedantic -Wshadow -Wconversion \
+                -Wstrict-prototypes -Wmissing-prototypes $(STRICT) -iquote . -Ic/include -I$(BUILD)/gen
+
+VERSION := $(shell sed -n 's/^.define VELU8_VERSION "\(.*\)"/\1/p' c/include/velu8/core.h)
+SONAME  := libvelu8.so.0
+
+.PHONY: all
+.DELETE_ON_ERROR:
+all: $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so
+
+include asm/asm.mk
+
+COMMON_SOURCES := $(wildcard c/*.c c/host/*.c sched/*.c)
+COMMON_OBJECTS := $(COMMON_SOURCES:%.c=$(BUILD)/%.o)
+FIELD_OBJECTS  := $(PRIME_NAMES:%=$(BUILD)/gen/%_fields.o)
+GLUE_SOURCES   := $(COMMON_SOURCES) $(FIELD_OBJECTS:.o=.c)
+GLUE_OBJECTS   := $(COMMON_OBJECTS) $(FIELD_OBJECTS)
+
+EMU_GLUE     := $(filter-out %/backend.o,$(GLUE_OBJECTS)) $(BUILD)/emu/c/backend.o
+GLUE_CFLAGS  := -fPIC -fvisibility=hidden -fstack-clash-protection -fcf-protection=full
+compile_glue  = $(CC) $(VELU8_CFLAGS) $(GLUE_CFLAGS) $(CPPFLAGS) $(CFLAGS)
+
+$(COMMON_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
+	$(begin)
+	$(compile_glue) $(object)
+
+$(FIELD_OBJECTS): %.o: %.c
+	$(begin)
+	$(compile_glue) $(object)
+
+$(BUILD)/emu/c/backend.o: c/backend.c
+	$(begin)
+	$(compile_glue) -DVELU8_EMULATE_IFMA $(object)
+-include $(GLUE_OBJECTS:.o=.d) $(BUILD)/emu/c/backend.d
+
+$(BUILD)/libvelu8.a $(BUILD)/libvelu8.so: $(GLUE_OBJECTS) $(KERNEL_OBJECTS)
+$(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so: $(EMU_GLUE) $(EMU_OBJECTS)
+
+$(BUILD)/libvelu8.a $(BUILD)/emu/libvelu8.a:
+	$(begin)
+	@$(AR) rcs $(TEMPORARY) $^ && $(publish)
+
+# clang leaves a sanitizer's symbols for the program to define.
+SHARED_FLAGS := -Wl,-z,relro,-z,now,-soname,$(SONAME)
+ifeq ($(filter -fsanitize%,$(CFLAGS) $(LDFLAGS)),)
+SHARED_FLAGS += -Wl,-z,defs
+endif
+
+$(BUILD)/libvelu8.so $(BUILD)/emu/libvelu8.so:
+	$(begin) && $(call record,$(@D)/$(SONAME))
+	@ln -s libvelu8.so $(TEMPORARY) && mv -fT $(TEMPORARY) $(@D)/$(SONAME)
+	@$(CC) -shared $(CFLAGS) $(LDFLAGS) $(SHARED_FLAGS) $^ -pthread $(output)
+
+.PHONY: emu
+emu: $(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so

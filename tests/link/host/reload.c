@@ -1,0 +1,35 @@
+/* Loads, uses and unloads a shared object, and prints the bytes of heap that a cycle leaks. */
+#include <dlfcn.h>
+#include <malloc.h>
+#include <stdio.h>
+
+enum { CYCLES = 8 };
+
+static long heap(void)
+{
+#if __GLIBC_PREREQ(2, 33)
+    const struct mallinfo2 use = mallinfo2();
+#else
+    const struct mallinfo use = mallinfo();
+#endif
+    return (long)(use.uordblks + use.hblkhd);
+}
+
+int main(int argc, char **argv)
+{
+    static unsigned char pk[330], sk[374];
+    long first = 0;
+    for (int cycle = 0; argc == 2 && cycle < 2 * CYCLES; cycle++) {
+        first = cycle == CYCLES ? heap() : first;
+        int (*keypair)(void *, void *), (*find)(void *, const char *);
+        void *library = dlopen(argv[1], RTLD_NOW), *set;
+        if (!library)
+            return 1;
+        *(void **)&keypair = dlsym(library, "velu8_crypto_kem_keypair_SIKEp434");
+        *(void **)&find = dlsym(library, "velu8_csidh_find");
+        if (keypair(pk, sk) || find(&set, "ctidh512") || dlclose(library))
+            return 1;
+    }
+    printf("%ld\n", (heap() - first) / CYCLES);
+    return 0;
+}
