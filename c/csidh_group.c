@@ -1,5 +1,6 @@
 #include "csidh_group.h"
 #include "affine.h"
+#include "costs.h"
 #include "declassify.h"
 
 #include <string.h>
@@ -159,6 +160,28 @@ static size_t list_unfinished(group *g, velu8_csidh_item **items)
     return count;
 }
 
+/* In variable time, lanes take each prime as often as the item that needs it most, and about a
+ * quarter more for retries.  On avx2 they gain too little to pay for unlike exponents. */
+static bool too_unlike(const group *g, velu8_layout layout, velu8_csidh_item *const *items,
+                       size_t count)
+{
+    const velu8_field *field = g->walk.lanes.field;
+    if (g->walk.runs != &g->walk.set->unbounded || !field->layouts[VELU8_HALF])
+        return false;
+    const velu8_table *table = field->layouts[layout];
+    uint64_t together = 0, apart = 0;
+    for (size_t r = 0; r < g->walk.runs->count; r++) {
+        uint64_t most = 0;
+        for (size_t k = 0; k < count && k < table->width; k++) {
+            most = velu8_larger(most, items[k]->budgets[r]);
+            apart += items[k]->budgets[r];
+        }
+        together += most;
+    }
+    return together * velu8_rates_of(field, table).mul / 4 * 5 >
+           apart * velu8_rates_of(field, field->layouts[VELU8_SCALAR]).mul;
+}
+
 /* Lockstep moves to a narrower layout whenever enough items have finished.  The other methods make
  * one pass, and leave the rest to single actions. */
 static void act(group *g, const velu8_csidh_options *options)
@@ -178,8 +201,10 @@ static void act(group *g, const velu8_csidh_options *options)
 
     g->walk.tactic = tactic_for(VELU8_CSIDH_LOCKSTEP, g->walk.runs->dummy_free);
     while ((count = list_unfinished(g, items)) > 0) {
-        const velu8_layout layout =
+        velu8_layout layout =
             layout_for(field, options->method == VELU8_CSIDH_LOCKSTEP ? count : 1);
+        if (too_unlike(g, layout, items, count))
+            layout = VELU8_SCALAR;
         g->walk.tactic.fewest = layout == VELU8_SCALAR ? 1 : tuning_of(field)->fewest[layout];
         seat(g, layout, items, count);
         velu8_csidh_walk_run(&g->walk);

@@ -24,11 +24,11 @@ EMU_GLUE     := $(filter-out %/backend.o,$(GLUE_OBJECTS)) $(BUILD)/emu/c/backend
 GLUE_CFLAGS  := -fPIC -fvisibility=hidden -fstack-clash-protection -fcf-protection=full
 compile_glue  = $(CC) $(VELU8_CFLAGS) $(GLUE_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 
-$(COMMON_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
+$(COMMON_OBJECTS): $(BUILD)/%.o: %.c c/library.mk | $(GENERATED_HEADERS)
 	$(begin)
 	$(compile_glue) $(object)
 
-$(FIELD_OBJECTS): %.o: %.c
+$(FIELD_OBJECTS): %.o: %.c c/library.mk
 	$(begin)
 	$(compile_glue) $(object)
 

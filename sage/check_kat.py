@@ -68,6 +68,8 @@ def _difference(file: VectorFile, request: replay.Request, reply: tuple[str, ...
     """For a request that holds one case."""
     operation = request.operation.partition("@")[0]
     for position, member in enumerate(MEMBERS.get(operation, "").split()):
+        if position >= min(len(reply), len(request.reply)):
+            break
         if (got := reply[position]) == request.reply[position]:
             continue
         (case,) = file.cases
@@ -81,8 +83,6 @@ def _difference(file: VectorFile, request: replay.Request, reply: tuple[str, ...
             if wanted != found:
                 place = f"images[{k % len(case['xs'])}]" if member == "images" else member
                 return f"{place}:\n  the file has    {wanted}\n  the library has {found}"
-        if position + 1 >= min(len(reply), len(request.reply)):
-            break
     return replay.describe(request, reply)
 
 

@@ -30,7 +30,7 @@ def tree(tmp_path):
 
 
 def test_the_tarball_holds_only_sources_and_packs_itself_again(tree, tmp_path):
-    [first] = (tmp_path / "first").iterdir()
+    [first] = (tmp_path / "first").glob("velu8-*")
     with tarfile.open(first) as archive:
         names = archive.getnames()
     assert all(name.startswith(f"{tree.name}/") for name in names)

@@ -93,7 +93,7 @@ def test_a_name_that_make_cannot_take_is_refused(checkout, goal, name):
 )
 def test_a_platform_in_the_environment_is_no_folder(name, in_environment, folder):
     arguments, env = ({}, {"BUILD": name}) if in_environment else ({"BUILD": name}, {})
-    assert run(*make_command("-n", "clean", **arguments), **env).stdout.split()[-1] == folder
+    assert f" clean {folder}\n" in run(*make_command("-n", "clean", **arguments), **env).stdout
 
 
 def test_a_refused_prime_gets_its_cause_and_no_other_complaint(tmp_path):

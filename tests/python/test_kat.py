@@ -106,6 +106,7 @@ def test_a_wrong_status_image_or_input_is_named(check, kind, change, complaint):
 
 def spoiled(value, kind):
     """Other values that the reader takes for a member of that type."""
+    kind = kind.rstrip("?")
     if value is None or value == vector_file.INFINITY:
         return [(5,) * FILE.degree]
     if kind == "status":
