@@ -7,7 +7,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 # Every core, unless make is given -j.
 JOBS := $(if $(filter 0,$(MAKELEVEL)$(filter clean,$(MAKECMDGOALS))),-j$(shell nproc 2>/dev/null || echo 1))
 
-ifneq ($(and $(JOBS),$(filter 4.2 4.2.%,$(MAKE_VERSION))),)
+ONLY_ASKS := $(findstring q,$(firstword -$(MAKEFLAGS)))
+ifneq ($(and $(JOBS),$(if $(ONLY_ASKS),,builds),$(filter 4.2 4.2.%,$(MAKE_VERSION))),)
 # make 4.2 takes -j only from its command line, so it starts again.  The variables of that line go
 # along as text, and exporting them would expand them.
 $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(eval unexport $(name))))

@@ -1,7 +1,7 @@
 /* The parameter sets, and what is worked out from one when it is first found. */
 #include "csidh_lanes.h"
-#include "host/cache.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,12 +133,33 @@ static velu8_csidh *lay_out(velu8_csidh *set, velu8_csidh_arena *arena, const pa
     return room;
 }
 
-static velu8_csidh *make_set(const parameters *given, const velu8_field *field)
+/* Callers keep pointers to sets, even while the process exits, so no destructor may free them. They
+ * lie in static memory instead, which dlclose unmaps.  A page that no set has taken costs nothing.
+ */
+enum { ALL_PRIMES = 2048, BESIDE_PRIMES = 4096 };
+static _Alignas(
+    VELU8_ALIGNMENT) char store[2 * (sizeof(velu8_csidh_prime) + sizeof(velu8_csidh_run)) *
+                                    ALL_PRIMES +
+                                (size_t)BESIDE_PRIMES * SETS];
+
+/* Only a thread that races another to the first use of a set takes heap. */
+static void *room_for(size_t k, size_t bytes)
 {
+    static atomic_bool taken[SETS];
+    static atomic_size_t used;
+    const size_t at = atomic_exchange(&taken[k], true)
+                          ? sizeof store
+                          : atomic_fetch_add(&used, velu8_round_up(bytes));
+    return at + bytes <= sizeof store ? store + at : malloc(bytes);
+}
+
+static velu8_csidh *make_set(size_t index, const velu8_field *field)
+{
+    const parameters *given = &sets[index];
     velu8_csidh empty = {.field = field, .key_space.dummy_free = given->dummy_free};
     velu8_csidh_arena arena = {0};
     lay_out(&empty, &arena, given);
-    arena = (velu8_csidh_arena){.memory = malloc(arena.used)};
+    arena = (velu8_csidh_arena){.memory = room_for(index, arena.used)};
     if (!arena.memory)
         return NULL;
     velu8_csidh *set = lay_out(&empty, &arena, given);
@@ -158,7 +179,7 @@ static velu8_csidh *make_set(const parameters *given, const velu8_field *field)
 
 velu8_status velu8_csidh_find(const velu8_csidh **set, const char *name)
 {
-    static velu8_cache cache[SETS];
+    static _Atomic(velu8_csidh *) cache[SETS];
     if (set)
         *set = NULL;
     if (!set || !name)
@@ -171,10 +192,18 @@ velu8_status velu8_csidh_find(const velu8_csidh **set, const char *name)
     if (status != VELU8_OK || k == SETS)
         return status;
 
-    *set = velu8_cache_get(&cache[k]);
-    if (!*set)
-        *set = velu8_cache_put(&cache[k], make_set(&sets[k], field), free);
-    return *set ? VELU8_OK : VELU8_ERR_MEMORY;
+    velu8_csidh *known = atomic_load(&cache[k]);
+    if (!known) {
+        velu8_csidh *made = make_set(k, field);
+        if (!made)
+            return VELU8_ERR_MEMORY;
+        if (atomic_compare_exchange_strong(&cache[k], &known, made))
+            known = made;
+        else if ((uintptr_t)made - (uintptr_t)store >= sizeof store)
+            free(made);
+    }
+    *set = known;
+    return VELU8_OK;
 }
 
 size_t velu8_csidh_sk_bytes(const velu8_csidh *set)

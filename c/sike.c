@@ -51,7 +51,7 @@ static velu8_status open_call(call *c, operation op, const velu8_sike *set, size
     if (count > PTRDIFF_MAX / c->sk)
         return VELU8_ERR_ARGUMENT;
     c->chunk = count < c->chunk ? count : c->chunk;
-    velu8_status status = velu8_sike_plans_for(&c->plans, set, pool);
+    const velu8_status status = velu8_sike_plans_for(&c->plans, set, pool);
     if (status != VELU8_OK)
         return status;
 
@@ -60,13 +60,14 @@ static velu8_status open_call(call *c, operation op, const velu8_sike *set, size
         c->plans->to_shared[op == DECAPS ? VELU8_SIDE_3 : VELU8_SIDE_2],
     };
     c->statuses = malloc(c->chunk * (sizeof *c->statuses + sizeof *c->records));
-    if (!c->statuses)
-        return VELU8_ERR_MEMORY;
-    c->records = (record *)(c->statuses + c->chunk);
-    status = velu8_batch_open(&c->batch, used, op == KEYGEN ? 1 : 2, c->chunk, pool);
-    if (status != VELU8_OK)
+    if (!c->statuses ||
+        velu8_batch_open(&c->batch, used, op == KEYGEN ? 1 : 2, c->chunk, pool) != VELU8_OK) {
         free(c->statuses);
-    return status;
+        velu8_sike_return_plans();
+        return VELU8_ERR_MEMORY;
+    }
+    c->records = (record *)(c->statuses + c->chunk);
+    return VELU8_OK;
 }
 
 static void close_call(call *c)
@@ -74,7 +75,9 @@ static void close_call(call *c)
     velu8_batch_close(&c->batch);
     explicit_bzero(c->records, c->chunk * sizeof *c->records);
     free(c->statuses);
-    velu8_wipe(c->plans->field);
+    const velu8_field *field = c->plans->field;
+    velu8_sike_return_plans();
+    velu8_wipe(field);
 }
 
 static size_t chunk_at(const call *c, size_t first, size_t count)

@@ -2,7 +2,6 @@
 #ifndef VELU8_SIKE_INTERNAL_H
 #define VELU8_SIKE_INTERNAL_H
 
-#include "host/cache.h"
 #include "plan.h"
 
 #include <velu8/sike.h>
@@ -34,10 +33,13 @@ typedef struct velu8_sike_plans {
 
 struct velu8_sike {
     const velu8_sike_parameters *parameters;
-    velu8_cache *plans; /* by threads - 1; once made they stay */
+    _Atomic(velu8_sike_plans *) *plans; /* by threads - 1; once made they stay */
 };
 
 velu8_status velu8_sike_plans_for(const velu8_sike_plans **plans, const velu8_sike *set,
                                   const velu8_pool *pool);
+
+/* After that has succeeded, the plans last until this. */
+void velu8_sike_return_plans(void);
 
 #endif

@@ -2,12 +2,14 @@
 #include "../sched/team.h"
 #include "sike.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define START_CURVE 6
 
-static velu8_cache cache[VELU8_SIKE_SETS][VELU8_MAX_WORKERS];
+static _Atomic(velu8_sike_plans *) cache[VELU8_SIKE_SETS][VELU8_MAX_WORKERS];
+static atomic_size_t borrowers;
 
 #define SET(k)                                                                                     \
     {                                                                                              \
@@ -87,9 +89,8 @@ static void read_hexadecimal(uint8_t *bytes, const char *digits)
     }
 }
 
-static void destroy_plans(void *value)
+static void destroy_plans(velu8_sike_plans *plans)
 {
-    velu8_sike_plans *plans = value;
     for (int side = 0; side < 2; side++) {
         velu8_plan_destroy(plans->to_public_key[side]);
         velu8_plan_destroy(plans->to_shared[side]);
@@ -127,9 +128,36 @@ velu8_status velu8_sike_plans_for(const velu8_sike_plans **plans, const velu8_si
 {
     unsigned threads = pool ? pool->threads : 1;
     threads = threads < VELU8_MAX_WORKERS ? threads : VELU8_MAX_WORKERS;
-    velu8_cache *kept = &set->plans[threads - 1];
-    *plans = velu8_cache_get(kept);
-    if (!*plans)
-        *plans = velu8_cache_put(kept, make_plans(set, threads), destroy_plans);
-    return *plans ? VELU8_OK : VELU8_ERR_MEMORY;
+    borrowers++;
+    velu8_sike_plans *known = atomic_load(&set->plans[threads - 1]);
+    if (!known) {
+        velu8_sike_plans *made = make_plans(set, threads);
+        if (!made) {
+            velu8_sike_return_plans();
+            return VELU8_ERR_MEMORY;
+        }
+        if (atomic_compare_exchange_strong(&set->plans[threads - 1], &known, made))
+            known = made;
+        else
+            destroy_plans(made);
+    }
+    *plans = known;
+    return VELU8_OK;
+}
+
+void velu8_sike_return_plans(void)
+{
+    borrowers--;
+}
+
+/* For dlclose.  exit() comes here too, when other threads may be in a call or about to make one.
+ * The priority puts it after the destructors of a shared object that holds the library. */
+__attribute__((destructor(101))) static void empty_the_cache(void)
+{
+    for (size_t k = 0; k < VELU8_SIKE_SETS; k++)
+        for (size_t t = 0; t < VELU8_MAX_WORKERS; t++) {
+            velu8_sike_plans *plans = atomic_exchange(&cache[k][t], NULL);
+            if (plans && !borrowers)
+                destroy_plans(plans);
+        }
 }

@@ -20,7 +20,9 @@ PARTS["runners"] = (["--every-runner", str(TESTS)], "ifma-emu or -bochs")
 def run(pytest: list[str], part: str, only: str) -> str:
     tests, picked = PARTS[part]
     expression = " and ".join(f"({words})" for words in (picked, only) if words)
-    status = subprocess.run([*pytest, "-v", "--durations=5", "-k", expression, *tests], check=False).returncode
+    status = subprocess.run(
+        [*pytest, "-v", "--durations=5", "-k", expression, *tests], check=False
+    ).returncode
     return {0: "passed", NO_TESTS: "had no such tests"}.get(status, "FAILED")
 
 

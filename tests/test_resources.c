@@ -38,20 +38,13 @@ TEST(a_plan_for_square_root_velu_survives_each_failed_allocation)
 }
 
 /* No other test finds this set, which is made once. */
-TEST(a_csidh_set_survives_each_failed_allocation)
+TEST(a_csidh_set_takes_no_heap)
 {
     choose_field("csidh512", 1);
-    size_t failures = 0;
-    for (bool failed = true; failed; failures += failed) {
-        const velu8_csidh *set = (const velu8_csidh *)&failures;
-        watch_heap(failures + 1);
-        const velu8_status status = velu8_csidh_find(&set, "csidh512");
-        failed = heap.calls > failures;
-        assert_int_equal(status, failed ? VELU8_ERR_MEMORY : VELU8_OK);
-        assert_int_equal(set == NULL, failed);
-        assert_true(!failed || heap.live == 0);
-    }
-    assert_true(failures > 0);
+    const velu8_csidh *set;
+    watch_heap(1);
+    assert_int_equal(velu8_csidh_find(&set, "csidh512"), VELU8_OK);
+    assert_int_equal(heap.calls, 0);
     watch_heap(0);
 }
 
@@ -200,7 +193,7 @@ int main(int argc, char **argv)
     };
     const struct CMUnitTest protocols[] = {
         ENTRY(a_plan_for_square_root_velu_survives_each_failed_allocation),
-        ENTRY(a_csidh_set_survives_each_failed_allocation),
+        ENTRY(a_csidh_set_takes_no_heap),
         ENTRY(sike_without_memory_writes_nothing_and_recovers),
         ENTRY(csidh_without_memory_writes_nothing),
         ENTRY(csidh_reports_a_failed_random_source),

@@ -4,6 +4,7 @@ Usage: folder.py adopt|clean BUILD
 
 Each line of the folder's list has BUILD as make knew it, and the path of an output.  One that ends
 with a slash is a whole tree.  `adopt` makes the list for a folder of velu8 0.1.0, which kept none.
+It knows that release's outputs by their places and kinds.
 """
 
 import contextlib
@@ -16,12 +17,16 @@ from pathlib import Path
 
 LIST = ".made-by-velu8"
 
-OLD_MARK = "gen/request"
-OLD_FILES = "libvelu8.a libvelu8.so libvelu8.so.0 plan.svg velu8-*.tar.gz bench/peers.json"
+OLD_MARK = "gen/primes.mk"
+TARBALL = "velu8-*.tar.gz"
+OLD_FILES = "libvelu8.a libvelu8.so libvelu8.so.0 plan.svg bochs/rom.bin bench/peers.json"
 OLD_FILES += " bench/peers.svg gen/*.inc gen/*_fields.[cod] gen/primes.* gen/request"
+OLD_FILES += f" {TARBALL}"
 OLD_FOLDERS = "asm bench bochs c emu examples kat sched tests tidy variants"
-OLD_SUFFIXES = (".o", ".d", ".a", ".0", ".bin", ".passed")
-OLD_TREES = "awkward fuzz mypy sage-venv venv"
+OLD_SUFFIXES = (".o", ".d", ".a", ".0", ".passed")
+# Each with a file that shows it to be ours.
+OLD_TREES = {"venv": "installed", "sage-venv": "installed", "awkward": OLD_MARK}
+OLD_TREES |= {"mypy": "CACHEDIR.TAG", "fuzz/corpus": "."}
 
 
 def is_elf(path: Path) -> bool:
@@ -35,11 +40,16 @@ def old_outputs(folder: Path) -> Iterator[str]:
         if path.is_file() and (path.suffix in OLD_SUFFIXES or is_elf(path)):
             files.append(path)
     yield from (str(path.relative_to(folder)) for path in files)
-    yield from (f"{name}/" for name in OLD_TREES.split() if (folder / name).is_dir())
+    yield from (f"{name}/" for name, mark in OLD_TREES.items() if (folder / name / mark).exists())
+
+
+def has_primes(folder: Path) -> bool:
+    mark = folder / OLD_MARK
+    return mark.is_file() and mark.read_bytes().startswith(b"PRIME_NAMES := ")
 
 
 def adopt(folder: Path) -> None:
-    if (folder / OLD_MARK).exists() and not (folder / LIST).exists():
+    if has_primes(folder) and not (folder / LIST).exists():
         (folder / LIST).write_bytes(os.fsencode("".join(f". {x}\n" for x in old_outputs(folder))))
 
 
@@ -56,7 +66,8 @@ def outputs(folder: Path) -> Iterator[tuple[Path, bool]]:
 def clean(folder: Path) -> None:
     adopt(folder)
     if not (folder / LIST).exists():
-        if folder.exists() and any(folder.iterdir()):
+        entries = folder.iterdir() if folder.exists() else ()
+        if not all(x.match(TARBALL) or has_primes(x) or os.path.exists(x / LIST) for x in entries):
             sys.exit(f"BUILD: {folder} is no build folder of velu8, so nothing was removed")
         return
     parents: set[Path] = set()

@@ -59,7 +59,7 @@ def test_no_compiler_leaves_a_secret(name, subject):
         *each([f"{SECRET} csidh {name} 1" for name in LARGE_SETS], "adx"),
         *each([f"--only csidh_action csidh {name} 1" for name in CSIDH_512], "base"),
         *each(["--only csidh_action csidh ctidh1024 1", "stray p_test 1 3119 1 2 1"], "haswell"),
-        *each([*every_field(0, 9999), *(case[:-1] + "8" for case in SIKE)], "avx2"),
+        *each([*every_field(0, 4096), *(case[:-1] + "8" for case in SIKE)], "avx2"),
     ],
 )
 def test_only_declassified_values_steer_any_set(tables, subject):

@@ -152,6 +152,7 @@ static void check_copy(const char *name, call *function)
 /* Without speculative store bypass a load waits more often, which makes the effect plain. */
 TEST(the_cpu_alone_is_timed)
 {
+    check_copy("reloaded_by_default", call_through);
     const int refused = prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_STORE_BYPASS, PR_SPEC_DISABLE, 0, 0);
     printf("Speculative store bypass is %s.\n", refused ? "as the system has it" : "off");
     check_copy("reloaded_pointers", call_through);

@@ -42,7 +42,7 @@ def timed(program: str, subject: str, only: str = "*", *options: str) -> list[st
 
 def main(program: str) -> int:
     alone = timed(program, "cpu")
-    cpu_varies = bool(alone) and verdict(alone[0], False) == "LEAKS"
+    cpu_varies = any(verdict(line, False) == "LEAKS" for line in alone[:2])
     print("The CPU alone, in copies with no code of the library", *alone, sep="\n  ", flush=True)
 
     subject, only = os.environ.get("SUBJECT"), os.environ.get("VELU8_ONLY") or "*"

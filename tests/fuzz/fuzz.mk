@@ -28,7 +28,7 @@ test-long: $(SANITIZED)/test_csidh
 # It keeps its corpus, and any input that fails, in $(BUILD)/fuzz.
 .PHONY: fuzz
 fuzz: $(SANITIZED)/fuzz
-	@$(call record,$(BUILD)/fuzz/) && mkdir -p $(BUILD)/fuzz/corpus
+	@$(call record,$(BUILD)/fuzz/corpus/) && mkdir -p $(BUILD)/fuzz/corpus
 	$(PYTHON) tests/fuzz/parsers.py 50000
 	$< -max_total_time="$${FUZZ_SECONDS:-1200}" -max_len=2048 -len_control=0 -print_final_stats=1 \
 	    -entropic_scale_per_exec_time=1 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus

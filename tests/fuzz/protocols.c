@@ -34,7 +34,7 @@ static void check_rejection(const exchange *x)
 void fuzz_sike(void)
 {
     /* A set keeps its plans, so each back end has a set of its own. */
-    static velu8_cache plans[MOST_BACKENDS][VELU8_MAX_WORKERS];
+    static _Atomic(velu8_sike_plans *) plans[MOST_BACKENDS][VELU8_MAX_WORKERS];
     const velu8_sike *usual;
     if (!choose_built_field("p377", 2) || velu8_sike_find(&usual, "SIKEp377") != VELU8_OK)
         return;

@@ -1,6 +1,7 @@
 """The build folder: which names it may have, how outputs appear in it, and `make clean`."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -61,13 +62,22 @@ def test_cleaning_refuses_another_folder(tmp_path):
 @pytest.mark.parametrize("built_on", [False, True])
 def test_a_folder_of_the_first_release_is_cleaned(tmp_path, built_on):
     folder = tmp_path / "old"
-    for name in ("gen/request", "gen/p434_adx.inc", "asm/p434_adx.o", "tests/driver", "venv/x/y"):
+    files = dict.fromkeys(("asm/p434_adx.o", "tests/driver", "venv/installed"), "\x7fELF")
+    files |= {"gen/primes.mk": "PRIME_NAMES := p434", "gen/request": "", "gen/p434_adx.inc": ""}
+    for name, text in (files | {"fuzz/mine.c": "mine"}).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(b"" if name.startswith("gen") else b"\x7fELF")
+        (folder / name).write_text(text)
     if built_on:
         build_some(folder)
     make("clean", BUILD=folder)
-    assert not folder.exists()
+    assert files_in(folder) == {".made-by-velu8", "fuzz", "fuzz/mine.c"}
+
+
+def test_cleaning_passes_over_a_build_inside_the_folder(tmp_path):
+    build_some(tmp_path / "own")
+    before = files_in(tmp_path)
+    make("clean", BUILD=tmp_path)
+    assert files_in(tmp_path) == before
 
 
 # ---- Names ----
@@ -100,6 +110,12 @@ def test_a_refused_prime_gets_its_cause_and_no_other_complaint(tmp_path):
     first, *rest = run(*make_command(BUILD=tmp_path / "out", PRIMES="a=4")).stderr.splitlines()
     assert first.startswith("PRIMES: a=4 ")
     assert [line for line in rest if "Error" not in line] == []
+
+
+@pytest.mark.parametrize("jobs", [[], ["-j1"]])
+def test_make_4_2_starts_again_for_every_core(tmp_path, jobs):
+    command = ["make", "-C", ROOT, "-n", *jobs, "MAKE_VERSION=4.2.1", f"BUILD={tmp_path}", "dist"]
+    assert bool(re.search(r"make -j\d+ dist", run(*command).stdout)) == (not jobs)
 
 
 # ---- Interruptions ----

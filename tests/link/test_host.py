@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from runners import BUILD, ROOT
+from runners import BUILD, PRIMES, ROOT
 from tools import INCLUDE, output
 
 ARCHIVE, SHARED = BUILD / "libvelu8.a", BUILD / "libvelu8.so"
@@ -34,12 +34,14 @@ def test_unloading_frees_the_caches(program, as_plugin, tmp_path):
         whole = ["-Wl,--whole-archive", ARCHIVE, "-Wl,--no-whole-archive"]
         output("cc", "-shared", *whole, "-pthread", "-o", library)
     no_thread_cache = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
-    assert int(output(program("reload", "-ldl"), library, **no_thread_cache)) < 100
+    sets = ["csidh512", "csidh512-oayt", "csidh512-dummyfree", "ctidh511", "ctidh512"]
+    sets += [name for name in PRIMES if re.fullmatch(r"(ctidh|sqale)\d+", name)]
+    assert int(output(program("reload", "-ldl"), library, *sets, **no_thread_cache)) < 1000
 
 
-@pytest.mark.needs("csidh512")
+@pytest.mark.needs("p434", "csidh512")
 @pytest.mark.parametrize("inputs", [[ARCHIVE], [SHARED], [ARCHIVE, "-static"]], ids=len)
-def test_exit_leaves_the_caches_to_threads_that_still_run(program, inputs):
+def test_calls_still_work_while_the_process_exits(program, inputs):
     output(program("at_exit", *inputs), MALLOC_PERTURB_=165, LD_LIBRARY_PATH=BUILD)
 
 

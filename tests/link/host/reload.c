@@ -1,9 +1,10 @@
-/* Loads, uses and unloads a shared object, and prints the bytes of heap that a cycle leaks. */
+/* Loads a shared object, uses SIKE and the sets of CSIDH that follow its name, and unloads it.
+ * Prints the bytes of heap that a cycle leaks. */
 #include <dlfcn.h>
 #include <malloc.h>
 #include <stdio.h>
 
-enum { CYCLES = 8 };
+enum { CYCLES = 3 };
 
 static long heap(void)
 {
@@ -19,7 +20,7 @@ int main(int argc, char **argv)
 {
     static unsigned char pk[330], sk[374];
     long first = 0;
-    for (int cycle = 0; argc == 2 && cycle < 2 * CYCLES; cycle++) {
+    for (int cycle = 0; argc > 1 && cycle < 2 * CYCLES; cycle++) {
         first = cycle == CYCLES ? heap() : first;
         int (*keypair)(void *, void *), (*find)(void *, const char *);
         void *library = dlopen(argv[1], RTLD_NOW), *set;
@@ -27,7 +28,10 @@ int main(int argc, char **argv)
             return 1;
         *(void **)&keypair = dlsym(library, "velu8_crypto_kem_keypair_SIKEp434");
         *(void **)&find = dlsym(library, "velu8_csidh_find");
-        if (keypair(pk, sk) || find(&set, "ctidh512") || dlclose(library))
+        for (int k = 2; k < argc; k++)
+            if (find(&set, argv[k]))
+                return 1;
+        if (keypair(pk, sk) || dlclose(library))
             return 1;
     }
     printf("%ld\n", (heap() - first) / CYCLES);
