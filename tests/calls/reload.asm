@@ -1,7 +1,7 @@
 ; For `make timing`: copies of 64 bytes, with no code of the library.  Each takes (to, from).
 ;
 ; Every turn stores the two pointers, copies, and loads the pointers again.  They never change, and no
-; data ever becomes an address.  Yet on AMD's Zen, the first routine's time follows the data.
+; data ever becomes an address.  Yet on Zen 3, the first routine's time can follow the data.
 
 bits 64
 section .note.GNU-stack noalloc noexec nowrite progbits
