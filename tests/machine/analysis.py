@@ -4,8 +4,8 @@ Counts and pointers are computed for real, so a loop of fixed length runs to its
 to the stack is located exactly.  At a branch on a count that the caller gives, both ways are taken,
 and states are joined until nothing changes.
 
-A routine is first run alone, knowing nothing of its registers.  If that works, it leaves a summary
-for all its calls.  If not, each call runs it in the caller's state.
+A routine is first run alone, knowing nothing of its registers but avx2's count of items.  If that
+works, it leaves a summary for all its calls.  If not, each call runs it in the caller's state.
 """
 
 from functools import cache
@@ -41,6 +41,7 @@ KEPT = {RBX: "rbx", RBP: "rbp", **{k: f"r{k}" for k in range(12, 16)}, MXCSR: "M
 ENDBR64 = bytes.fromhex("f30f1efa")
 CALLS = (FlowControl.CALL, FlowControl.INDIRECT_CALL)
 INDIRECT = (FlowControl.INDIRECT_CALL, FlowControl.INDIRECT_BRANCH)
+ITEM_COUNT = 15  # as in asm/abi.inc
 MOST_BLOCKS = 20_000_000
 SCRATCH = Register(REGISTERS)
 
@@ -56,7 +57,7 @@ class Analysis:
     def __init__(self, image, backend):
         self.image, self.translator = image, translator_for(backend)
         self.blocks, self.summaries = {}, {}
-        self.at = 0
+        self.at, self.counts_items = 0, backend == "avx2"
 
     def fresh(self):
         registers = [(number, 0) for number in range(REGISTERS + 1)]
@@ -101,10 +102,15 @@ class Analysis:
         if self.image.read(address, len(ENDBR64)) != ENDBR64:
             raise FaultError("the target of an indirect jump lacks endbr64")
 
-    def summary(self, address):
-        if address not in self.summaries:
-            self.summaries[address] = None
+    def summary(self, address, items):
+        """For the calls with that value in the register of the count."""
+        if not (self.counts_items and items and items[0] == ZERO[0]):
+            items = ITEM_COUNT, 0
+        key = address, items
+        if key not in self.summaries:
+            self.summaries[key] = None
             state = self.fresh()
+            state.registers[ITEM_COUNT] = items
             try:
                 end = self.run(address, state)
             except FaultError:
@@ -114,8 +120,8 @@ class Analysis:
                 for register, value in enumerate(end.registers)
                 if register != RSP and value != (register, 0)
             ]
-            self.summaries[address] = Summary(state.footprint, changes)
-        return self.summaries[address]
+            self.summaries[key] = Summary(state.footprint, changes)
+        return self.summaries[key]
 
     @staticmethod
     def apply(summary, state):
@@ -197,7 +203,7 @@ class Analysis:
             raise FaultError("rsp is lost")
         if state.cells and min(state.cells) < top[1]:
             state.drop_below_top()
-        summary = self.summary(target[1])
+        summary = self.summary(target[1], state.registers[ITEM_COUNT])
         self.at = block.last
         if summary:
             self.apply(summary, state)
