@@ -200,7 +200,7 @@ velu8_status velu8_csidh_find(const velu8_csidh **set, const char *name)
         if (atomic_compare_exchange_strong(&cache[k], &known, made))
             known = made;
         else if ((uintptr_t)made - (uintptr_t)store >= sizeof store)
-            free(made);
+            free(made); /* NOLINT(*unix.Malloc): it lies outside the store */
     }
     *set = known;
     return VELU8_OK;

@@ -44,9 +44,8 @@ TEST(a_large_degree_works_in_every_layout_on_any_cpu)
 {
     choose_field("csidh512", 1);
     batch all = make_batch(11, 1, 5, 11);
-    const velu8_field *const fields[] = {field, model_field()};
-    for (size_t k = 0; k < LENGTH(fields); k++) {
-        field = fields[k];
+    for (int modelled = 0; modelled < 2; modelled++) {
+        field = modelled ? model_field() : field;
         velu8_plan *plan = make_plan(&all, 1);
         for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
             memset(plan->cheapest, layout, sizeof plan->cheapest);

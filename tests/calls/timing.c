@@ -137,7 +137,7 @@ CALL(fenced, (copy_behind_fence(v[0], v[1]), (void)h, VELU8_OK))
 static void check_copy(const char *name, call *function)
 {
     static uint8_t inputs[MOST_VARIANTS][64];
-    static operation operations[MOST_VARIANTS];
+    operation *operations = (void *)buffer(MOST_VARIANTS * sizeof *operations);
     const operation *variants[MOST_VARIANTS];
     random_bytes(inputs[1], sizeof inputs - sizeof *inputs);
     for (size_t v = 0; v < MOST_VARIANTS; v++) {

@@ -131,7 +131,8 @@ def test_every_member_of_every_kind_of_case_can_fail(check, kind, member, of_typ
     if kind == "plan":
         cases.append(cases[0] | {"ell": 3, "e": 1, "status": "ok"})
     if (kind, member) == ("chain", "status"):  # only a refusal can change by itself
-        cases = [cases[0] | {"ell": 4, "status": "ell_composite", "codomain": None, "images": None}]
+        refused = {"status": "kernel_order", "codomain": None, "images": None}
+        cases = [cases[0] | refused | {"kernel": flipped(cases[0]["kernel"])}]
     assert check(replace(FILE, cases=cases))[0] == 0
     wrong = (case | {member: other} for case in cases for other in spoiled(case[member], of_type))
     assert any(check(replace(FILE, cases=[case]))[0] == 1 for case in wrong)
