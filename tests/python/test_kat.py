@@ -110,7 +110,7 @@ def spoiled(value, kind):
     if value is None or value == vector_file.INFINITY:
         return [(5,) * FILE.degree]
     if kind == "status":
-        return [name for name in ("ok", "range") if name != value]
+        return [name for name in ("range", "ok") if name != value]
     if kind == "points":
         return [[*value[:-1], other] for other in spoiled(value[-1], "point")] if value else []
     if isinstance(value, int):
