@@ -29,6 +29,11 @@ PYTHON ?= python3
 PYTEST ?= $(if $(wildcard $(BUILD)/venv/installed),$(BUILD)/venv/bin/python,$(PYTHON)) -m pytest
 export PYTHONDONTWRITEBYTECODE := 1
 
+# Goes before a command that imports the project's Python packages.  pyproject.toml has their path.
+MODULE_PATH := $(shell sed -n '/^pythonpath = /{s/.*"\(.*\)"/\1/; y/ /:/; p}' pyproject.toml)
+WITH_PATH   := PYTHONPATH="$(MODULE_PATH)$${PYTHONPATH:+:$$PYTHONPATH}"
+RUN_MODULE   = $(WITH_PATH) $(PYTHON) -m
+
 include c/library.mk c/install/install.mk
-include tests/tests.mk $(sort $(wildcard tests/*/*.mk)) sage/sage.mk bench/bench.mk .ci/ci.mk
+include bench/bench.mk sage/sage.mk tests/tests.mk $(sort $(wildcard tests/*/*.mk)) .ci/ci.mk
 endif

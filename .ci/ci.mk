@@ -34,8 +34,7 @@ find_sources = $(patsubst ./%,%,$(shell find . -mindepth 1 -type d \( -name '.*'
 ifneq ($(filter lint lint-%,$(MAKECMDGOALS)),)
 C_FILES      := $(call find_sources,*.c)
 C_HEADERS    := $(call find_sources,*.h)
-# Scripts import their neighbours, so mypy takes one folder at a time.
-TYPED_FOLDERS := $(sort $(dir $(filter-out tests/%,$(call find_sources,*.py))))
+TYPED_FILES  := $(filter-out tests/%,$(call find_sources,*.py))
 endif
 TIDY_STAMPS := $(C_FILES:%=$(BUILD)/tidy/%.passed)
 
@@ -47,15 +46,15 @@ lint-python: $(VENV)/installed
 	@echo ruff; $(VENV)/bin/ruff check --no-cache
 	@$(VENV)/bin/ruff format --no-cache --check
 	@$(call record,$(BUILD)/mypy/)
-	@echo mypy; for folder in $(TYPED_FOLDERS); do \
-	    MYPYPATH=asm/constants:tests:sage $(VENV)/bin/mypy --cache-dir=$(BUILD)/mypy $$folder*.py || exit; done
+	@echo mypy; $(VENV)/bin/mypy --cache-dir=$(BUILD)/mypy $(TYPED_FILES)
 
 lint-c: $(TIDY_STAMPS)
 	@echo clang-tidy, clang-format; clang-format --dry-run -Werror $(C_FILES) $(C_HEADERS)
 
 # Nearly all the time goes to following paths, up to a budget for each function.  Every check runs on
-# every file, but tests and benchmarks get a tenth of the library's budget.
-$(BUILD)/tidy/tests/% $(BUILD)/tidy/bench/%: TIDY_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=22500
+# every file, but tests, tools and benchmarks get a tenth of the library's budget.
+$(BUILD)/tidy/tests/% $(BUILD)/tidy/bench/% $(BUILD)/tidy/sage/%: \
+    TIDY_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=22500
 $(TIDY_STAMPS): $(BUILD)/tidy/%.passed: % $(C_HEADERS) asm/kernels.def .clang-tidy | $(GENERATED_HEADERS)
 	$(begin)
 	clang-tidy --quiet $< -- $(VELU8_CFLAGS) $(TIDY_FLAGS)

@@ -1,6 +1,6 @@
 # `make bench` measures and `make model` models.  Both take the comma lists PRIME, BACKEND, FIELD
 # and KERNEL, and JSON=1 (with make -s, so that nothing else is printed).  `make bench` also
-# takes ROUNDS, and KERNEL may name an operation there; options.c lists them.  With PEERS, a folder,
+# takes ROUNDS, and KERNEL may name an operation there; run/options.c lists them.  With PEERS, a folder,
 # it ends with the table of docs/performance.md, and draws its chart.
 
 # The values reach the programs through the environment, so no shell reads them as code.
@@ -16,17 +16,19 @@ MODEL_OBJECTS := $(foreach prime,$(or $(subst $(COMMA), ,$(PRIME)),%), \
 
 .PHONY: model
 model: $(MODEL_OBJECTS)
-	@$(PYTHON) bench/model.py $(BENCH_FILTERS) $(KERNEL_OBJECTS)
+	@$(RUN_MODULE) bench.model.model $(BENCH_FILTERS) $(KERNEL_OBJECTS)
 
-BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/*.c))
-COUNT_OBJECT  := $(BUILD)/bench/predict/count.o
+# The table of every kernel's operands, and scalar stand-ins for the vector tables.
+KERNEL_MODELS := $(BUILD)/bench/model/kernels.o $(BUILD)/bench/model/model_tables.o
+BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/*/*.c))
 
-$(BENCH_OBJECTS) $(COUNT_OBJECT): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
+$(BENCH_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
 	$(begin)
 	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(object)
--include $(BENCH_OBJECTS:.o=.d) $(COUNT_OBJECT:.o=.d)
+-include $(BENCH_OBJECTS:.o=.d)
 
-$(BUILD)/bench/bench: $(BENCH_OBJECTS) $(BUILD)/tests/kernels.o $(BUILD)/libvelu8.a
+$(BUILD)/bench/bench: $(filter $(BUILD)/bench/run/%,$(BENCH_OBJECTS)) $(BUILD)/bench/model/kernels.o \
+                      $(BUILD)/libvelu8.a
 	$(begin)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -ldl -pthread $(output)
 
@@ -38,15 +40,32 @@ bench: $(BUILD)/bench/bench
 	@$(if $(BENCH_PAGE),$(call record,$(BUILD)/bench/peers.json $(BUILD)/bench/peers.svg))
 	@$< $(BENCH_FILTERS) --peers="$$PEERS" $(if $(ROUNDS),--rounds="$$ROUNDS") \
 	    $(if $(BENCH_PAGE),--record=$(BUILD)/bench/peers.json)
-	@$(if $(BENCH_PAGE),$(PYTHON) bench/page.py $(BUILD)/bench/peers.svg <$(BUILD)/bench/peers.json)
+	@$(if $(BENCH_PAGE),$(RUN_MODULE) bench.report.page $(BUILD)/bench/peers.svg <$(BUILD)/bench/peers.json)
 
 # `make predict` takes PRIME and BACKEND.
-$(BUILD)/bench/predict/count: $(COUNT_OBJECT) $(BUILD)/tests/kernels.o \
-                              $(BUILD)/tests/support/model_tables.o $(BUILD)/libvelu8.a
+$(BUILD)/bench/model/count: %: %.o $(KERNEL_MODELS) $(BUILD)/libvelu8.a
 	$(begin)
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=velu8_field_find,--wrap=velu8_shake256 $^ -pthread $(output)
 
 .PHONY: predict
-check-programs: $(BUILD)/bench/predict/count
-predict: $(BUILD)/bench/predict/count
-	@$(PYTHON) bench/predict.py --prime="$$PRIME" --backend="$$BACKEND" $(BUILD) $(PRIME_NAMES)
+check-programs: $(BUILD)/bench/model/count
+predict: $(BUILD)/bench/model/count
+	@$(RUN_MODULE) bench.model.predict --prime="$$PRIME" --backend="$$BACKEND" $(BUILD) $(PRIME_NAMES)
+
+# `make plan-svg` and `make plan-table` show the scheduler's plans.
+DUMP := $(BUILD)/bench/report/dump
+$(DUMP): %: %.o $(filter $(BUILD)/sched/%,$(COMMON_OBJECTS))
+	$(begin)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread $(output)
+
+# The settings come through the environment, so that the shell never parses them.
+.PHONY: plan-svg plan-table
+check-programs: $(DUMP)
+plan-svg: $(DUMP)
+	@$(call record,$(BUILD)/plan.svg)
+	@$(RUN_MODULE) bench.report.draw $(DUMP) svg --steps="$${STEPS:-40}" \
+	    --threads="$${THREADS:-2}" --method="$${METHOD:-best}" --points="$${POINTS:-3}" \
+	    --output="$${SVG:-$(BUILD)/plan.svg}"
+
+plan-table: $(DUMP)
+	@$(RUN_MODULE) bench.report.draw $(DUMP) table

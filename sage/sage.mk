@@ -28,22 +28,38 @@ kat:           export VELU8_ISOGENY := $(value ISOGENY)
 kat check-kat: export VELU8_FILE := $(value FILE)
 check-kat:     export VELU8_RECORDS := $(value RECORDS)
 
-vectors:
-	@$(PYTHON) sage/make_vectors.py "$$VELU8_SAGE"
+# The programs through which the scripts call the library.  Those of check-kat link nothing else,
+# so that checking a file needs neither cmocka nor GMP.
+FILTER_NAMES   := driver kem_filter csidh_filter
+FILTERS        := $(FILTER_NAMES:%=$(BUILD)/tools/%)
+EMU_FILTERS    := $(FILTER_NAMES:%=$(BUILD)/emu/tools/%)
+FAKE_POOL      := $(BUILD)/tools/fake_pool.o
+FILTER_OBJECTS := $(FILTERS:=.o) $(FAKE_POOL)
 
-verify: $(foreach name,driver csidh_filter,$(BUILD)/tests/$(name) $(BUILD)/emu/tests/$(name)) \
-        $(BUILD)/libvelu8.so $(BUILD)/kat/driver bochs
-	@$(PYTHON) sage/verify.py --seed="$$VELU8_SEED" "$$VELU8_SAGE"
+$(FILTER_OBJECTS): $(BUILD)/tools/%.o: sage/tools/filters/%.c | $(GENERATED_HEADERS)
+	$(begin)
+	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(object)
+-include $(FILTER_OBJECTS:.o=.d)
+
+CSIDH_FILTERS := $(filter %/csidh_filter,$(FILTERS) $(EMU_FILTERS))
+$(CSIDH_FILTERS): $(FAKE_POOL) $(KERNEL_MODELS)
+$(CSIDH_FILTERS): private FILTER_LIBRARIES := -lcmocka
+$(FILTERS): %: %.o $(BUILD)/libvelu8.a
+$(EMU_FILTERS): $(BUILD)/emu/%: $(BUILD)/%.o $(BUILD)/emu/libvelu8.a
+$(FILTERS) $(EMU_FILTERS):
+	$(begin)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(FILTER_LIBRARIES) -pthread $(output)
+
+# tests/tests.mk sets VECTOR_FOLDER, SAGE_TESTS and EMULATOR.
+vectors:
+	@$(RUN_MODULE) tools.make_vectors "$$VELU8_SAGE" $(VECTOR_FOLDER)
+
+verify: $(FILTERS) $(EMU_FILTERS) $(BUILD)/libvelu8.so
+	@$(RUN_MODULE) tools.verify --seed="$$VELU8_SEED" "$$VELU8_SAGE" --tests=$(SAGE_TESTS) \
+	    --emulator $(EMULATOR)
 
 kat:
-	@$(PYTHON) sage/make_kat.py
+	@$(RUN_MODULE) tools.make_kat
 
-# Linked again without the tests' support, so that checking a file needs neither cmocka nor GMP.
-KAT_PROGRAMS := $(BUILD)/kat/driver $(BUILD)/kat/kem_filter
-$(KAT_PROGRAMS): $(BUILD)/kat/%: $(BUILD)/tests/%.o $(BUILD)/libvelu8.a
-	$(begin)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread $(output)
-
-check-programs: $(KAT_PROGRAMS)
-check-kat: $(KAT_PROGRAMS)
-	@$(PYTHON) sage/check_kat.py
+check-kat: $(BUILD)/tools/driver $(BUILD)/tools/kem_filter
+	@$(RUN_MODULE) tools.check_kat

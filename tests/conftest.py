@@ -4,7 +4,10 @@ import os
 from collections import Counter, defaultdict
 
 import pytest
-from runners import EMU, NOT_INSTALLED, RUNNERS, SKIPPED_CASES, Runner, build_lacks, cpu_lacks
+
+from tests.support.runners import EMU, RUNNERS, SKIPPED_CASES, Runner
+from tools.project import BUILD, build_lacks
+from tools.runners import NOT_INSTALLED, cpu_lacks
 
 ESSENTIAL = ("test_kernels", "test_vectors")
 
@@ -14,6 +17,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # Child processes get the module path of pyproject.toml, and the build folder's full name.
+    os.environ["PYTHONPATH"] = os.pathsep.join(map(str, config.getini("pythonpath")))
+    os.environ["VELU8_BUILD"] = str(BUILD)
     config.addinivalue_line("markers", "lengthy: too long for emulated IFMA in `make check`")
     config.addinivalue_line("markers", "needs(*primes): skip unless the build has these primes")
 

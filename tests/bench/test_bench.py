@@ -8,7 +8,8 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from runners import BUILD, PRIMES, ROOT
+
+from tools.project import BUILD, PRIMES, ROOT
 
 THREADS = [1, 2] if len(os.sched_getaffinity(0)) > 1 else [1]
 
@@ -218,7 +219,7 @@ def test_the_variable_time_action_is_timed():
 
 
 def plot(text):
-    command = [sys.executable, ROOT / "bench/plot.py"]
+    command = [sys.executable, "-m", "bench.report.plot"]
     return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=False)
 
 

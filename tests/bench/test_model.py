@@ -4,11 +4,9 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-MODEL = Path(__file__).parents[2] / "bench" / "model.py"
 SOURCE = """
 default rel
 %macro BODY 1
@@ -81,7 +79,14 @@ def model(tmp_path):
         subprocess.run(["nasm", "-f", "elf64", tmp_path / f"toy_{backend}.asm"], check=True)
 
     def run(*options):
-        command = [sys.executable, MODEL, "--backend=ifma", *options, *tmp_path.glob("*.o")]
+        command = [
+            sys.executable,
+            "-m",
+            "bench.model.model",
+            "--backend=ifma",
+            *options,
+            *tmp_path.glob("*.o"),
+        ]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if "no llvm-mca" in result.stderr:
             pytest.skip(result.stderr.strip())

@@ -6,7 +6,6 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from runners import ROOT
 
 
 def row(backend, variant, items, millions, threads=1):
@@ -25,7 +24,7 @@ ROWS = [
 
 
 def page(chart, text):
-    command = [sys.executable, ROOT / "bench/page.py", chart]
+    command = [sys.executable, "-m", "bench.report.page", chart]
     return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=False)
 
 

@@ -3,13 +3,14 @@
 import subprocess
 
 import pytest
-from runners import BUILD
+
+from tools.project import BUILD
 
 pytestmark = pytest.mark.needs("p434")
 
 
 def calls(backend, items):
-    command = [BUILD / "bench/predict/count", backend, "SIKEp434", str(items)]
+    command = [BUILD / "bench/model/count", backend, "SIKEp434", str(items)]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     return {(row[0], row[1]): (float(row[2]), float(row[3])) for row in map(str.split, lines)}
 

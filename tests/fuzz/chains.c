@@ -2,8 +2,8 @@
 #include <velu8/sike.h>
 
 #include "../../c/plan.h"
+#include "../../sage/tools/filters/fake_pool.h"
 #include "../support/chain.h"
-#include "../support/fake_pool.h"
 #include "fuzz.h"
 
 void fuzz_names(void)

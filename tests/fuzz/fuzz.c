@@ -4,8 +4,8 @@
  * "overflow" or "null", which pass the library a short buffer or a null field. */
 #include "fuzz.h"
 
+#include "../../bench/model/model_tables.h"
 #include "../support/model_keccak.h"
-#include "../support/model_tables.h"
 #include "../support/wrap.h"
 
 static const uint8_t *input, *input_end;

@@ -1,5 +1,5 @@
 # The glue under AddressSanitizer and UndefinedBehaviorSanitizer, for the fuzzer and for the tests of
-# the API.  Both need clang.  tests/calls/calls.mk defines VARIANT.
+# the API.  Both need clang.  constant_time.mk defines VARIANT.
 
 ifneq ($(filter clang,$(COMPILERS)),)
 SANITIZED  := $(BUILD)/variants/sanitized
@@ -15,7 +15,9 @@ $(SANITIZED)/fuzz: $(patsubst %.c,$(SANITIZED)/%.o,$(wildcard tests/fuzz/*.c)) \
 	$(link_sanitized) -fsanitize=fuzzer -Wl,--wrap=velu8_field_choose,--wrap=velu8_keccak_x8 $(output)
 
 SANITIZED_TESTS := $(addprefix $(SANITIZED)/test_,field curve isogeny refusals teams sike csidh)
-$(SANITIZED_TESTS): $(SANITIZED)/%: $(BUILD)/tests/%.o $(BUILD)/tests/support.a $(SANITIZED)/libvelu8.a
+$(foreach test,$(SANITIZED_TESTS),$(eval $(test): $(filter %/$(notdir $(test)).o,$(TEST_MAINS))))
+$(SANITIZED_TESTS): $(BUILD)/tests/support.a $(SANITIZED)/libvelu8.a
+$(SANITIZED_TESTS):
 	$(begin)
 	$(link_sanitized) $(output)
 $(SANITIZED)/buffers: $(CALLS)/buffers.o $(OPERATIONS) $(SANITIZED)/libvelu8.a
@@ -29,7 +31,7 @@ test-long: $(SANITIZED)/test_csidh
 .PHONY: fuzz
 fuzz: $(SANITIZED)/fuzz
 	@$(call record,$(BUILD)/fuzz/corpus/) && mkdir -p $(BUILD)/fuzz/corpus
-	$(PYTHON) tests/fuzz/parsers.py 50000
+	$(RUN_MODULE) tests.fuzz.parsers 50000
 	$< -max_total_time="$${FUZZ_SECONDS:-1200}" -max_len=2048 -len_control=0 -print_final_stats=1 \
 	    -entropic_scale_per_exec_time=1 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus
 else

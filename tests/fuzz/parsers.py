@@ -1,6 +1,6 @@
 """Fuzzes the parsers of users' text: a prime's expression, PRIMES, and files of known answers.
 
-    python3 tests/fuzz/parsers.py RUNS [SEED]
+`make fuzz` runs it, with the arguments RUNS [SEED].
 
 A parser may raise its own error and no other, and what it accepts is checked independently.  An
 input that draws a complaint not seen before joins the corpus.
@@ -12,13 +12,14 @@ import operator
 import random
 import re
 import sys
-from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "sage"))
-import check_kat
-import rsp_file
-import vector_file
-from project import expression, kem, primes
+import expression
+import primes
+
+from formats import rsp_file, vector_file
+from formats.sike_sets import SETS
+from tests.support.vectors import VECTOR_FOLDER
+from tools import check_kat
 
 # ---- Mutation
 
@@ -115,7 +116,7 @@ def check_vectors(data):
 
 def check_responses(data):
     file = rsp_file.parse(data, 2)
-    assert [len(record["sk"].data) for record in file.records] == [kem.SETS[file.name].sk] * 2
+    assert [len(record["sk"].data) for record in file.records] == [SETS[file.name].sk] * 2
     assert all(
         r["ct"].data.hex().encode() in data.replace(b"\0", b"").lower() for r in file.records
     )
@@ -126,13 +127,13 @@ def check_responses(data):
 
 
 def vector_seeds():
-    document = json.loads((vector_file.COMMITTED / "p434-fp2.json").read_bytes())
+    document = json.loads((VECTOR_FOLDER / "p434-fp2.json").read_bytes())
     kinds = {case["kind"]: case for case in reversed(document["cases"])}
     return [json.dumps(document | {"cases": [case]}).encode() for case in kinds.values()]
 
 
 def response_seed():
-    source, s = random.Random(0), kem.SETS["SIKEp377"]
+    source, s = random.Random(0), SETS["SIKEp377"]
     sizes = {"seed": 48, "pk": s.pk, "sk": s.sk, "ct": s.ct, "ss": s.ss}
     lines = [f"# {s.name}"]
     for count in range(2):

@@ -5,8 +5,10 @@ import re
 import subprocess
 
 import pytest
-from runners import BUILD, assert_passes, require
-from test_api import INSTRUMENTED
+
+from tests.api.test_api import INSTRUMENTED
+from tests.support.runners import assert_passes, require
+from tools.project import BUILD
 
 SANITIZED = BUILD / "variants/sanitized"
 

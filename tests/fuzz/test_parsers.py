@@ -1,7 +1,8 @@
 """A short seeded run of parsers.py."""
 
 import pytest
-from parsers import TARGETS, expression, fuzz, vector_file
+
+from tests.fuzz.parsers import TARGETS, expression, fuzz, vector_file
 
 RUNS = 2000
 NEEDS = {"vectors": ["p434"], "responses": ["p377"]}  # the primes of their seeds

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "../../sched/draw/models.h"
+#include "../../bench/report/models.h"
 #include "checker.h"
 
 #define TEST(name) static void name(void **unused __attribute__((unused)))

@@ -1,8 +1,8 @@
-# The tests of the planner and the pool, and the drawing of a plan.
+# The tests of the planner and the pool.
 
 SCHED_BUILD   := $(BUILD)/tests/sched
 SCHED_SOURCES := $(wildcard sched/*.c)
-SCHED_HEADERS := $(wildcard sched/*.h sched/draw/*.h tests/sched/*.h)
+SCHED_HEADERS := $(wildcard sched/*.h bench/report/models.h tests/sched/*.h)
 SCHED_OBJECTS := $(SCHED_SOURCES:%.c=$(BUILD)/%.o)
 SCHED_TESTS   := $(patsubst tests/sched/%.c,$(SCHED_BUILD)/%,$(wildcard tests/sched/test_*.c))
 SCHED_PROGRAMS := $(SCHED_TESTS) \
@@ -27,19 +27,3 @@ $(SCHED_PROGRAMS): $(SCHED_HEADERS)
 	    $(filter-out %.h,$^) -lcmocka -pthread $(output)
 
 check-programs: $(SCHED_PROGRAMS)
-
-$(SCHED_BUILD)/dump: sched/draw/dump.c $(SCHED_OBJECTS) $(SCHED_HEADERS)
-	$(begin)
-	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(filter-out %.h,$^) -pthread $(output)
-
-check-programs: $(SCHED_BUILD)/dump
-
-# The settings come through the environment, so that the shell never parses them.
-.PHONY: plan-svg plan-table
-plan-svg: $(SCHED_BUILD)/dump
-	@$(call record,$(BUILD)/plan.svg)
-	@$(PYTHON) sched/draw/draw.py $< svg --steps="$${STEPS:-40}" --threads="$${THREADS:-2}" \
-	    --method="$${METHOD:-best}" --points="$${POINTS:-3}" --output="$${SVG:-$(BUILD)/plan.svg}"
-
-plan-table: $(SCHED_BUILD)/dump
-	@$(PYTHON) sched/draw/draw.py $< table

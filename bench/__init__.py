@@ -1,0 +1,1 @@
+"""The benchmarks: run/ measures, model/ predicts, and report/ makes tables and charts."""

@@ -1,0 +1,1 @@
+"""`make model` and `make predict`: cycle counts from llvm-mca."""

@@ -1,0 +1,209 @@
+/* Measures the planner's table of costs for each layout, in ticks, beside the default one.  The
+ * library's own executor runs schedules that repeat one operation, so its overhead is included. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../../c/chain.h"
+#include "../model/kernels.h"
+#include "bench.h"
+
+#define REPEATS 8
+#define BARRIERS 1000 /* enough to hide the waking of a thread */
+#define MAX_OPS ((size_t)4 * BARRIERS)
+#define BASIS_ELEMENTS ((size_t)2 * KERNEL_BASIS_POINTS)
+
+/* The last three need two threads.  MOVED is KEPT with the point changing cores at every step. */
+enum {
+    MULTIPLY,
+    GENERATE,
+    LADDER,
+    EVALUATE,
+    BARRIER = EVALUATE + VELU8_MAX_WAYS,
+    KEPT,
+    MOVED,
+    ENTRIES
+};
+
+typedef struct {
+    velu8_route route;
+    velu8_chain chain;
+    velu8_pool *pool;
+    char variant[VARIANT_BYTES];
+} drill;
+
+static void run_share(void *chain_to_run, const velu8_team *team)
+{
+    velu8_chain_run(chain_to_run, team);
+}
+
+static void run_drill(void *context)
+{
+    drill *d = context;
+    if (d->pool)
+        d->pool->run(d->pool, 2, run_share, &d->chain);
+    else
+        run_share(&d->chain, &(velu8_team){.size = 1});
+}
+
+static velu8_op operation(unsigned entry)
+{
+    velu8_op op = {.kind = VELU8_OP_MULTIPLY, .next = 1, .step = 1, .times = 1};
+    if (entry == GENERATE)
+        op.kind = VELU8_OP_GENERATE;
+    if (entry == LADDER)
+        op = (velu8_op){.kind = VELU8_OP_LADDER};
+    if (entry >= EVALUATE && entry < BARRIER) {
+        op.kind = VELU8_OP_EVALUATE;
+        op.count = (uint8_t)(entry - EVALUATE + 1);
+        for (uint16_t k = 0; k < op.count; k++)
+            op.from[k] = op.to[k] = k;
+    }
+    return op;
+}
+
+static velu8_schedule repetition(unsigned entry, unsigned repeats)
+{
+    velu8_schedule s = {.shape.workers = entry < BARRIER ? 1 : 2,
+                        .slots = VELU8_MAX_WAYS,
+                        .stages = 2,
+                        .ops = allocate(MAX_OPS * sizeof *s.ops)};
+    uint32_t length = 0;
+    for (unsigned worker = 0; worker < s.shape.workers; worker++) {
+        for (unsigned k = 0; k < repeats; k++) {
+            if (entry != BARRIER && worker == (entry == MOVED ? k % 2 : 0))
+                s.ops[length++] = operation(entry);
+            if (entry >= BARRIER)
+                s.ops[length++].kind = VELU8_OP_BARRIER;
+        }
+        s.first[worker + 1] = length;
+    }
+    return s;
+}
+
+static uint32_t *cost_of(velu8_costs *costs, unsigned entry)
+{
+    uint32_t *const named[ENTRIES] = {[MULTIPLY] = &costs->multiply,
+                                      [GENERATE] = &costs->generate,
+                                      [LADDER] = &costs->ladder,
+                                      [BARRIER] = &costs->barrier,
+                                      [MOVED] = &costs->transfer};
+    if (entry >= EVALUATE && entry < BARRIER)
+        return &costs->evaluate[entry - EVALUATE + 1];
+    return named[entry];
+}
+
+/* The factors of 4 or 3 in a ladder, and its bits: 4^32 = 2^64, and 3^41 is 2^64.98. */
+static const struct {
+    unsigned factors, bits;
+} ladders[] = {[2] = {32, 64}, [3] = {41, 65}};
+
+/* The caller has filled in the route, the pool and the chain's plan and inputs. */
+static contender drill_enter(drill *d, unsigned entry)
+{
+    static const char *const names[ENTRIES] = {[MULTIPLY] = "multiply",
+                                               [GENERATE] = "generate",
+                                               [LADDER] = "ladder",
+                                               [BARRIER] = "barrier",
+                                               [MOVED] = "transfer"};
+    const uint32_t ell = d->chain.plan->ell;
+    if (names[entry])
+        snprintf(d->variant, sizeof d->variant, "%u^e %s", ell, names[entry]);
+    else
+        snprintf(d->variant, sizeof d->variant, "%u^e evaluate %u", ell, entry - EVALUATE + 1);
+    const unsigned repeats = entry == LADDER ? 1 : entry < BARRIER ? REPEATS : BARRIERS;
+    d->route.schedule = repetition(entry, repeats);
+    d->chain.route = &d->route;
+    d->chain.memory = allocate(velu8_chain_memory(d->chain.plan, &d->route));
+    for (size_t slot = 0; slot < VELU8_MAX_WAYS; slot++)
+        fill_elements(d->route.table, velu8_chain_slot(&d->chain, slot),
+                      kernel_shape_bytes(d->route.table, SHAPE_POINT));
+    return (contender){.run = run_drill,
+                       .context = d,
+                       .variant = d->variant,
+                       .items = entry == LADDER ? ladders[ell].factors : repeats,
+                       .threads = d->route.schedule.shape.workers};
+}
+
+static double excess(double a, double b)
+{
+    return a > b ? a - b : 0;
+}
+
+/* A plan weighs the result against the defaults of other layouts, so it is scaled to their unit:
+ * `multiply` keeps its default.  So does what cannot be measured on one CPU. */
+static velu8_costs measure(const velu8_field *field, velu8_layout layout, uint32_t ell)
+{
+    static const uint8_t scalars[VELU8_LANES * 16];
+    const velu8_plan plan = {.field = field, .ell = ell, .scalar_bits = ladders[ell].bits};
+    velu8_route route = {0};
+    velu8_costs costs;
+    velu8_default_costs(&costs, &route, field, layout, ell);
+    const velu8_table *table = route.table;
+    void *basis = allocate(BASIS_ELEMENTS * table->size);
+    fill_elements(table, basis, BASIS_ELEMENTS * table->size);
+
+    contender all[ENTRIES + 2] = {0};
+    drill *drills = allocate(ENTRIES * sizeof *drills);
+    velu8_pool *pool = NULL;
+    if (table->width == 1 && have_two_cpus()) {
+        require(velu8_pool_create(&pool, 2), "velu8_pool_create");
+        control_enter(&all[ENTRIES], field);
+    }
+    for (unsigned k = 0; k < ENTRIES; k++) {
+        if (k < BARRIER ? k >= EVALUATE + costs.ways : !pool)
+            continue;
+        drills[k] =
+            (drill){.route = route,
+                    .chain = {.plan = &plan, .basis = basis, .scalars = scalars, .trusted = true},
+                    .pool = k < BARRIER ? NULL : pool};
+        all[k] = drill_enter(&drills[k], k);
+    }
+    race(all, COUNT(all));
+    all[MOVED].minimum = excess(all[MOVED].minimum, all[KEPT].minimum);
+    all[MOVED].median = excess(all[MOVED].median, all[KEPT].median);
+    all[MOVED].cycles = excess(all[MOVED].cycles, all[KEPT].cycles);
+    all[KEPT].run = NULL;
+
+    const double scale = costs.multiply * (REPEATS / all[MULTIPLY].minimum);
+    for (unsigned k = 0; k < ENTRIES; k++) {
+        if (all[k].run) {
+            all[k].default_cost = *cost_of(&costs, k);
+            *cost_of(&costs, k) = (uint32_t)(scale * all[k].minimum / all[k].items);
+        }
+        free(drills[k].route.schedule.ops);
+        free(drills[k].chain.memory);
+    }
+    const char *name = table->lanes < field->table->lanes ? "scalar" : kernel_field_name(table);
+    report(&(subject){field, name, "costs", NULL, control_gain(&all[ENTRIES])}, all, ENTRIES);
+    velu8_pool_destroy(pool);
+    free(drills);
+    free(basis);
+    return costs;
+}
+
+/* Shows whether one item gains from a plan that is made with the measured table. */
+static void try_costs(const chain *c, const velu8_costs *costs)
+{
+    const plan_entry entries[] = {{"default", 1, {0}},
+                                  {"measured", 1, {.costs = costs}},
+                                  {"default", 2, {0}},
+                                  {"measured", 2, {.costs = costs}}};
+    race_plans("costs", c, CHAIN_POINTS, entries, COUNT(entries), (contender){0});
+}
+
+void bench_costs(const velu8_field *field)
+{
+    for (uint32_t ell = 2; ell <= 3 && passes(options.kernel, "costs"); ell++) {
+        velu8_costs costs[VELU8_LAYOUTS];
+        for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++)
+            if (field->layouts[layout])
+                costs[layout] = measure(field, layout, ell);
+
+        chain c = chain_make(field, ell);
+        velu8_plan *plan;
+        require(velu8_plan_create(&plan, field, ell, c.e, CHAIN_POINTS, 1), "velu8_plan_create");
+        try_costs(&c, &costs[plan->cheapest[1] == VELU8_SCALAR ? VELU8_SCALAR : VELU8_NARROW1]);
+        velu8_plan_destroy(plan);
+        chain_free(&c);
+    }
+}

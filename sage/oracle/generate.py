@@ -1,0 +1,140 @@
+"""The part that runs inside Sage.  make_vectors.py starts it, with its jobs in JSON on stdin."""
+
+import json
+import math
+import multiprocessing
+import os
+import random
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from formats import csidh_file, rational_file, vector_file
+from formats.vector_file import Case
+from oracle import (
+    chain_cases,
+    csidh_cases,
+    formulas,
+    kernel_cases,
+    large_cases,
+    rational_cases,
+    reference,
+)
+from oracle.kernel_cases import Recipe
+from oracle.sagemath import Sage
+from oracle.samples import Sampler, TooCostly
+
+# Past this size, the roots that most recipes look for take Sage seconds each.
+MOST_BITS = 1024
+CHOSEN_CHAINS = 4
+
+
+def _needs_torsion(recipe: Recipe) -> bool:
+    """The core cases that no rational case stands in for."""
+    return recipe.core and recipe.note in ("full length", "supersingular")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which cases a file gets: those that it keeps, and a share of the others by lot."""
+
+    keeps: Callable[[Recipe], bool]
+    share: float
+    most_divided: float = math.inf
+    large: Literal["none", "moderate", "all"] = "none"  # of the degrees of large_cases.py
+
+
+SCOPES = {
+    "all": Scope(lambda _: True, 1),
+    "sample": Scope(lambda recipe: recipe.core, 0.08),
+    "torsion": Scope(_needs_torsion, 0, large="all"),
+    "user": Scope(lambda _: True, 1, 7, "moderate"),
+    "fresh core": Scope(lambda recipe: recipe.core, 0.25, 7, "moderate"),
+    "fresh torsion": Scope(_needs_torsion, 0.02, 7, "moderate"),
+}
+
+
+def plain(value: Sage) -> object:
+    if isinstance(value, list):
+        return [plain(item) for item in value]
+    return reference.coordinates(value) if hasattr(value, "parent") else value
+
+
+def _made(recipes: Iterable[Recipe]) -> list[Case]:
+    cases = []
+    for recipe in recipes:
+        with suppress(TooCostly):
+            cases.append({"note": recipe.note} | {k: plain(v) for k, v in recipe.make().items()})
+    return cases
+
+
+def field_cases(seed: str, prime: str, p: int, degree: int, scope: str) -> list[Case]:
+    wanted, name, cases = SCOPES[scope], f"{seed} {prime} {degree}", []
+    if p.bit_length() <= MOST_BITS:
+        sampler, lottery = (
+            Sampler(p, degree, name, wanted.most_divided),
+            random.Random(f"{name} share"),
+        )
+        recipes = (*kernel_cases.recipes(sampler), *chain_cases.recipes(sampler))
+        cases = _made(r for r in recipes if wanted.keeps(r) or lottery.random() < wanted.share)
+    elif p.bit_length() * degree <= large_cases.MOST_BITS:
+        sampler = Sampler(p, degree, name)
+    else:
+        return []
+    if wanted.large != "none":
+        cases += _made(large_cases.recipes(sampler, fresh=wanted.large == "moderate"))
+    # Where 3 does not divide p + 1, the longest chain of 3-isogenies is the identity.
+    return cases if wanted.share else [case for case in cases if case["e"]]
+
+
+def chosen_chains(seed: str, prime: str, p: int, degree: int, ell: int, e: int) -> list[Case]:
+    """Isogenies of one degree, and an item whose kernel has too small an order."""
+    s = Sampler(p, degree, f"{seed} {prime} {degree} {ell}^{e}")
+
+    def chain(claimed: int, actual: int) -> Case:
+        a, kernel = s.of_order(ell, actual)
+        return chain_cases.chain_case(ell, claimed, a, kernel, [s.element(), s.element()])
+
+    if e == 1 and ell >= large_cases.MODERATE.start and s.full(ell):
+        return _made(
+            [Recipe("random", lambda: large_cases.case(s, ell, ["velusqrt"]))] * CHOSEN_CHAINS
+        )
+    valid = [Recipe("random", lambda: chain(e, e))] * CHOSEN_CHAINS
+    return _made([*valid, Recipe("order too small", lambda: chain(e, e - 1))])
+
+
+def run(job: dict[str, Any]) -> None:
+    task, path, seed = job.pop("task"), Path(job.pop("path", "")), job["seed"]
+    if task == "formulas":
+        formulas.check(seed)
+    elif task == "rational":
+        rational_file.write(path, rational_cases.make(seed))
+    elif task == "csidh":
+        csidh_file.write(path, csidh_cases.make(seed, job["corners"], job["prime"]))
+    elif cases := (chosen_chains if task == "chains" else field_cases)(**job):
+        file = vector_file.VectorFile(seed, job["prime"], job["p"], job["degree"], cases)
+        path.write_bytes(vector_file.encoded(file))
+
+
+def _failure(job: dict[str, Any]) -> str | None:
+    """As text, since PARI's exceptions cannot pass between processes."""
+    try:
+        run(dict(job))
+    except Exception:
+        return f"{traceback.format_exc()}Sage failed on {job.get('prime', job['task'])}"
+    return None
+
+
+def main() -> None:
+    """Forked workers share the seconds that Sage takes to start."""
+    jobs = json.load(sys.stdin)
+    workers = min(len(jobs), len(os.sched_getaffinity(0)))
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        for failure in filter(None, pool.map(_failure, jobs)):
+            pool.shutdown(cancel_futures=True)
+            raise SystemExit(failure)

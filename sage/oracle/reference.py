@@ -1,0 +1,149 @@
+"""What the library should return, from Sage's generic Weierstrass code and no x-only formula.
+
+A point is its x, an element of a Sage field, or INFINITY.
+
+Sage leaves a codomain in Vélu's model.  A Montgomery model, up to twist, is fixed by the two points
+that get x = 0 and x = 1, so the contract of <velu8/isogeny.h> is stated here by those points:
+
+    odd ell           the images of x = 0 and x = 1
+    2^e, e > 1        the points of order 2 and 4 in the kernel of the dual
+    2, kernel not 0   the image of x = 0; the image of x = 1 gets -1
+    2, kernel 0       see `_above_origin`
+
+formulas.py shows that the maps printed in that header give the same models.
+"""
+
+from formats.vector_file import INFINITY
+from oracle.descent import descend
+from oracle.sagemath import ZZ, EllipticCurve, Sage, WeierstrassIsomorphism
+
+# The last steps of a chain, which Sage takes itself.  A shorter chain is all its own.
+SAGE_STEPS = 2
+
+
+class Twist:
+    """B y^2 = x^3 + Ax^2 + x, held by Sage as Y^2 = X^3 + AB X^2 + B^2 X, with X = Bx."""
+
+    def __init__(self, a: Sage, b: Sage) -> None:
+        self.a, self.b = a, b
+        self.curve = EllipticCurve(a.parent(), [0, a * b, 0, b * b, 0])
+
+    def x(self, point: Sage) -> Sage:
+        return INFINITY if point.is_zero() else point[0] / self.b
+
+
+def cubic(a: Sage, x: Sage) -> Sage:
+    return x**3 + a * x**2 + x
+
+
+def lift(a: Sage, x: Sage) -> tuple[Twist, Sage]:
+    """A twist that has a point with this x, and that point.  Choosing B spares a square root."""
+    b = 0 if x is INFINITY else cubic(a, x)
+    twist = Twist(a, b or a.parent().one())
+    return twist, twist.curve(0) if x is INFINITY else twist.curve(twist.b * x, b * b)
+
+
+def multiple(a: Sage, x: Sage, k: int) -> Sage:
+    twist, point = lift(a, x)
+    return twist.x(ZZ(k) * point)
+
+
+def has_order(a: Sage, x: Sage, ell: int, e: int) -> bool:
+    point = lift(a, x)[1]
+    if e == 0:
+        return bool(point.is_zero())
+    last = ZZ(ell ** (e - 1)) * point
+    return bool(not last.is_zero() and (ell * last).is_zero())
+
+
+def coordinates(element: Sage) -> tuple[int, ...]:
+    degree = element.parent().degree()
+    return tuple(int(element.polynomial()[i]) for i in range(degree))
+
+
+def even_root(element: Sage) -> Sage:
+    """The square root whose first non-zero coordinate is even, or None."""
+    if not element.is_square():
+        return None
+    root = element.sqrt()
+    return -root if next((c for c in coordinates(root) if c), 0) % 2 else root
+
+
+def evaluate(x_map: Sage, x: Sage) -> Sage:
+    if x is INFINITY:
+        return INFINITY
+    denominator = x_map.denominator()(x)
+    return x_map.numerator()(x) / denominator if denominator else INFINITY
+
+
+class Model:
+    """The Montgomery model of a curve Y^2 = cubic in which two given X become x = 0 and x = 1."""
+
+    def __init__(self, curve: Sage, zero: Sage, one: Sage) -> None:
+        isomorphism = WeierstrassIsomorphism(curve, (1, zero, 0, 0))
+        b = one - zero
+        self._twist = Twist(isomorphism.codomain().a2() / b, b)
+        if isomorphism.codomain() != self._twist.curve:
+            raise ArithmeticError("no Montgomery model has these points at x = 0 and x = 1")
+        self._x_map = isomorphism.x_rational_map()
+        self.a = self._twist.a
+
+    def x(self, x: Sage) -> Sage:
+        return INFINITY if x is INFINITY else evaluate(self._x_map, x) / self._twist.b
+
+
+def _only_root(polynomial: Sage) -> Sage:
+    (root,) = polynomial.roots(multiplicities=False)
+    return root
+
+
+def _dual_kernel(before_last: Sage, last: Sage) -> tuple[Sage, Sage]:
+    """X of the points of order 2 and 4 that the dual of two 2-isogenies kills."""
+    back = last.dual()
+    order2 = _only_root(back.kernel_polynomial())
+    target = _only_root(before_last.dual().kernel_polynomial())
+    return order2, _only_root((back.x_rational_map() - target).numerator())
+
+
+def _above_origin(a: Sage, step: Sage) -> tuple[Sage, Sage]:
+    """The origin is the first that admits a Montgomery model, of the images of x = 1, of x = -1 and
+    of the points of order 2.  The scale, from Vélu's model, is the even square root."""
+    field = a.parent()
+    x_map = step.x_rational_map()
+    slope = step.codomain().two_division_polynomial().monic().derivative()
+    zeros = [evaluate(x_map, field(1)), evaluate(x_map, field(-1))]
+    for zero in [*zeros, _only_root(step.dual().kernel_polynomial())]:
+        if slope(zero).is_square():
+            return zero, zero + even_root(slope(zero))
+    raise ArithmeticError("the quotient by (0, 0) has no Montgomery model")
+
+
+def isogeny(a: Sage, kernel: Sage, ell: int, e: int, xs: list[Sage]) -> tuple[Sage, list[Sage]]:
+    """The codomain's A and the images of xs, for a kernel of order ell^e."""
+    if e == 0:
+        return a, xs
+    twist, point = lift(a, kernel)
+    last = min(e, SAGE_STEPS)
+    point, lead = descend(point, ell, e, e - last)
+    point.set_order(ZZ(ell) ** last, check=False)
+    steps = point.curve().isogeny(point, algorithm="factored").factors()
+    if [step.degree() for step in steps] != [ell] * last:
+        raise ArithmeticError(f"Sage's isogeny is not {last} steps of degree {ell}")
+    x_maps = [step.x_rational_map() for step in steps]
+
+    def push(x: Sage) -> Sage:
+        image = x if x is INFINITY else lead(twist.b * x)
+        for x_map in x_maps:
+            image = evaluate(x_map, image)
+        return image
+
+    if ell != 2:
+        zero, one = push(0), push(1)
+    elif e > 1:
+        zero, one = _dual_kernel(*steps[-2:])
+    elif kernel != 0:
+        zero, one = push(0), 2 * push(0) - push(1)
+    else:
+        zero, one = _above_origin(a, steps[0])
+    model = Model(steps[-1].codomain(), zero, one)
+    return model.a, [model.x(push(x)) for x in xs]

@@ -1,0 +1,200 @@
+"""`make check-kat`: checks a vector file or a NIST response file against the library.
+
+The arguments come as make's variables.  The exit status is 1 for a mismatch, 2 for a bad file."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from formats import rsp_file, vector_file
+from formats.sike_sets import SETS
+from formats.vector_file import INFINITY, STATUSES, Case, Element, VectorError, VectorFile
+from tools import drbg, kem, replay
+from tools.project import BUILT, BUILT_IN, degrees
+from tools.runners import NATIVE, Runner
+
+MOST_SCALAR_BITS = 2**16  # a ladder of 2^32 steps would look like a hang
+MOST_ITEMS = 100  # in one run of filters/kem_filter.c
+
+# The member that each word of a reply stands for, where replay.LANEWISE does not say.
+MEMBERS = {
+    "load": "as_element value",
+    "point_load": "as_point value",
+    "curve_load": "as_curve value",
+    "sqrt": "root root",
+    "is_square": "root",
+    "isogeny": "status status codomain images",
+} | dict.fromkeys(("step2", "step3", "step4"), "status images codomain")
+MEMBERS |= {operation: f"status {row[2]}" for operation, row in replay.LANEWISE.items()}
+
+# Their roots are the x of each order, but for 0, 1 and -1.  The coefficients, from the leading one,
+# are (m, n) for m + nA.
+DIVISION_POLYNOMIALS = {
+    2: ((1, 0), (0, 1), (1, 0)),
+    3: ((3, 0), (0, 4), (6, 0), (0, 0), (-1, 0)),
+    4: ((1, 0), (0, 2), (6, 0), (0, 2), (1, 0)),
+}
+
+
+def _spelled(file: VectorFile, words: str) -> list[str]:
+    """The elements of a word of a reply, as a vector file writes them."""
+    data, size = bytes.fromhex(words.strip("-")), file.coordinate_bytes
+    parts = [data[k : k + size][::-1].hex().lstrip("0") or "0" for k in range(0, len(data), size)]
+    elements = [parts[k : k + file.degree] for k in range(0, len(parts), file.degree)]
+    return [json.dumps(INFINITY if set(e) == {"ff" * size} else e) for e in elements]
+
+
+def _difference(file: VectorFile, request: replay.Request, reply: tuple[str, ...]) -> str:
+    """For a request that holds one case."""
+    operation = request.operation.partition("@")[0]
+    for position, member in enumerate(MEMBERS.get(operation, "").split()):
+        if position >= min(len(reply), len(request.reply)):
+            break
+        if (got := reply[position]) == request.reply[position]:
+            continue
+        (case,) = file.cases
+        if position == 0 and member == "root":
+            return f"root: the library finds {'none' if case['root'] else 'one'}"
+        if position == 0:
+            status = next((name for name, n in STATUSES.items() if str(n) == got), f"status {got}")
+            return f"{member}: the file has {case[member]}, the library {status}"
+        pairs = zip(_spelled(file, request.reply[position]), _spelled(file, got), strict=True)
+        for k, (wanted, found) in enumerate(pairs if member != "status" else ()):
+            if wanted != found:
+                place = f"images[{k % len(case['xs'])}]" if member == "images" else member
+                return f"{place}:\n  the file has    {wanted}\n  the library has {found}"
+    return replay.describe(request, reply)
+
+
+def _step_fault(file: VectorFile, case: Case) -> str | None:
+    """The library's steps take no curve, since the kernel's x and its order determine it."""
+    if case["kind"] != "step":
+        return None
+    p = file.p
+
+    def times(u: Element, v: Element) -> Element:
+        return (u[0] * v[0] - u[1] * v[1]) % p, (u[0] * v[1] + u[1] * v[0]) % p
+
+    a, x = ((*case[member], 0)[:2] for member in ("curve", "kernel"))
+    if max(a) >= p:
+        return "curve: a coordinate is not below p"
+    if times(a, a) == (4, 0):
+        return "curve: it is singular"
+    value: Element = (0, 0)
+    for constant, of_a in DIVISION_POLYNOMIALS[case["degree"]]:
+        real, imaginary = times(value, x)
+        value = (real + constant + of_a * a[0]) % p, (imaginary + of_a * a[1]) % p
+    return f"curve: the kernel does not have order {case['degree']} on it" if any(value) else None
+
+
+def _alone(runner: Runner, file: VectorFile, case: Case) -> str | None:
+    file = replace(file, cases=[case])
+    try:
+        wrong = replay.wrong_replies(runner, replay.requests_for([file], quick=False))
+    except RuntimeError as error:
+        refusal = re.search(r"driver: line \d+: (.*)", str(error))
+        return f"the library refuses an input: {refusal[1]}" if refusal else str(error)
+    return next((_difference(file, request, reply) for request, reply in wrong.items()), None)
+
+
+def vector_mismatch(file: VectorFile, runner: Runner) -> str | None:
+    """Cases run together, and then the suspects alone, in the order of the file."""
+    numbered = [case | {"note": f"case {k}"} for k, case in enumerate(file.cases, 1)]
+    try:
+        wrong = replay.check(runner, replay.requests_for([replace(file, cases=numbered)], False))
+        suspects = {note for request in wrong for note in request.notes}
+        in_batch = next(iter(wrong.values()), None)
+    except RuntimeError as error:
+        suspects, in_batch = {case["note"] for case in numbered}, str(error)
+    for case, given in zip(numbered, file.cases, strict=True):
+        difference = _alone(runner, file, case) if case["note"] in suspects else None
+        if difference := difference or _step_fault(file, case):
+            return f"{case['note']} ({case['kind']}, {json.dumps(given['note'])}): {difference}"
+    return in_batch
+
+
+def response_mismatch(file: rsp_file.ResponseFile, runner: Runner) -> str | None:
+    s = SETS[file.name]
+    for start in range(0, len(file.records), MOST_ITEMS):
+        records = file.records[start : start + MOST_ITEMS]
+        sources = [drbg.Drbg(record["seed"].data) for record in records]
+        pk, sk = kem.call(runner, s, "keygen", [g.draw(s.message) + g.draw(s.sk3) for g in sources])
+        ct, ss = kem.call(runner, s, "encaps", pk, [g.draw(s.message) for g in sources])
+        (received,) = kem.call(runner, s, "decaps", ct, sk)
+        for k, record in enumerate(records):
+            for key, column in (("pk", pk), ("sk", sk), ("ct", ct), ("ss", ss), ("ss", received)):
+                if (wanted := record[key].data) != (found := column[k]):
+                    at = next(i for i in range(len(found)) if found[i] != wanted[i])
+                    what = "ss after decapsulation" if column is received else key
+                    return (
+                        f"line {record[key].line} (count = {start + k}): {what}, from byte {at}:\n"
+                        f"  the file has    {wanted[at : at + 16].hex().upper()}\n"
+                        f"  the library has {found[at : at + 16].hex().upper()}"
+                    )
+    return None
+
+
+def _built_name(name: str, p: int) -> str:
+    """A prime goes by its value, whatever the file calls it."""
+    if names := [built for built in BUILT if BUILT[built] == p]:
+        return name if name in names else names[0]
+    entry = next((n for n in BUILT_IN if BUILT_IN[n] == p), f"mine={p:#x}")
+    raise VectorError(f"this build lacks the file's prime: add BUILD=build/own PRIMES={entry}")
+
+
+def read(data: bytes, records: int) -> tuple[str, Callable[[Runner], str | None]]:
+    """What the file holds, and its check.  The content tells the format."""
+    if not re.search(r"\A\s*\[|^[ \t]*\{", vector_file.text_of(data), re.MULTILINE):
+        responses = rsp_file.parse(data, records)
+        prime = responses.name.removeprefix("SIKE")
+        if prime not in BUILT:
+            raise VectorError(f"this build lacks its prime: add BUILD=build/own PRIMES={prime}")
+        title = f"{len(responses.records)} records of {responses.name}"
+        return title, partial(response_mismatch, responses)
+    file = vector_file.parse(data)
+    if file.degree not in degrees(file.p):
+        raise VectorError("the degree is 2, but Fp2 needs p = 3 mod 4")
+    if any(case.get("bits", 0) > MOST_SCALAR_BITS for case in file.cases):
+        raise VectorError(f"a scalar has more than {MOST_SCALAR_BITS} bits")
+    file = replace(file, prime=_built_name(file.prime, file.p))
+    return f"{len(file.cases)} cases over {file.name}", partial(vector_mismatch, file)
+
+
+def _runners() -> list[Runner]:
+    native = {runner.backend: runner for runner in NATIVE if not runner.skip_reason}
+    if (wanted := os.environ.get("VELU8_BACKEND", "")) not in ("", *native):
+        raise VectorError(f"VELU8_BACKEND is none that this CPU runs: {', '.join(native)}")
+    return [native[wanted]] if wanted else list(reversed(native.values()))
+
+
+def main(path: str, records: str) -> int:
+    try:
+        if not path:
+            raise VectorError("FILE is missing: name a vector file or a .rsp file")
+        if not re.fullmatch("([1-9][0-9]{0,8})?", records):
+            raise VectorError("RECORDS is a number of records, 1 or more")
+        runners = _runners()
+        try:
+            data = Path(os.path.expanduser(path)).read_bytes()
+            title, check = read(data, int(records or rsp_file.RECORDS))
+        except (OSError, VectorError) as error:
+            raise VectorError(f"{path}: {getattr(error, 'strerror', error)}") from None
+    except VectorError as error:
+        print(error, file=sys.stderr)
+        return 2
+    for runner in runners:
+        if mismatch := check(runner):
+            print(f"{path}: MISMATCH on {runner.backend}: {mismatch}", file=sys.stderr)
+            return 1
+    backends = ", ".join(runner.backend for runner in runners)
+    print(f"{path}: {title} agree with the library, on {backends}.")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(os.environ.get("VELU8_FILE", ""), os.environ.get("VELU8_RECORDS", "")))

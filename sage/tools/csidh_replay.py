@@ -1,0 +1,83 @@
+"""Calls filters/csidh_filter.c, and compares its results with vectors.  Needs no Sage."""
+
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from formats.csidh_file import KEY_SPACES, PRIMES, SHORT, Action, Vectors, prime_of, sets_of
+from tools.runners import Runner
+
+# The numbers of <velu8/core.h>.
+OK, RANGE, SINGULAR, ORDINARY, KEY_SPACE = 0, 9, 10, 16, 17
+
+
+def public_key(set_name: str, a: int) -> bytes:
+    prime = PRIMES[prime_of(set_name)]
+    return ((a << 8 * prime.key_bytes) % prime.p).to_bytes(prime.key_bytes, "little")
+
+
+def spoiled(set_name: str) -> bytes:
+    return b"\xff" * PRIMES[prime_of(set_name)].key_bytes
+
+
+def secret_key(exponents: Sequence[int], code: str = "b") -> bytes:
+    return struct.pack(f"<{len(exponents)}{code}", *exponents)
+
+
+def call(runner: Runner, words: Sequence[str], *arrays: Sequence[bytes]) -> list[tuple[int, bytes]]:
+    """Each item's status and result, for the filter's arguments and input arrays."""
+    count = len(arrays[0])
+    done = runner.run("csidh_filter", [count, *words], b"".join(map(b"".join, arrays)))
+    if done.returncode:
+        raise RuntimeError(f"{words}: exit status {done.returncode}: {done.stderr.decode()[-500:]}")
+    statuses, results = done.stdout[:count], done.stdout[count:]
+    size = len(results) // count
+    return [(statuses[k], results[k * size : (k + 1) * size]) for k in range(count)]
+
+
+def inverse(action: Action) -> Action:
+    exponents = [-e for e in action.exponents]
+    return Action(f"{action.note}, inverse", action.result, exponents, action.curve)
+
+
+def planted(action: Action, prime: str) -> Action:
+    """With the twist for a result, which is what a wrong sign would give."""
+    return replace(action, note="planted", result=-action.result % PRIMES[prime].p)
+
+
+def wrong_actions(runner: Runner, words: Sequence[str], actions: list[Action]) -> list[str]:
+    """The notes of those that the library gets wrong."""
+    keys = [secret_key(a.exponents, "i" if words[1] == "vartime" else "b") for a in actions]
+    found = call(runner, words, [public_key(words[0], a.curve) for a in actions], keys)
+    pairs = zip(actions, found, strict=True)
+    return [a.note for a, item in pairs if item != (OK, public_key(words[0], a.result))]
+
+
+def actions_in(name: str, vectors: Vectors) -> list[Action]:
+    return [a for a in vectors.actions if a.note != SHORT and KEY_SPACES[name].holds(a.exponents)]
+
+
+def check(runner: Runner, vectors: Vectors) -> Iterator[str]:
+    """What is wrong, of each action and its inverse in every set that holds its key."""
+    prime = vectors.prime
+    calls = {(name, "action"): actions_in(name, vectors) for name in sets_of(prime)}
+    for words, actions in (calls | {(prime, "vartime"): vectors.actions}).items():
+        if not actions:
+            continue
+        cases = [*actions, *map(inverse, actions), planted(actions[0], prime)]
+        wrong = wrong_actions(runner, words, cases)
+        if "planted" not in wrong:
+            yield f"{' '.join(words)}: the planted fault was not caught"
+        yield from (f"{' '.join(words)}: {note}" for note in wrong if note != "planted")
+
+    curves = {a.note: (a.result, OK) for a in vectors.actions}
+    curves |= {note: (a, ORDINARY) for note, a in vectors.ordinary.items()}
+    yield from wrong_statuses(runner, prime, curves)
+
+
+def wrong_statuses(runner: Runner, prime: str, curves: dict[str, tuple[int, int]]) -> Iterator[str]:
+    """Of validation, for each note's A and expected status."""
+    found = call(runner, [prime, "validate"], [public_key(prime, a) for a, _ in curves.values()])
+    for (note, (_, expected)), (status, _) in zip(curves.items(), found, strict=True):
+        if status != expected:
+            yield f"validate: {note}: status {status}"

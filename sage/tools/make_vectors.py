@@ -1,0 +1,125 @@
+"""Has Sage make vectors for the primes of the build.  As a script, it is `make vectors`.
+
+Usage: python3 -m tools.make_vectors SAGE FOLDER
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from formats import csidh_file, rational_file, vector_file
+from formats.vector_file import VectorFile
+from tools.project import BUILD, BUILT, BUILT_IN, degrees
+
+COMMITTED_SEED = "1"
+# Where `make vectors` puts the files of primes that are not built in.
+OWN = BUILD / "vectors"
+
+# Scopes are those of generate.py.  One small prime holds every case, which keeps the folder small.
+COMMITTED_SCOPES = {"p434": "all"} | dict.fromkeys(
+    ("p377", "p503", "p546", "p610", "p697", "p751", "csidh512"), "sample"
+)
+
+Job = dict[str, object]
+
+# Every Sage takes -c, but some launchers neither pass arguments on nor keep PYTHONPATH.
+START = (
+    "import importlib, os, sys; "
+    "path = os.environ['PYTHONPATH'] = os.environ['VELU8_SAGE_PATH']; "
+    "sys.path[:0] = path.split(os.pathsep); "
+    "importlib.import_module(os.environ['VELU8_SAGE_MODULE']).main()"
+)
+
+
+def _interpreter(sage: str) -> list[str]:
+    """The shell launcher of Sage has -python.  The newer launcher and Python need no option."""
+    try:
+        probe = subprocess.run([sage, "-python", "-c", "pass"], capture_output=True, check=False)
+    except OSError as error:
+        raise SystemExit(f"SAGE: cannot run {sage}: {error.strerror}") from None
+    return [sage] if probe.returncode else [sage, "-python"]
+
+
+def run_in_sage(sage: str, module: str, given: object) -> bool:
+    """Whether the module's main() succeeds, with that value in JSON on its standard input."""
+    command = [*_interpreter(sage), "-c", START]
+    path = os.environ["PYTHONPATH"]
+    environment = os.environ | {"VELU8_SAGE_PATH": path, "VELU8_SAGE_MODULE": module}
+    stdin = json.dumps(given).encode()
+    return not subprocess.run(command, input=stdin, env=environment, check=False).returncode
+
+
+def generate(
+    sage: str, seed: str, jobs: list[Job], others: Iterable[Job] = ()
+) -> tuple[list[VectorFile], rational_file.Vectors]:
+    """The files of the jobs that have any case, and the rational cases.  `others` name no field."""
+    with TemporaryDirectory() as temporary:
+        folder, rational = Path(temporary), Path(temporary, "rational")
+        numbered = [job | {"path": str(folder / f"{k:04}.json")} for k, job in enumerate(jobs)]
+        every: list[Job] = [*others, *numbered, {"task": "rational", "path": str(rational)}]
+        if not run_in_sage(sage, "oracle.generate", [j | {"seed": seed} for j in every]):
+            raise SystemExit(f"{sage} failed, with seed {seed}")
+        if not rational.exists():
+            raise SystemExit(f"SAGE: {sage} made no vectors; name Sage, or a Python with Sage")
+        files = [vector_file.read(path) for path in sorted(folder.glob("*.json"))]
+        return files, rational_file.read(rational)
+
+
+def field_jobs(scopes: dict[str, str]) -> list[Job]:
+    """For primes of the build, the longest first."""
+    return [
+        {"task": "field", "prime": name, "p": BUILT[name], "degree": degree, "scope": scopes[name]}
+        for name in sorted(scopes, key=BUILT.__getitem__, reverse=True)
+        for degree in reversed(degrees(BUILT[name]))
+    ]
+
+
+def completed(
+    prime: str, p: int, degree: int, files: list[VectorFile], rational: rational_file.Vectors
+) -> VectorFile:
+    """All that the files have for one field, under whatever name, and the rational cases."""
+    own = [case for file in files if (file.p, file.degree) == (p, degree) for case in file.cases]
+    more = [case for case in rational_file.reduced(rational, p, degree) if case not in own]
+    return VectorFile(rational.seed, prime, p, degree, [*own, *more])
+
+
+def for_every_field(files: list[VectorFile], rational: rational_file.Vectors) -> list[VectorFile]:
+    return [completed(n, p, d, files, rational) for n, p in BUILT.items() for d in degrees(p)]
+
+
+def stored(committed: Path) -> list[VectorFile]:
+    """For every field of the build, what `make vectors` has written."""
+    paths = sorted([*committed.glob("*.json"), *OWN.glob("*.json")])
+    files = [vector_file.read(path) for path in paths]
+    return for_every_field(files, rational_file.read(committed / rational_file.NAME))
+
+
+def csidh_jobs(folder: Path, primes: Iterable[str], corners: bool) -> list[Job]:
+    return [
+        {"task": "csidh", "prime": name, "path": str(folder / f"{name}.json"), "corners": corners}
+        for name in primes
+        if name in BUILT
+    ]
+
+
+def main(sage: str, committed: Path) -> None:
+    scopes = {n: COMMITTED_SCOPES.get(n, "torsion") if n in BUILT_IN else "user" for n in BUILT}
+    others: list[Job] = [
+        *csidh_jobs(committed / "csidh", csidh_file.PRIMES, corners=True),
+        {"task": "formulas"},
+    ]
+    files, rational = generate(sage, COMMITTED_SEED, field_jobs(scopes), others)
+    rational_file.write(committed / rational_file.NAME, rational)
+    for file in files:
+        folder = committed if file.prime in BUILT_IN else OWN
+        folder.mkdir(exist_ok=True)
+        vector_file.write(folder, file)
+        print(f"Wrote {os.path.relpath(folder / file.name)}.json")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]))

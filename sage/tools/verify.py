@@ -1,0 +1,115 @@
+"""Checks every back end that this machine can run against fresh vectors from Sage."""
+
+import argparse
+import random
+import secrets
+import shlex
+import shutil
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from formats import csidh_file, vector_file
+from tools import csidh_replay, make_vectors, replay
+from tools.project import BUILD, BUILT, BUILT_IN, build_lacks
+from tools.runners import Runner, every_runner
+
+# Each seed gives the core cases to so many of the built-in primes, among those up to this size.
+FEATURED = 1
+FEATURED_BITS = 512
+
+# The SQALE primes are left to the committed vectors.
+CSIDH_PRIMES = ("csidh512", "ctidh1024", "ctidh2048")
+
+Verdict = tuple[bool, str]
+
+
+def scopes(seed: str) -> dict[str, str]:
+    """The core cases go to all of the user's own primes, and to all of a build of a few."""
+    small = [name for name in BUILT if name in BUILT_IN and BUILT[name] < 2**FEATURED_BITS]
+    featured = random.Random(f"{seed} featured").sample(small, min(FEATURED, len(small)))
+    featured += [name for name in BUILT if name not in BUILT_IN or len(BUILT) <= 3]
+    return {name: "fresh core" if name in featured else "fresh torsion" for name in BUILT}
+
+
+def verify(runner: Runner, files: list[vector_file.VectorFile]) -> Verdict:
+    requests = replay.without_dear_roots(replay.requests_for(files, quick=runner.slow), files)
+    fault = replay.planted(min(files, key=lambda file: file.p))
+    try:
+        wrong = replay.check(runner, [*requests, fault])
+    except RuntimeError as error:
+        return False, f"FAILED: {error}"
+    if wrong.pop(fault, None) is None:
+        return False, "FAILED: the planted fault was not caught"
+    if wrong:
+        title = f"FAILED: {len(wrong)} of {len(requests)} calls, among them"
+        return False, "\n    ".join([title, *list(wrong.values())[:10]])
+    subset = " (a subset)" if runner.slow else ""
+    return True, f"{len(requests)} calls{subset} agree with Sage; the planted fault was caught"
+
+
+def verify_csidh(runner: Runner, vectors: csidh_file.Vectors) -> Verdict:
+    try:
+        wrong = list(csidh_replay.check(runner, vectors))
+    except RuntimeError as error:
+        wrong = [str(error)]
+    if wrong:
+        return False, "\n    ".join(["FAILED:", *wrong[:10]])
+    return True, "every set agrees with Sage, commutes and inverts; the planted fault was caught"
+
+
+def on_each(runners: list[Runner], check: Callable[[Runner], Verdict], in_bochs: bool) -> bool:
+    """Prints a line for each, and says whether some ran and none failed."""
+    able = [r for r in runners if not r.skip_reason and (in_bochs or not r.slow)]
+    with ThreadPoolExecutor(2) as pool:
+        runs = {runner: pool.submit(check, runner) for runner in able}
+        for runner in runners:
+            reason = runner.skip_reason or "too slow here; see make test-long"
+            report = runs[runner].result()[1] if runner in runs else f"NOT RUN: {reason}"
+            print(f"  {runner.backend:5}{runner.how:7}{report}", flush=True)
+    return bool(runs) and all(run.result()[0] for run in runs.values())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sage", help="the sage launcher, or a Python that has Sage")
+    parser.add_argument("--seed", help="any text; random if empty")
+    parser.add_argument("--tests", required=True, help="a module whose main() runs in Sage last")
+    parser.add_argument("--emulator", required=True, nargs=argparse.REMAINDER, help="its command")
+    arguments = parser.parse_args()
+    sage, seed = arguments.sage, arguments.seed or secrets.token_hex(4)
+    runners = every_runner(arguments.emulator)
+
+    folder = BUILD / "fresh-vectors"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    print(f"Sage is making vectors with SEED={shlex.quote(seed)} in {folder}", flush=True)
+    csidh = make_vectors.csidh_jobs(folder / "csidh", CSIDH_PRIMES, corners=False)
+    jobs = make_vectors.field_jobs(scopes(seed))
+    made = make_vectors.generate(sage, seed, jobs, [*csidh, {"task": "formulas"}])
+    files = make_vectors.for_every_field(*made)
+    for file in files:
+        vector_file.write(folder, file)
+    print("The maps in <velu8/isogeny.h> agree with Sage.")
+
+    print(f"{sum(len(file.cases) for file in files)} cases over {len(files)} fields:", flush=True)
+    verdicts = [on_each(runners, partial(verify, files=files), in_bochs=True)]
+    for prime in CSIDH_PRIMES:
+        lack = build_lacks(prime)
+        print(f"Actions over {prime}:{f' NOT RUN: {lack}' if lack else ''}", flush=True)
+        if not lack:
+            vectors = csidh_file.read(folder / f"csidh/{prime}.json")
+            verdicts.append(
+                on_each(runners, partial(verify_csidh, vectors=vectors), in_bochs=False)
+            )
+    print("The Python package on Sage's objects, and make kat:", flush=True)
+    verdicts.append(make_vectors.run_in_sage(sage, arguments.tests, seed))
+    if all(verdicts):
+        return 0
+    print(f"Verification failed.  SEED={shlex.quote(seed)} repeats it.", file=sys.stderr)
+    return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""docs/testing.md says what each folder checks."""

@@ -1,0 +1,341 @@
+/* The rules of <velu8/core.h> and <velu8/field.h>. */
+#include "../support/api.h"
+
+#define LANES VELU8_LANES
+
+/* A vector, and what it must hold. */
+typedef struct {
+    velu8_vec *vec;
+    number lane[LANES];
+} tracked;
+
+static tracked track(void)
+{
+    tracked t = {.vec = buffer(velu8_vec_size(field))};
+    uint8_t *bytes = buffer(LANES * element_bytes);
+    for (size_t k = 0; k < LANES; k++) {
+        t.lane[k] = random_below(3) ? random_number() : small((long)random_below(3) - 1);
+        encode(element(bytes, k), t.lane[k]);
+    }
+    assert_int_equal(velu8_load(field, t.vec, bytes, LANES), VELU8_OK);
+    return t;
+}
+
+static void check(const tracked *t, const char *after)
+{
+    uint8_t bytes[LANES * sizeof(number)];
+    velu8_store(field, bytes, t->vec, LANES);
+    for (size_t k = 0; k < LANES; k++)
+        if (!equal(decode(element(bytes, k)), t->lane[k]))
+            fail_msg("lane %zu is wrong after %s", k, after);
+}
+
+static uint8_t lanes_where(bool (*holds)(number), const tracked *t)
+{
+    unsigned mask = 0;
+    for (unsigned k = 0; k < LANES; k++)
+        mask |= (unsigned)holds(t->lane[k]) << k;
+    return (uint8_t)mask;
+}
+
+/* ---- core.h ---- */
+
+TEST(each_status_has_its_own_sentence)
+{
+    const char *unknown = velu8_strerror((velu8_status)1000);
+    assert_true(strlen(unknown) > 0);
+    assert_string_equal(velu8_strerror((velu8_status)-1), unknown);
+    for (velu8_status s = VELU8_OK; s <= VELU8_ERR_TWO_OVER_FP; s++) {
+        assert_string_not_equal(velu8_strerror(s), unknown);
+        for (velu8_status earlier = VELU8_OK; earlier < s; earlier++)
+            assert_string_not_equal(velu8_strerror(s), velu8_strerror(earlier));
+    }
+}
+
+TEST(the_version_is_three_numbers)
+{
+    const char *at = velu8_version();
+    for (int k = 0; k < 3; k++) {
+        size_t digits = strspn(at, "0123456789");
+        assert_true(digits > 0);
+        assert_int_equal(at[digits], k < 2 ? '.' : '\0');
+        at += digits + 1;
+    }
+}
+
+TEST(the_environment_is_read_once)
+{
+    const char *chosen = velu8_backend();
+    assert_non_null(chosen);
+    assert_int_equal(setenv("VELU8_BACKEND", "no such thing", 1), 0);
+    assert_string_equal(velu8_backend(), chosen);
+    choose_field(velu8_prime_name(0), 1);
+    assert_string_equal(velu8_backends[field->backend].name, chosen);
+}
+
+TEST(a_pool_has_1_to_1024_threads)
+{
+    const unsigned refused[] = {0, 1025, (unsigned)-1};
+    for (size_t k = 0; k < LENGTH(refused); k++) {
+        velu8_pool *pool = buffer(1);
+        assert_int_equal(velu8_pool_create(&pool, refused[k]), VELU8_ERR_ARGUMENT);
+        assert_null(pool);
+    }
+    assert_int_equal(velu8_pool_create(NULL, 1), VELU8_ERR_ARGUMENT);
+    velu8_pool_destroy(NULL);
+}
+
+/* ---- field.h ---- */
+
+TEST(find_names_its_refusals)
+{
+    const char *built = velu8_prime_name(0);
+    const struct {
+        const char *prime;
+        unsigned degree;
+        velu8_status status;
+    } cases[] = {{NULL, 1, VELU8_ERR_ARGUMENT},     {"", 1, VELU8_ERR_NAME},
+                 {"p43", 2, VELU8_ERR_NAME},        {"p4340", 2, VELU8_ERR_NAME},
+                 {"P434", 2, VELU8_ERR_NAME},       {built, 0, VELU8_ERR_FIELD_DEGREE},
+                 {built, 3, VELU8_ERR_FIELD_DEGREE}};
+    for (size_t k = 0; k < LENGTH(cases); k++) {
+        const velu8_field *found = buffer(1);
+        assert_int_equal(velu8_field_find(&found, cases[k].prime, cases[k].degree),
+                         cases[k].status);
+        assert_null(found);
+    }
+    assert_int_equal(velu8_field_find(NULL, built, 1), VELU8_ERR_ARGUMENT);
+}
+
+/* The other tests take p from the library.  The large ones must meet published vectors. */
+TEST(the_primes_are_the_published_ones)
+{
+    static const struct {
+        const char *name;
+        unsigned cofactor, e2, e3, primorial;
+    } primes[] = {{"p377", 1, 191, 117, 0},    {"p434", 1, 216, 137, 0}, {"p503", 1, 250, 159, 0},
+                  {"p546", 1, 273, 172, 0},    {"p610", 1, 305, 192, 0}, {"p697", 1, 356, 215, 0},
+                  {"p751", 1, 372, 239, 0},    {"p248", 5, 248, 0, 0},   {"p324", 3, 324, 0, 0},
+                  {"p376", 65, 376, 0, 0},     {"p500", 27, 500, 0, 0},  {"p664", 17, 664, 0, 0},
+                  {"csidh512", 587, 1, 0, 373}};
+    mpz_t p, factor;
+    mpz_inits(p, factor, NULL);
+    size_t built = 0;
+    for (size_t k = 0; k < LENGTH(primes); k++) {
+        if (velu8_field_find(&field, primes[k].name, 1) == VELU8_ERR_NAME)
+            continue;
+        built++;
+        choose_field(primes[k].name, 1);
+        mpz_primorial_ui(p, primes[k].primorial);
+        mpz_ui_pow_ui(factor, 3, primes[k].e3);
+        mpz_mul(p, p, factor);
+        mpz_mul_ui(p, p, primes[k].cofactor);
+        mpz_mul_2exp(p, p, primes[k].e2);
+        mpz_sub_ui(p, p, 1);
+        assert_int_equal(mpz_cmp(p, modulus), 0);
+    }
+    mpz_clears(p, factor, NULL);
+    if (!built)
+        skip();
+}
+
+TEST(sizes_are_as_stated)
+{
+    assert_int_equal(velu8_field_bytes(field), element_bytes);
+    assert_int_equal(velu8_vec_size(field) % VELU8_ALIGNMENT, 0);
+    assert_in_range(velu8_stack_bytes(field), 1,
+                    velu8_field_bits(field) <= 1024 ? 65536 : 32 * velu8_vec_size(field) + 65536);
+}
+
+TEST(load_and_store_touch_only_their_lanes)
+{
+    for (size_t lanes = 0; lanes <= LANES; lanes++) {
+        tracked t = track();
+        uint8_t *bytes = buffer(lanes * element_bytes), *stored = buffer(lanes * element_bytes);
+        for (size_t k = 0; k < LANES; k++) {
+            t.lane[k] = k < lanes ? random_number() : small(0);
+            if (k < lanes)
+                encode(element(bytes, k), t.lane[k]);
+        }
+        assert_int_equal(velu8_load(field, t.vec, bytes, lanes), VELU8_OK);
+        check(&t, "load");
+        velu8_store(field, stored, t.vec, lanes < LANES ? lanes : SIZE_MAX);
+        assert_memory_equal(stored, bytes, lanes * element_bytes);
+    }
+}
+
+TEST(bytes_need_no_alignment)
+{
+    tracked t = track();
+    for (size_t offset = 0; offset < 8; offset++) {
+        size_t size = LANES * element_bytes;
+        uint8_t *room = buffer(size + 8);
+        velu8_store(field, room + offset, t.vec, LANES);
+        assert_true(is_filled(room, offset, UNTOUCHED));
+        assert_true(is_filled(room + offset + size, 8 - offset, UNTOUCHED));
+        assert_int_equal(velu8_load(field, t.vec, room + offset, LANES), VELU8_OK);
+        check(&t, "store and load");
+    }
+}
+
+TEST(load_refuses_bad_arguments)
+{
+    tracked t = track();
+    uint8_t *bytes = memset(buffer(9 * element_bytes), 0, 9 * element_bytes);
+    assert_int_equal(velu8_load(NULL, t.vec, bytes, 1), VELU8_ERR_ARGUMENT);
+    assert_int_equal(velu8_load(field, NULL, bytes, 1), VELU8_ERR_ARGUMENT);
+    assert_int_equal(velu8_load(field, t.vec, NULL, 1), VELU8_ERR_ARGUMENT);
+    assert_int_equal(velu8_load(field, t.vec, bytes, LANES + 1), VELU8_ERR_ARGUMENT);
+    assert_int_equal(velu8_load(field, t.vec, bytes, SIZE_MAX), VELU8_ERR_ARGUMENT);
+    check(&t, "a refused load");
+}
+
+TEST(an_element_out_of_range_alone_becomes_zero)
+{
+    uint8_t *bytes = buffer(LANES * element_bytes);
+    for (unsigned bad = 0; bad < LANES; bad++)
+        for (unsigned way = 0; way <= SPOILS; way++) {
+            tracked t = track();
+            velu8_store(field, bytes, t.vec, LANES);
+            if (way < SPOILS)
+                spoil(element(bytes, bad), way);
+            else
+                memset(element(bytes, bad), 0xff, element_bytes);
+            t.lane[bad] = small(0);
+            assert_int_equal(velu8_load(field, t.vec, bytes, LANES), VELU8_ERR_RANGE);
+            check(&t, "load");
+        }
+}
+
+enum { ADD, SUB, NEG, MUL, SQR, SELECT, PERMUTE, BROADCAST, INV, SQRT, OPERATIONS };
+
+static void apply(unsigned operation, tracked *r, const tracked *a, const tracked *b)
+{
+    uint8_t mask = (uint8_t)random_word(), from[LANES];
+    unsigned lane = (unsigned)random_word();
+    random_bytes(from, sizeof from);
+    number result[LANES];
+#define CASE(label, call, value)                                                                   \
+    case label:                                                                                    \
+        (call);                                                                                    \
+        for (unsigned k = 0; k < LANES; k++)                                                       \
+            result[k] = (value);                                                                   \
+        break
+    switch (operation) {
+        CASE(ADD, velu8_add(field, r->vec, a->vec, b->vec), add(a->lane[k], b->lane[k]));
+        CASE(SUB, velu8_sub(field, r->vec, a->vec, b->vec), sub(a->lane[k], b->lane[k]));
+        CASE(NEG, velu8_neg(field, r->vec, a->vec), neg(a->lane[k]));
+        CASE(MUL, velu8_mul(field, r->vec, a->vec, b->vec), mul(a->lane[k], b->lane[k]));
+        CASE(SQR, velu8_sqr(field, r->vec, a->vec), sqr(a->lane[k]));
+        CASE(SELECT, velu8_select(field, r->vec, a->vec, b->vec, mask),
+             (mask >> k & 1 ? a : b)->lane[k]);
+        CASE(PERMUTE, velu8_permute(field, r->vec, a->vec, from), a->lane[from[k] % LANES]);
+        CASE(BROADCAST, velu8_broadcast(field, r->vec, a->vec, lane), a->lane[lane % LANES]);
+        CASE(INV, velu8_inv(field, r->vec, a->vec), inv(a->lane[k]));
+        CASE(SQRT, assert_int_equal(velu8_sqrt(field, r->vec, a->vec), lanes_where(is_square, a)),
+             is_square(a->lane[k]) ? root(a->lane[k]) : small(0));
+    default:
+        fail();
+    }
+    memcpy(r->lane, result, sizeof result);
+}
+
+TEST(a_result_may_alias_any_operand)
+{
+    static const unsigned operands[][2] = {{1, 2}, {0, 1}, {1, 0}, {1, 1}, {0, 0}};
+    for (unsigned operation = 0; operation < OPERATIONS; operation++)
+        for (size_t k = 0; k < (operation < INV ? LENGTH(operands) : 2); k++) {
+            tracked t[] = {track(), track(), track()};
+            apply(operation, t, &t[operands[k][0]], &t[operands[k][1]]);
+            char what[48];
+            snprintf(what, sizeof what, "operation %u with aliasing %zu", operation, k);
+            for (size_t n = 0; n < LENGTH(t); n++)
+                check(&t[n], what);
+        }
+}
+
+/* Lazy carries would overflow here. */
+TEST(long_sequences_of_sums_stay_correct)
+{
+    tracked t[] = {track(), track(), track()};
+    for (unsigned step = 0; step < (short_run ? 300 : 3000); step++) {
+        if (step < 100)
+            apply(ADD, t, t, t);
+        else if (step < 200)
+            apply(SUB, &t[step % 2], &t[step % 2], &t[1 - step % 2]);
+        else
+            apply(random_below(NEG + 1), &t[random_below(3)], &t[random_below(3)],
+                  &t[random_below(3)]);
+        if (step % 50 == 49) {
+            check(&t[0], "many sums");
+            check(&t[1], "many sums");
+            apply(MUL, &t[2], &t[0], &t[1]);
+            check(&t[2], "a product of many sums");
+            t[2] = track();
+        }
+    }
+}
+
+TEST(predicates_see_values_and_not_their_history)
+{
+    for (int round = 0; round < (short_run ? 1 : 8); round++) {
+        tracked a = track(), b = track(), c = track();
+        assert_int_equal(velu8_is_square(field, a.vec), lanes_where(is_square, &a));
+        apply(ADD, &c, &a, &b);
+        apply(SUB, &c, &c, &b);
+        assert_int_equal(velu8_equal(field, c.vec, a.vec), 0xff);
+        apply(SELECT, &c, &c, &b);
+        apply(SUB, &b, &c, &a);
+        assert_int_equal(velu8_equal(field, c.vec, a.vec), lanes_where(is_zero, &b));
+        assert_int_equal(velu8_is_zero(field, b.vec), lanes_where(is_zero, &b));
+    }
+}
+
+TEST(cswap_exchanges_the_lanes_of_its_mask)
+{
+    tracked a = track(), b = track();
+    for (unsigned mask = 0; mask < 256; mask += short_run ? 51 : 1) {
+        velu8_cswap(field, a.vec, b.vec, (uint8_t)mask);
+        velu8_cswap(field, a.vec, a.vec, (uint8_t)mask);
+        for (unsigned k = 0; k < LANES; k++)
+            if (mask >> k & 1) {
+                number old = a.lane[k];
+                a.lane[k] = b.lane[k];
+                b.lane[k] = old;
+            }
+        check(&a, "cswap");
+        check(&b, "cswap");
+    }
+}
+
+TEST(memcpy_copies_a_vector)
+{
+    tracked t = track();
+    velu8_vec *original = t.vec;
+    t.vec = copy_of(original, velu8_vec_size(field));
+    memset(original, 0, velu8_vec_size(field));
+    check(&t, "memcpy");
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest once[] = {
+        ENTRY(each_status_has_its_own_sentence), ENTRY(the_version_is_three_numbers),
+        ENTRY(the_environment_is_read_once),     ENTRY(a_pool_has_1_to_1024_threads),
+        ENTRY(find_names_its_refusals),          ENTRY(the_primes_are_the_published_ones),
+    };
+    const struct CMUnitTest each[] = {
+        ENTRY(sizes_are_as_stated),
+        ENTRY(load_and_store_touch_only_their_lanes),
+        ENTRY(bytes_need_no_alignment),
+        ENTRY(load_refuses_bad_arguments),
+        ENTRY(an_element_out_of_range_alone_becomes_zero),
+        ENTRY(a_result_may_alias_any_operand),
+        ENTRY(long_sequences_of_sums_stay_correct),
+        ENTRY(predicates_see_values_and_not_their_history),
+        ENTRY(cswap_exchanges_the_lanes_of_its_mask),
+        ENTRY(memcpy_copies_a_vector),
+    };
+    read_arguments(argc, argv);
+    return run_once(once, LENGTH(once)) + run_on_each_field(each, LENGTH(each)) != 0;
+}

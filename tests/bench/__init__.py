@@ -1,0 +1,1 @@
+"""The benchmarks, the models and their reports."""

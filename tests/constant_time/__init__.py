@@ -1,0 +1,1 @@
+"""Whole calls: secret-dependent branches and addresses, wiping, and memory safety."""

@@ -1,0 +1,102 @@
+/* For Valgrind's memcheck: each operation with its secrets and its randomness undefined, so that it
+ * reports every branch and address that depends on them other than through velu8_declassify.
+ *
+ * SECRETS_ON picks the tables: base; adx and avx2, since Valgrind runs ADX but hides it; haswell,
+ * which is avx2 over base; or model, where the glue of AVX-512 runs over scalar kernels.
+ * --plant declassifies nothing. */
+#include "../../bench/model/model_tables.h"
+#include "../../c/declassify.h"
+#include "../../sage/tools/filters/fake_pool.h"
+#include "../support/model_keccak.h"
+#include "operations.h"
+
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#else
+#define RUNNING_ON_VALGRIND 0
+#define VALGRIND_MAKE_MEM_DEFINED(start, size) ((void)0)
+#define VALGRIND_MAKE_MEM_UNDEFINED(start, size) ((void)0)
+#endif
+
+static bool runs_on(const char *tables)
+{
+    const char *chosen = getenv("SECRETS_ON");
+    return strcmp(chosen ? chosen : "base", tables) == 0;
+}
+
+/* The model of `shuffle` looks its indices up.  The real one does not, as tests/machine shows. */
+static void (*model_shuffle)(void *, const void *, uint64_t, unsigned, size_t);
+
+static void shuffle(void *r, const void *a, uint64_t from, unsigned mask, size_t vectors)
+{
+    VALGRIND_MAKE_MEM_DEFINED(&from, sizeof from);
+    model_shuffle(r, a, from, mask, vectors);
+}
+
+static const velu8_field *modelled(const velu8_field *real)
+{
+    const velu8_field *model = model_field_of(real);
+    model_shuffle = model->table->shuffle;
+    ((velu8_table *)model->table)->shuffle = shuffle;
+    return model;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+WRAP(unsigned, velu8_declassify, (unsigned value))
+{
+    if (!planted)
+        VALGRIND_MAKE_MEM_DEFINED(&value, sizeof value);
+    return value;
+}
+
+WRAP(velu8_status, velu8_backend_choose, (velu8_backend_id * backend))
+{
+    *backend = runs_on("adx")       ? VELU8_ADX
+               : runs_on("avx2")    ? VELU8_AVX2
+               : runs_on("haswell") ? VELU8_AVX2_BASE
+                                    : VELU8_BASE;
+    return VELU8_OK;
+}
+
+WRAP(velu8_status, velu8_field_choose,
+     (const velu8_field **found, const velu8_field fields[][2], unsigned degree))
+{
+    const velu8_status status = __real_velu8_field_choose(found, fields, degree);
+    if (status == VELU8_OK && runs_on("model"))
+        *found = modelled(*found);
+    return status;
+}
+
+WRAP(void, velu8_keccak_x8, (uint64_t * states))
+{
+    model_keccak_x8(states);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void conceal(void *bytes, size_t size)
+{
+    (void)bytes, (void)size;
+    VALGRIND_MAKE_MEM_UNDEFINED(bytes, size);
+}
+
+static void check(const operation *const *variants)
+{
+    const operation *op = variants[0];
+    assert_true(RUNNING_ON_VALGRIND);
+    void *at[MOST_SLOTS];
+    allocate_slots(op, at);
+    fill_slots(op, at, 0);
+    FOR_EACH_SLOT (k, op)
+        if (op->slots[k].use & SECRET)
+            conceal(at[k], op->slots[k].size);
+
+    fake_pool fake = make_fake_pool(threads);
+    on_random_bytes = conceal;
+    assert_int_equal(op->function(op->handle, op->count, at, &fake.pool), op->expected);
+    on_random_bytes = NULL;
+}
+
+int main(int argc, char **argv)
+{
+    return check_subject(argc, argv, 1, check);
+}

@@ -1,0 +1,1 @@
+"""Runs test programs in Bochs, on instructions that the host lacks."""

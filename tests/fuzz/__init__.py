@@ -1,0 +1,1 @@
+"""Fuzzers for the library and for the Python parsers."""

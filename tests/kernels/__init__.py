@@ -1,0 +1,1 @@
+"""Every assembly kernel against GMP."""

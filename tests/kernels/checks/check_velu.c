@@ -1,0 +1,226 @@
+/* The kernels of odd-degree isogenies, of addition chains, and Elligator. */
+#include "../../support/random.h"
+#include "../../support/unit.h"
+#include "checks.h"
+
+#define ANY_TURN 2
+
+ratio as_pair(ratio x)
+{
+    return (ratio){add(x.top, x.bottom), sub(x.top, x.bottom)};
+}
+
+static ratio product(ratio a, ratio b)
+{
+    return (ratio){mul(a.top, b.top), mul(a.bottom, b.bottom)};
+}
+
+/* (0 : 0) is a result too. */
+static void expect_pair(const void *found, unsigned item, ratio expected)
+{
+    ratio r = get_ratio(found, item);
+    expect(!flaw(found, item) && !flaw(nth(found, 1), item), item, "a result is not settled");
+    if (is_zero(expected.top) && is_zero(expected.bottom))
+        expect(is_zero(r.top) && is_zero(r.bottom), item, "the result is not (0 : 0)");
+    else
+        expect(same_ratio(r, expected), item, "the ratio is wrong");
+}
+
+/* Each of these fills one item of the inputs, and returns the result. */
+static void check_each(const char *kernel, ratio (*draw_one)(unsigned item))
+{
+    ratio expected[VELU8_LANES];
+    begin(kernel);
+    arguments.mask = random_below(1u << table->width);
+    for (unsigned item = 0; item < table->width; item++)
+        expected[item] = draw_one(item);
+    run();
+    for (unsigned item = 0; item < table->width; item++)
+        expect_pair(out(0), item, expected[item]);
+}
+
+static ratio draw_pair_of(unsigned item)
+{
+    return as_pair(draw_ratio(in(1), item, 0));
+}
+
+static ratio draw_pair_dbl(unsigned item)
+{
+    curve e;
+    point p = lift(&e, draw_curve(in(2), item), as_pair(draw_ratio(in(1), item, 0)));
+    return as_pair(x_of(chord(e, p, p)));
+}
+
+/* Now and then the difference is infinity, and the sum is lost. */
+static ratio draw_pair_add(unsigned item)
+{
+    if (random_below(8) == 0) {
+        put_ratio(in(2), item, draw_ratio(in(1), item, 0));
+        put_ratio(in(3), item, as_pair(x_infinity()));
+        return (ratio){small(0), small(0)};
+    }
+    for (unsigned turn = 0;; turn = ANY_TURN) {
+        curve e;
+        point p = {.x = value_of(as_pair(draw_ratio(in(1), item, turn))), .y = random_number()};
+        point q = {.x = value_of(as_pair(draw_ratio(in(2), item, ANY_TURN))), .y = random_number()};
+        if (curve_through(&e, p, q)) {
+            put_ratio(in(3), item, as_pair(x_of(chord(e, p, negate(q)))));
+            return as_pair(x_of(chord(e, p, q)));
+        }
+    }
+}
+
+static ratio draw_pair_mul(unsigned item)
+{
+    ratio a = draw_ratio(in(1), item, 0);
+    return product(a, draw_ratio(in(2), item, 1));
+}
+
+static ratio draw_pair_select(unsigned item)
+{
+    ratio a = draw_ratio(in(1), item, 0), b = draw_ratio(in(2), item, 1);
+    return arguments.mask >> item & 1 ? a : b;
+}
+
+/* (x xk - 1)/(x - xk).  Now and then the point is the multiple itself. */
+static ratio draw_velu_start(unsigned item)
+{
+    ratio x = as_pair(draw_ratio(in(1), item, 0)), k = as_pair(draw_ratio(in(2), item, 1));
+    if (random_below(8) == 0) {
+        k = x;
+        put_ratio(in(2), item, as_pair(k));
+    }
+    return (ratio){sub(mul(x.top, k.top), mul(x.bottom, k.bottom)),
+                   sub(mul(x.top, k.bottom), mul(x.bottom, k.top))};
+}
+
+static ratio draw_velu_step(unsigned item)
+{
+    ratio before = draw_ratio(in(0), item, ANY_TURN);
+    return product(before, draw_velu_start(item));
+}
+
+static ratio draw_velu_image(unsigned item)
+{
+    ratio x = draw_ratio(in(1), item, 0), products = draw_ratio(in(2), item, 1);
+    return product(x, product(products, products));
+}
+
+#define CHECK(name)                                                                                \
+    void check_##name(void)                                                                        \
+    {                                                                                              \
+        check_each(#name, draw_##name);                                                            \
+    }
+
+CHECK(pair_of)
+CHECK(pair_dbl)
+CHECK(pair_add)
+CHECK(pair_mul)
+CHECK(pair_select)
+CHECK(velu_start)
+CHECK(velu_step)
+CHECK(velu_image)
+
+static number power(number a, unsigned exponent)
+{
+    number r = small(1);
+    for (; exponent; exponent /= 2, a = sqr(a))
+        if (exponent % 2)
+            r = mul(r, a);
+    return r;
+}
+
+/* Each item has its own degree, whose excess bits are set at random. */
+void check_velu_codomain(void)
+{
+    static const size_t lengths[] = {10, 2, 8, 9, 3, 24};
+    uint8_t degrees[VELU8_LANES * 3];
+    ratio expected[VELU8_LANES];
+    begin("velu_codomain");
+    random_bytes(degrees, sizeof degrees);
+    arguments.scalars = degrees;
+    arguments.bits = lengths[trial_number % LENGTH(lengths)];
+    const size_t bytes = (arguments.bits + 7) / 8;
+    for (unsigned item = 0; item < table->width; item++) {
+        unsigned ell = 0;
+        degrees[item * bytes] |= 1;
+        memcpy(&ell, degrees + item * bytes, bytes);
+        ell %= 1u << arguments.bits;
+        number a = draw_curve(in(2), item), multiples = draw_unit(in(1), item, 0);
+        number quotient = mul(power(over(plus(a, 2), plus(a, -2)), ell), power(multiples, 8));
+        expected[item] = (ratio){quotient, plus(quotient, -1)};
+    }
+    run();
+    for (unsigned item = 0; item < table->width; item++)
+        expect_ratio(0, item, expected[item]);
+}
+
+void check_dac_step(void)
+{
+    ratio expected[VELU8_LANES][3];
+    begin("dac_step");
+    arguments.mask = random_below(1u << table->width);
+    arguments.active = random_below(1u << table->width) | random_below(1u << table->width);
+    for (unsigned item = 0; item < table->width; item++) {
+        curve e;
+        point summands[2];
+        do
+            for (unsigned k = 0; k < 2; k++)
+                summands[k] = (point){.x = draw_unit(nth(in(0), 2 * k), item, ANY_TURN),
+                                      .y = random_number()};
+        while (!curve_through(&e, summands[0], summands[1]));
+        const unsigned kept = arguments.mask >> item & 1;
+        const bool lost = random_below(8) == 0;
+        if (lost) {
+            summands[!kept] = (point){.infinite = true};
+            put_ratio(nth(in(0), kept ? 0 : 2), item, x_infinity());
+        }
+        point c = chord(e, summands[0], summands[1]);
+        put_ratio(nth(in(0), 4), item, x_of(c));
+        expected[item][0] = x_of(summands[kept]);
+        expected[item][1] = x_of(c);
+        expected[item][2] = !(arguments.active >> item & 1) ? x_of(c)
+                            : lost                          ? (ratio){small(0), small(0)}
+                                                            : x_of(chord(e, summands[kept], c));
+    }
+    run();
+    for (unsigned item = 0; item < table->width; item++)
+        for (unsigned k = arguments.active >> item & 1 ? 0 : 2; k < 3; k++)
+            expect_pair(nth(out(0), 2 * k), item, expected[item][k]);
+}
+
+static number cubic(number a, number x)
+{
+    return mul(x, plus(mul(x, add(x, a)), 1));
+}
+
+/* One curve in four has A = 0. */
+void check_elligator(void)
+{
+    number a[VELU8_LANES], u[VELU8_LANES];
+    begin("elligator");
+    for (unsigned item = 0; item < table->width; item++) {
+        a[item] = draw_curve(in(3), item);
+        if (random_below(4) == 0) {
+            a[item] = small(0);
+            put_ratio(in(3), item, curve_ratio(a[item]));
+        }
+        unsigned turn = 0;
+        do {
+            draw(in(2), item, 1, turn);
+            u[item] = get(in(2), item);
+            turn = ANY_TURN;
+        } while (is_zero(u[item]) || equal(sqr(u[item]), small(1)));
+    }
+    run();
+    for (unsigned item = 0; item < table->width; item++) {
+        number x = is_zero(a[item]) ? u[item] : over(a[item], plus(sqr(u[item]), -1));
+        number other = neg(add(x, a[item])), side = get(out(1), item);
+        expect_pair(out(0), item, whole(x));
+        expect_pair(nth(out(0), 2), item, whole(other));
+        expect(is_zero(side) == is_zero(cubic(a[item], x)) &&
+                   is_square(mul(side, cubic(a[item], x))) &&
+                   is_square(neg(mul(side, cubic(a[item], other)))),
+               item, "the side is wrong");
+    }
+}

@@ -1,0 +1,134 @@
+/* Calls each kernel of one prime once, on elements that are the same for every table, and prints a
+ * digest of each item's results.  Back ends are compared by these lines where GMP would be too slow
+ * to run beside them, as in Bochs.
+ *
+ * Usage: kernel_digests PRIME FIELD KERNEL, where the last two are globs. */
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../bench/model/kernels.h"
+#include "../../c/encode.h"
+#include "../support/random.h"
+
+enum { MOST_ELEMENTS = 10, SCALAR_BITS = 3 };
+
+static const velu8_field *field;
+static const velu8_table *table;
+static uint8_t *items[VELU8_LANES];
+static char *stock, *reduced, *operands[KERNEL_OPERANDS];
+static uint64_t digests[VELU8_LANES];
+
+static bool holds_sums(kernel_shape shape)
+{
+    return shape == SHAPE_SUM || shape == SHAPE_SUMS2 || shape == SHAPE_SUMS3 ||
+           shape == SHAPE_SUMS5;
+}
+
+/* Whether bytes can stand for all of its operands. */
+static bool is_portable(const kernel_row *row)
+{
+    for (unsigned k = 0; k < KERNEL_OPERANDS; k++)
+        if (row->shapes[k] == SHAPE_WIDE || row->shapes[k] == SHAPE_WORDS ||
+            row->shapes[k] == SHAPE_VECTORS || (holds_sums(row->shapes[k]) && k >= row->outputs))
+            return false;
+    return true;
+}
+
+/* Operands are drawn from one stock of elements, since a conversion costs a multiplication. */
+static void fill_stock(unsigned first)
+{
+    const size_t bytes = velu8_field_bytes(field);
+    for (size_t k = 0; k < MOST_ELEMENTS + KERNEL_OPERANDS; k++) {
+        for (unsigned item = 0; item < table->width; item++) {
+            random_seed(k * VELU8_LANES + first + item);
+            random_bytes(items[item], bytes);
+            items[item][bytes / table->degree - 1] = items[item][bytes - 1] = 0;
+        }
+        velu8_decode(field, table, velu8_element(table, stock, k), (const uint8_t **)items, 0);
+    }
+}
+
+static void absorb(const void *element)
+{
+    velu8_encode(field, table, items, 0, element, 0);
+    for (unsigned item = 0; item < table->width; item++)
+        for (size_t k = 0, bytes = velu8_field_bytes(field); k < bytes; k++)
+            digests[item] = (digests[item] ^ items[item][k]) * UINT64_C(0x100000001b3);
+}
+
+static void print_digests(const kernel_row *row, unsigned first)
+{
+    static const uint8_t scalars[VELU8_LANES] = {5, 2, 7, 0, 1, 6, 3, 4};
+    const unsigned all = velu8_all_items(table);
+    kernel_arguments arguments = {.scalars = scalars + first,
+                                  .bits = SCALAR_BITS,
+                                  .mask = 0x35U >> first & all,
+                                  .active = 0x6bU >> first & all};
+    for (unsigned k = 0; k < KERNEL_OPERANDS; k++)
+        arguments.at[k] = memcpy(operands[k], velu8_element(table, stock, k),
+                                 kernel_shape_bytes(table, row->shapes[k]));
+    const unsigned mask = row->call(table, &arguments);
+
+    for (unsigned item = 0; item < table->width; item++)
+        digests[item] = mask >> item & 1;
+    for (unsigned k = 0; k < row->outputs + row->updates; k++) {
+        const size_t stride = holds_sums(row->shapes[k]) ? 2 : 1;
+        for (size_t n = 0; n < kernel_shape_bytes(table, row->shapes[k]) / table->size;
+             n += stride) {
+            char *element = velu8_element(table, operands[k], n);
+            if (stride == 2)
+                table->sum_reduce(reduced, element);
+            absorb(stride == 2 ? reduced : element);
+        }
+    }
+    printf("%s %s", kernel_field_name(table), row->name);
+    for (unsigned item = 0; item < table->width; item++)
+        printf(" %u=%" PRIx64, first + item, digests[item]);
+    putchar('\n');
+}
+
+/* The scalar table takes all eight items in turn.  A narrow one takes the first few. */
+static void print_table(const char *kernels)
+{
+    for (unsigned first = 0; first < VELU8_LANES; first += table->lanes) {
+        fill_stock(first);
+        for (const kernel_row *row = kernel_rows; row < kernel_rows + kernel_row_count; row++)
+            if (row->exists(table) && is_portable(row) &&
+                !fnmatch(kernels, row->name, FNM_EXTMATCH))
+                print_digests(row, first);
+    }
+}
+
+static void *elements(size_t count)
+{
+    void *memory = aligned_alloc(VELU8_ALIGNMENT, count * 2 * velu8_vec_size(field));
+    if (!memory)
+        abort();
+    return memory;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 4 || velu8_field_find(&field, argv[1], 1) != VELU8_OK) {
+        fputs("usage: kernel_digests PRIME FIELD KERNEL\n", stderr);
+        return 2;
+    }
+    stock = elements(MOST_ELEMENTS + KERNEL_OPERANDS);
+    reduced = elements(1);
+    for (unsigned k = 0; k < KERNEL_OPERANDS; k++)
+        operands[k] = elements(MOST_ELEMENTS);
+    for (unsigned item = 0; item < VELU8_LANES; item++)
+        items[item] = elements(1);
+
+    for (unsigned degree = 1; velu8_field_find(&field, argv[1], degree) == VELU8_OK; degree++)
+        for (unsigned layout = 0; layout < VELU8_LAYOUTS; layout++) {
+            table = field->layouts[layout];
+            if (table && table->lanes == field->table->lanes &&
+                !fnmatch(argv[2], kernel_field_name(table), FNM_EXTMATCH))
+                print_table(argv[3]);
+        }
+    return 0;
+}

@@ -1,0 +1,105 @@
+"""Every kernel against GMP, through test_kernels.c, and in Bochs against the scalar kernels too."""
+
+import re
+
+import pytest
+
+from tests.support.runners import BASE, EMU, EMU_IN_BOCHS, FAST, SLOW, assert_passes
+from tools.project import PRIMES, ROOT
+
+KERNELS = re.findall(r"^ROW\((\w+)", (ROOT / "asm/kernels.def").read_text(), re.M)
+
+# The kernels with instructions of their own.  The others are lists of calls.
+MULTIPLIERS = ["mul", "sqr", "product", "square", "reduce", "muladd"]
+CORE = [*MULTIPLIERS, "load", "store", "add", "sub", "settle", "select", "cswap", "shuffle"]
+CORE += ["equal", "sum_product", "sum_add", "sum_sub", "sum_reduce"]
+ROOTS = ["sqrt", "origin2_only"]  # an exponentiation each
+
+# Bochs runs every kernel up to this size; `make test-long` takes the larger primes.
+WHOLE_IN_BOCHS = [name for name, prime in PRIMES.items() if prime.bits <= 1024]
+
+
+def glob(names):
+    return f"@({'|'.join(names)})"
+
+
+def assert_agrees(runner, prime, kernels, *options):
+    assert_passes(runner.run("test_kernels", ["--prime", prime, "--kernel", kernels, *options]))
+
+
+def digests(runner, prime, fields, kernels):
+    """By table, kernel and item."""
+    result = runner.run("kernel_digests", [prime, fields, kernels])
+    assert result.returncode == 0, result.stderr
+    rows = [line.split() for line in result.stdout.decode().splitlines()]
+    return {(row[0], row[1], item[0]): item[2:] for row in rows for item in row[2:]}
+
+
+def assert_equals_scalar(runner, prime, fields="*", kernels="*"):
+    """Returns the kernels that ran."""
+    expected = digests(BASE, prime, fields, kernels)
+    found = digests(runner, prime, fields, kernels)
+    assert expected.keys() <= found.keys()
+    for (table, kernel, item), digest in found.items():
+        assert digest == expected[table.partition("x")[0], kernel, item], (table, kernel, item)
+    return {kernel for _, kernel, _ in found}
+
+
+@pytest.mark.parametrize("runner", FAST)
+@pytest.mark.parametrize("prime", PRIMES)
+def test_kernels_agree_with_gmp(runner, prime):
+    """144 rounds let every pair of patterns meet."""
+    bits = PRIMES[prime].bits
+    assert_agrees(runner, prime, glob(CORE), "--rounds", 144 if bits <= 1024 else 2**16 // bits)
+    others = "!" + glob(CORE + ROOTS * (runner.emulated and bits > 2048))[1:]
+    amount = ["--rounds", 2**13 // bits] if bits <= 2048 else ["--calls", 1]
+    assert_agrees(runner, prime, others, *amount)
+
+
+@pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.parametrize("prime", PRIMES)
+def test_cores_agree_with_gmp_in_bochs(runner, prime):
+    bits = PRIMES[prime].bits
+    if bits <= 1024:
+        assert_agrees(runner, prime, glob(CORE), "--calls", 2, "--field", "fp")
+        assert_agrees(runner, prime, glob(MULTIPLIERS), "--calls", 2, "--field", "fp?*")
+    else:
+        kernels = [*CORE, "inv", "is_square"] if bits <= 2048 else CORE
+        assert_agrees(runner, prime, glob(kernels), "--calls", 1, "--field", "fp")
+
+
+@pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.parametrize("prime", WHOLE_IN_BOCHS)
+def test_kernels_equal_the_scalar_ones_in_bochs(runner, prime):
+    ran = assert_equals_scalar(runner, prime)
+    if 2 in PRIMES[prime].degrees:
+        assert ran | set(CORE) == set(KERNELS)
+
+
+if EMU.skip_reason:
+
+    @pytest.mark.needs("p434", "ctidh1024")
+    @pytest.mark.parametrize("runner", [EMU_IN_BOCHS])
+    def test_emulated_multiplications_agree_with_gmp(runner):
+        assert_agrees(runner, "p434", glob(MULTIPLIERS), "--calls", 2, "--field", "fp?(x1|2x1)")
+        assert_agrees(runner, "ctidh1024", glob(MULTIPLIERS), "--calls", 1, "--field", "fp")
+
+
+@pytest.mark.parametrize(
+    ("fault", "complaint"),
+    [
+        ("extreme", "the value is wrong"),
+        ("weight", "the weight is above 1"),
+        ("alias", "aliasing changes the result"),
+        ("overrun", "memory beside an operand is overwritten"),
+        ("input", "an input is overwritten"),
+        ("mxcsr", "MXCSR is not restored"),
+    ],
+)
+def test_a_planted_fault_is_caught(fault, complaint):
+    prime = next(iter(PRIMES))
+    options = ["--prime", prime, "--field", "fp", "--kernel", "mul", "--fault", fault]
+    result = BASE.run("test_kernels", options)
+    assert result.returncode == 1
+    assert f"{prime}_base_fp mul, call" in result.stderr.decode()
+    assert complaint in result.stderr.decode()

@@ -1,0 +1,1 @@
+"""Building, linking, installing and packaging, as a user does them."""

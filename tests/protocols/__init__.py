@@ -1,0 +1,1 @@
+"""SIKE and CSIDH."""
