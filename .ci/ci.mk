@@ -45,6 +45,7 @@ lint:
 lint-python: $(VENV)/installed
 	@echo ruff; $(VENV)/bin/ruff check --no-cache
 	@$(VENV)/bin/ruff format --no-cache --check
+	@echo import-linter; $(WITH_PATH) $(VENV)/bin/lint-imports --no-cache --no-logo
 	@$(call record,$(BUILD)/mypy/)
 	@echo mypy; $(VENV)/bin/mypy --cache-dir=$(BUILD)/mypy $(TYPED_FILES)
 

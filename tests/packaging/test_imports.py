@@ -1,0 +1,39 @@
+"""`make lint` refuses a Python import that runs against the layers, or closes a cycle."""
+
+import os
+import shutil
+import sys
+
+import pytest
+
+from tests.packaging.tools import run
+from tools.project import ROOT
+from tools.runners import NOT_INSTALLED
+
+LINT = "from importlinter.cli import lint_imports_command as lint; lint(['--no-cache'])"
+LAYERS, CYCLE = "Imports run downwards", "No cycle between modules or folders"
+
+
+@pytest.mark.parametrize(
+    ("file", "module", "contract"),
+    [
+        ("sage/tools/verify.py", "formats.rsp_file", None),
+        ("sage/tools/verify.py", "tests.support.vectors", LAYERS),
+        ("bench/model/listing.py", "tests.support.parts", LAYERS),
+        ("sage/formats/sike_sets.py", "tools.drbg", LAYERS),
+        ("sage/oracle/samples.py", "velu8", "The oracle is independent of the library"),
+        ("sage/formats/vector_file.py", "formats.rsp_file", CYCLE),
+        ("tests/support/vectors.py", "tests.api.test_shake", CYCLE),
+    ],
+)
+def test_a_planted_import_breaks_its_contract(tmp_path, pytestconfig, file, module, contract):
+    pytest.importorskip("importlinter", reason=f"import-linter {NOT_INSTALLED}")
+    for folder in ("sage", "bench", "tests"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.json"))
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    with (tmp_path / file).open("a") as source:
+        source.write(f"import {module}\n")
+    path = os.pathsep.join(os.path.relpath(p, ROOT) for p in pytestconfig.getini("pythonpath"))
+    result = run(sys.executable, "-c", LINT, cwd=tmp_path, PYTHONPATH=path)
+    assert result.returncode == (1 if contract else 0), result.stdout + result.stderr
+    assert not contract or f"{contract} BROKEN" in result.stdout
