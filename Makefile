@@ -25,9 +25,17 @@ include c/install/folder.mk
 CFLAGS ?= -O2 -g
 NASM   ?= nasm
 PYTHON ?= python3
-# The one that `make test` installed, else the system's.
-PYTEST ?= $(if $(wildcard $(BUILD)/venv/installed),$(BUILD)/venv/bin/python,$(PYTHON)) -m pytest
 export PYTHONDONTWRITEBYTECODE := 1
+
+# A Python with the packages of .ci/requirements.txt.  The goals that cannot do without them install
+# them in VENV.  The others take VENV if it is there.
+VENV := $(BUILD)/venv
+ifeq ($(origin DEV_PYTHON),undefined)
+DEV_PYTHON = $(if $(wildcard $(VENV)/installed),$(VENV)/bin/python,$(PYTHON))
+dist plan-svg: DEV_PYTHON = $(VENV)/bin/python
+dist plan-svg: $(VENV)/installed
+endif
+PYTEST ?= $(DEV_PYTHON) -m pytest
 
 # Goes before a command that imports the project's Python packages.  pyproject.toml has their path.
 MODULE_PATH := $(shell sed -n '/^pythonpath = /{s/.*"\(.*\)"/\1/; y/ /:/; p}' pyproject.toml)

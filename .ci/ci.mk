@@ -1,8 +1,7 @@
 # The commands that set a machine up before they work: demo, test and lint.
 
-VENV := $(BUILD)/venv
-
 $(VENV)/installed: .ci/requirements.txt
+	@$(PYTHON) c/install/folder.py adopt $(BUILD)
 	$(install_venv)
 
 $(BUILD)/examples/%: examples/%.c examples/example.h $(BUILD)/libvelu8.a

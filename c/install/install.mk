@@ -14,6 +14,7 @@ install: all
 install uninstall:
 	@$(PYTHON) c/install/install.py $@ $(BUILD) $(SONAME) $(VERSION)
 
+# hatchling renames the finished archive from TMPDIR, so that must be on the same file system.
 dist:
 	@$(PYTHON) c/install/folder.py adopt $(BUILD) && $(call record,$(BUILD)/velu8-$(VERSION).tar.gz)
-	@$(PYTHON) c/install/dist.py $(BUILD) velu8-$(VERSION)
+	@TMPDIR=$(BUILD) $(DEV_PYTHON) -m hatchling build --target sdist --directory $(BUILD)

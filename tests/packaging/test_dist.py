@@ -3,32 +3,12 @@
 import re
 import tarfile
 
-import pytest
-
-from tests.packaging.tools import assert_hardened, make, make_command, output, run, symbols
+from tests.packaging.tools import assert_hardened, dist, make, make_command, output, run, symbols
 from tests.support.runners import require
-from tools.project import ROOT
 
 # The least size, 1 mod 4, and named after a macro of the compilers' GNU dialects.
 MINE = "linux = 2^127 + 29"
 OTHER = "2^128 - 173"
-
-
-def dist(tree, build):
-    make("dist", tree=tree, BUILD=build)
-    [tarball] = build.glob("velu8-*.tar.gz")
-    return tarball
-
-
-@pytest.fixture
-def tree(tmp_path):
-    if not (ROOT / "MANIFEST").exists():
-        require("git")
-        if not (ROOT / ".git").exists():
-            pytest.skip("this tree is neither a git checkout nor from `make dist`")
-    tarball = dist(ROOT, tmp_path / "first")
-    output("tar", "-xzf", tarball, "-C", tmp_path)
-    return tmp_path / tarball.name.removesuffix(".tar.gz")
 
 
 def test_the_tarball_holds_only_sources_and_packs_itself_again(tree, tmp_path):
@@ -37,7 +17,20 @@ def test_the_tarball_holds_only_sources_and_packs_itself_again(tree, tmp_path):
         names = archive.getnames()
     assert all(name.startswith(f"{tree.name}/") for name in names)
     assert not [name for name in names if re.search(r"/(build|\.git)/|\.(o|a|so|pyc)$", name)]
-    assert dist(tree, tmp_path / "second").read_bytes() == first.read_bytes()
+    for stray in ("notes.txt", "c/stray.c", "sage/velu8/libvelu8.so"):
+        (tree / stray).write_text("stray")
+    assert dist(tree, tree / "second").read_bytes() == first.read_bytes()
+
+
+def test_a_checkout_packs_what_git_tracks(tree, tmp_path):
+    require("git")
+    for name in ("MANIFEST", "PKG-INFO"):
+        (tree / name).unlink()
+    output("git", "init", cwd=tree)
+    output("git", "add", ".", cwd=tree)
+    (tree / "c/stray.c").write_text("stray")
+    [first] = (tmp_path / "first").glob("velu8-*")
+    assert dist(tree, tree / "second").read_bytes() == first.read_bytes()
 
 
 def test_the_tarball_builds_a_users_primes_with_their_compiler_and_flags(tree):

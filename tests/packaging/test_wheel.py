@@ -1,12 +1,10 @@
 """pip builds and installs the package, which then works far from the checkout."""
 
-import base64
-import hashlib
 import os
 import re
+import runpy
 import subprocess
 import sys
-import tarfile
 import zipfile
 
 import pytest
@@ -14,9 +12,6 @@ import pytest
 from tests.support.runners import require
 from tools.project import ROOT
 from tools.runners import NOT_INSTALLED
-
-sys.path.append(str(ROOT / "sage/wheel_backend"))
-import velu8_wheel
 
 # The 4-isogeny of the README, where p is 3 mod 4, and the refusal of Fp2 where it is not.
 USE = """
@@ -38,8 +33,9 @@ def run(*command, cwd, **variables):
 
 
 def pip(action, *arguments, cwd, **variables):
-    pytest.importorskip("pip", reason=f"pip {NOT_INSTALLED}")
-    options = "--no-index", "--no-cache-dir", "--disable-pip-version-check"
+    for module in ("pip", "hatchling", "editables"):
+        pytest.importorskip(module, reason=f"{module} {NOT_INSTALLED}")
+    options = "--no-index", "--no-build-isolation", "--no-cache-dir", "--disable-pip-version-check"
     return run(sys.executable, "-m", "pip", action, *options, *arguments, cwd=cwd, **variables)
 
 
@@ -62,42 +58,69 @@ def test_a_checkout_installs_with_primes_from_the_environment(tmp_path):
     assert use(tmp_path / "site") == f"{{'mine': {2**128 - 159}}}\nno_fp2\n"
 
 
-def test_the_sdist_as_a_git_repository_gives_a_wheel_that_installs(tmp_path):
+def test_the_sdist_as_a_git_repository_gives_a_wheel_that_installs(tree, tmp_path):
     require("git")
-    with tarfile.open(tmp_path / velu8_wheel.build_sdist(str(tmp_path))) as sdist:
-        source = tmp_path / os.path.commonpath(sdist.getnames())
-    succeed(run("tar", "xf", sdist.name, cwd=tmp_path))
     git = "git", "-c", "user.name=test", "-c", "user.email=test@invalid", "-c", "commit.gpgsign=0"
     for step in (["init"], ["add", "."], ["commit", "-m", "Add everything"]):
-        succeed(run(*git, *step, cwd=source))
+        succeed(run(*git, *step, cwd=tree))
     setting = "--config-settings=PRIMES=mine=2^128-173"
-    succeed(pip("wheel", setting, f"git+{source.as_uri()}", cwd=tmp_path, PRIMES="p434"))
+    succeed(pip("wheel", setting, f"git+{tree.as_uri()}", cwd=tmp_path, PRIMES="p434"))
 
     (path,) = tmp_path.glob("*.whl")
-    assert re.fullmatch(r"velu8-[0-9.]+-py3-none-linux_x86_64\.whl", path.name)
     with zipfile.ZipFile(path) as wheel:
         files = {name.rpartition(".dist-info/")[2]: wheel.read(name) for name in wheel.namelist()}
-        rows = [line.split(",") for line in files["RECORD"].decode().splitlines()]
-        assert [name for name, _, _ in rows] == wheel.namelist()
-        for name, digest, _ in rows[:-1]:
-            listed = base64.urlsafe_b64decode(digest.removeprefix("sha256=") + "=")
-            assert listed == hashlib.sha256(wheel.read(name)).digest()
     assert b"Root-Is-Purelib: false" in files["WHEEL"] and b"Requires-Dist" not in files["METADATA"]
     succeed(pip("install", "--target=site", path, cwd=tmp_path))
     assert use(tmp_path / "site") == f"{{'mine': {2**128 - 173}}}\n((18, 0), [])\n"
+    versions = succeed(run("readelf", "--version-info", "site/velu8/libvelu8.so", cwd=tmp_path))
+    minor = max(map(int, re.findall(r"Name: GLIBC_2\.(\d+)", versions)))
+    assert re.fullmatch(rf"velu8-[0-9.]+-py3-none-manylinux_2_{minor}_x86_64\.whl", path.name)
+
+
+def test_an_editable_install_runs_the_checkout_and_exposes_only_the_package(tree, tmp_path):
+    setting = "--config-settings=PRIMES=mine=2^128-159"
+    succeed(pip("install", "--target=site", "--no-deps", setting, "-e", tree, cwd=tmp_path))
+    code = (
+        "import site; site.addsitedir('site'); import velu8; print(velu8.__file__, *velu8.primes())"
+    )
+    result = run(sys.executable, "-c", f"{code}; import formats", cwd=tmp_path)
+    assert result.stdout == f"{tree}/sage/velu8/__init__.py mine\n"
+    assert "No module named 'formats'" in result.stderr
 
 
 @pytest.mark.parametrize(
-    ("settings", "complaint"),
+    ("strings", "tag"),
     [
-        ({"NASM": "absent-nasm"}, "needs nasm .*'absent-nasm' was not found.*apt install nasm"),
-        ({"CC": "absent-cc -m64"}, "needs cc .*'absent-cc' was not found"),
-        ({"PRIME": "p434"}, "no setting is called PRIME; use PRIMES"),
-        ({"PRIMES": "mine=2^128+1"}, "composite"),
+        (b"\0GLIBC_2.2.5\0GLIBC_2.25\0GLIBC_2.6\0", "manylinux_2_25_x86_64"),
+        (b"\0GLIBC_2.34\0GLIBC_ABI_DT_RELR\0", "manylinux_2_36_x86_64"),
+        (b"\0libc.so\0", "linux_x86_64"),
     ],
 )
-def test_a_build_that_cannot_work_says_why(tmp_path, capfd, settings, complaint):
-    with pytest.raises(SystemExit) as caught:
-        velu8_wheel.build_wheel(str(tmp_path), settings)
-    assert re.search(complaint, f"{capfd.readouterr().err}{caught.value}")
-    assert not list(tmp_path.iterdir())
+def test_the_tag_names_the_newest_glibc_that_the_library_needs(strings, tag):
+    pytest.importorskip("hatchling", reason=f"hatchling {NOT_INSTALLED}")
+    assert runpy.run_path(ROOT / "c/install/hatch_hook.py")["platform_tag"](strings) == tag
+
+
+def refusal(folder, *settings, **variables):
+    settings = (f"--config-settings={setting}" for setting in settings)
+    result = pip("wheel", *settings, ROOT, cwd=folder, **variables)
+    assert result.returncode and not list(folder.glob("*.whl"))
+    return result.stdout + result.stderr
+
+
+def test_backends_reaches_make(tmp_path):
+    make = "sh -c 'echo got $BACKENDS; false'"
+    assert "got adx,base" in refusal(tmp_path, "BACKENDS=adx,base", MAKE=make)
+
+
+@pytest.mark.parametrize(
+    ("setting", "complaint"),
+    [
+        ("NASM=absent-nasm", "needs nasm .*'absent-nasm' was not found.*apt install nasm"),
+        ("CC=absent-cc -m64", "needs cc .*'absent-cc' was not found"),
+        ("PRIME=p434", "no setting is called PRIME; use PRIMES"),
+        ("PRIMES=mine=2^128+1", "composite"),
+    ],
+)
+def test_a_build_that_cannot_work_says_why(tmp_path, setting, complaint):
+    assert re.search(complaint, refusal(tmp_path, setting))

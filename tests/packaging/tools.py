@@ -2,9 +2,14 @@
 
 import os
 import re
+import shlex
 import subprocess
+import sys
+
+import pytest
 
 from tools.project import ROOT
+from tools.runners import NOT_INSTALLED
 
 # What an outer make or the user's shell would otherwise pass on.
 INHERITED = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "PRIMES", "BUILD", "DESTDIR")
@@ -38,6 +43,13 @@ def make_command(*goals, tree=ROOT, **variables):
 
 def make(*goals, **variables):
     return output(*make_command(*goals, **variables))
+
+
+def dist(tree, build):
+    pytest.importorskip("hatchling", reason=f"hatchling {NOT_INSTALLED}")
+    make("dist", tree=tree, BUILD=build, DEV_PYTHON=shlex.quote(sys.executable))
+    [tarball] = build.glob("velu8-*.tar.gz")
+    return tarball
 
 
 def symbols(*arguments):
