@@ -40,7 +40,8 @@ bench: $(BUILD)/bench/bench
 	@$(if $(BENCH_PAGE),$(call record,$(BUILD)/bench/peers.json $(BUILD)/bench/peers.svg))
 	@$< $(BENCH_FILTERS) --peers="$$PEERS" $(if $(ROUNDS),--rounds="$$ROUNDS") \
 	    $(if $(BENCH_PAGE),--record=$(BUILD)/bench/peers.json)
-	@$(if $(BENCH_PAGE),$(RUN_MODULE) bench.report.page $(BUILD)/bench/peers.svg <$(BUILD)/bench/peers.json)
+	@$(if $(BENCH_PAGE),$(WITH_PATH) $(DEV_PYTHON) -m bench.report.page \
+	    $(BUILD)/bench/peers.svg <$(BUILD)/bench/peers.json)
 
 # `make predict` takes PRIME and BACKEND.
 $(BUILD)/bench/model/count: %: %.o $(KERNEL_MODELS) $(BUILD)/libvelu8.a
@@ -63,7 +64,7 @@ $(DUMP): %: %.o $(filter $(BUILD)/sched/%,$(COMMON_OBJECTS))
 check-programs: $(DUMP)
 plan-svg: $(DUMP)
 	@$(call record,$(BUILD)/plan.svg)
-	@$(RUN_MODULE) bench.report.draw $(DUMP) svg --steps="$${STEPS:-40}" \
+	@$(WITH_PATH) $(DEV_PYTHON) -m bench.report.draw $(DUMP) svg --steps="$${STEPS:-40}" \
 	    --threads="$${THREADS:-2}" --method="$${METHOD:-best}" --points="$${POINTS:-3}" \
 	    --output="$${SVG:-$(BUILD)/plan.svg}"
 

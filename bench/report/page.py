@@ -8,12 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape
 
-from bench.report.svg import box, document, stroke, text
-
-COLOURS = {"ifma": "#1f5fa8", "fma": "#e08a1e", "avx2": "#3a9a5c", "adx": "#8a8a8a"}
-LEFT, PLOT, TOP, BAR, GAP = 400, 400, 70, 7, 8
+BACKENDS = ("ifma", "fma", "avx2", "adx")
 
 
 @dataclass(frozen=True)
@@ -62,11 +58,11 @@ def workloads() -> Iterator[Workload]:
 
 
 def compare(rows: list[dict[str, Any]], work: Workload, backend: str) -> Result | None:
-    """Both rows come from one race."""
+    """Both rows come from the same interleaved rounds."""
     key = work.prime, work.name, backend, 1
-    race = [r for r in rows if (r["prime"], r["name"], r["backend"], r["threads"]) == key]
-    theirs = [r for r in race if r["variant"] == (work.peer_variant or work.peer)]
-    ours = [r for r in race if (r["variant"], r["items"]) == (work.variant, work.items)]
+    together = [r for r in rows if (r["prime"], r["name"], r["backend"], r["threads"]) == key]
+    theirs = [r for r in together if r["variant"] == (work.peer_variant or work.peer)]
+    ours = [r for r in together if (r["variant"], r["items"]) == (work.variant, work.items)]
     if not theirs or not ours:
         return None
     (a_low, a_high, a), (b_low, b_high, b) = (
@@ -79,7 +75,7 @@ def compare(rows: list[dict[str, Any]], work: Workload, backend: str) -> Result 
 def lines_of(report: dict[str, Any]) -> list[Line]:
     lines = []
     for work in workloads():
-        results = {backend: compare(report["rows"], work, backend) for backend in COLOURS}
+        results = {backend: compare(report["rows"], work, backend) for backend in BACKENDS}
         if found := {backend: result for backend, result in results.items() if result}:
             lines.append((work, found))
     return lines
@@ -95,7 +91,7 @@ def caption(report: dict[str, Any]) -> str:
 
 def table(lines: list[Line]) -> str:
     """The two times are those of the first back end that ran."""
-    backends = [name for name in COLOURS if any(name in results for _, results in lines)]
+    backends = [name for name in BACKENDS if any(name in results for _, results in lines)]
     heads = ["Workload", "Items", "Peer", "Its time", "Ours", *(f"`{name}`" for name in backends)]
     rows = [heads, ["---", "---:", "---", *["---:"] * (len(heads) - 3)]]
     for work, results in lines:
@@ -110,42 +106,17 @@ def table(lines: list[Line]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
-def chart(title: str, lines: list[Line]) -> str:
-    """Bars grow from 1 on a logarithmic axis, so a loss points to the left."""
-    results = [result for _, line in lines for result in line.values()]
-    least = min(math.floor(math.log2(min(r.least for r in results))), -1)
-    most = max(math.ceil(math.log2(max(r.most for r in results))), 1)
+def chart(title: str, lines: list[Line]) -> bytes:
+    from bench.report import charts  # not at the top: the table must not need matplotlib
 
-    def x(ratio: float) -> float:
-        return round(LEFT + PLOT * (math.log2(ratio) - least) / (most - least), 1)
-
-    bars, y = [], TOP
-    for work, line in lines:
-        label = f"{work.label}, {'batch of 8' if work.items > 1 else 'single'}"
-        height = BAR * max(len(line), 2)
-        bars += [
-            text(at, y + height / 2 + 4, escape(words), "start")
-            for at, words in ((10, label), (LEFT - 130, work.peer))
-        ]
-        for place, (backend, r) in enumerate(line.items()):
-            start, end = sorted((x(1), x(r.speed_up)))
-            top = y + (height - BAR * len(line)) / 2 + BAR * place
-            bars.append(box(start, top, round(end - start, 1), BAR, COLOURS[backend]))
-            bars.append(stroke([(x(r.least), top + BAR / 2), (x(r.most), top + BAR / 2)], "black"))
-        y += height + GAP
-
-    parts = [text(10, 20, escape(title), "start")]
-    for place, (backend, colour) in enumerate(COLOURS.items()):
-        parts += [
-            box(10 + 70 * place, 36, 12, 12, colour),
-            text(28 + 70 * place, 47, backend, "start"),
-        ]
-    for ratio in (2.0**k for k in range(least, most + 1)):
-        parts.append(
-            stroke([(x(ratio), TOP - 8), (x(ratio), y)], "black" if ratio == 1 else "#ddd")
+    rows = [
+        (
+            f"{work.label}, {'batch of 8' if work.items > 1 else 'single'}: {work.peer}",
+            {backend: (r.speed_up, r.least, r.most) for backend, r in results.items()},
         )
-        parts += [text(x(ratio), level, f"{ratio:g}") for level in (TOP - 14, y + 16)]
-    return document(LEFT + PLOT + 20, y + 30, parts + bars)
+        for work, results in lines
+    ]
+    return charts.svg(charts.speed_ups(title, rows))
 
 
 def main() -> None:
@@ -162,7 +133,10 @@ def main() -> None:
     legend = "Medians per item on one core, with the spread; times in millions of TSC ticks"
     sys.stdout.buffer.write(f"\n{title}.\n{legend}.\n\n{table(lines)}\n".encode())
     try:
-        path.write_text(chart(title, lines), encoding="utf-8")
+        path.write_bytes(chart(title, lines))
+    except ImportError as error:
+        print(f"No chart was drawn: {error}.  Install matplotlib, or run `make test`, which does.")
+        return
     except OSError as error:
         raise SystemExit(f"page: cannot write {path}: {error.strerror}") from None
     print(f"The chart is {path}.")

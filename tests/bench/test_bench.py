@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.support.runners import require_module
 from tools.project import BUILD, PRIMES, ROOT
 
 THREADS = [1, 2] if len(os.sched_getaffinity(0)) > 1 else [1]
@@ -219,6 +220,7 @@ def test_the_variable_time_action_is_timed():
 
 
 def plot(text):
+    require_module("matplotlib")
     command = [sys.executable, "-m", "bench.report.plot"]
     return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=False)
 
@@ -228,9 +230,10 @@ def test_the_crossover_shows_the_plans_choice_and_makes_a_plot():
     report = bench("--json", "--prime=csidh512", "--kernel=crossover").stdout
     starred = [row["variant"] for row in json.loads(report)["rows"] if "*" in row["variant"]]
     assert (starred[0], starred[-1]) == ("13^1 Velu*", "587^1 sqrt*")
-    lines = ElementTree.fromstring(plot(report).stdout).findall(".//{*}polyline")
-    lengths = [len(line.get("points").split()) for line in lines]
-    assert lengths.count(len(starred)) == 2 * len(THREADS)
+    assert "√Vélu, 1 thread" in ElementTree.fromstring(plot(report).stdout).itertext()
+    script = require_module("bench.report.plot")
+    (axes,) = script.charts.crossover(script.panels_of(json.loads(report))).axes
+    assert [len(line.get_xdata()) for line in axes.lines] == [len(starred)] * 2 * len(THREADS)
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"rows": []}', '{"rows": [{}]}'])

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from bench.report.timeline import METHODS, Replay, make_plan
+from tests.support.runners import require_module
 from tools.project import BUILD, ROOT
 
 DUMPER = str(BUILD / "bench/report/dump")
@@ -18,6 +19,7 @@ def draw(*args):
 
 
 def draw_svg(output, steps=40, threads=2, method="best", points=3):
+    require_module("matplotlib")
     options = {"steps": steps, "threads": threads, "method": method, "points": points}
     return draw("svg", f"--output={output}", *(f"--{k}={v}" for k, v in options.items()))
 
@@ -25,9 +27,12 @@ def draw_svg(output, steps=40, threads=2, method="best", points=3):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(("steps", "threads", "points"), [(1, 1, 0), (30, 5, 2)])
 def test_drawing_has_a_lane_for_each_core(tmp_path, method, steps, threads, points):
-    assert draw_svg(tmp_path / "plan.svg", steps, threads, method, points).returncode == 0
-    words = list(ElementTree.parse(tmp_path / "plan.svg").getroot().itertext())
-    assert [w for w in words if w.startswith("core ")] == [f"core {n}" for n in range(threads)]
+    charts = require_module("bench.report.charts")
+    plan = make_plan(DUMPER, "keygen", steps, points, threads, method)
+    figure = charts.schedule(plan, Replay(plan).barriers)
+    assert ElementTree.fromstring(charts.svg(figure)).tag.endswith("svg")
+    lanes = [label.get_text() for label in figure.axes[1].get_yticklabels()]
+    assert lanes == [f"core {n}" for n in range(threads)]
 
 
 def test_drawing_refuses_bad_settings(tmp_path):
@@ -47,4 +52,7 @@ def test_docs_show_what_the_planner_makes(tmp_path):
     table = draw("table").stdout.decode()
     assert table.count("\n") == 18 and table in (ROOT / "docs/scheduling.md").read_text()
     draw_svg(tmp_path / "plan.svg")
-    assert (tmp_path / "plan.svg").read_text() == (ROOT / "docs/plan.svg").read_text()
+    fresh, kept = ((folder / "plan.svg").read_text() for folder in (tmp_path, ROOT / "docs"))
+    if f"Matplotlib v{require_module('matplotlib').__version__}," not in kept:
+        pytest.skip("another release of matplotlib drew docs/plan.svg")
+    assert fresh == kept

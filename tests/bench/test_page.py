@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.support.runners import require_module
+
 
 def row(backend, variant, items, millions, threads=1):
     low, median, high = (1e6 * items * time for time in millions)
@@ -23,8 +25,8 @@ ROWS = [
 ]
 
 
-def page(chart, text):
-    command = [sys.executable, "-m", "bench.report.page", chart]
+def page(chart, text, *options):
+    command = [sys.executable, *options, "-m", "bench.report.page", chart]
     return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=False)
 
 
@@ -40,11 +42,25 @@ def test_each_back_end_stands_against_the_peer_of_its_own_race(tmp_path):
     ]
 
 
-def test_a_loss_points_left_and_a_win_right(tmp_path):
+def test_the_chart_names_the_cpu_and_each_workload(tmp_path):
+    require_module("matplotlib")
     page(tmp_path / "chart.svg", report(ROWS))
-    *_, win, loss = ElementTree.parse(tmp_path / "chart.svg").findall(".//{*}rect")
-    assert float(loss.get("x")) + float(loss.get("width")) == float(win.get("x"))
-    assert float(win.get("width")) == 2 * float(loss.get("width"))
+    words = set(ElementTree.parse(tmp_path / "chart.svg").getroot().itertext())
+    assert {"ifma", "adx", "SIKEp434, batch of 8: PQCrypto-SIDH"} < words
+    assert any("A <CPU>" in text for text in words)
+
+
+def test_a_loss_points_left_and_a_win_right():
+    rows = [("work", {"ifma": (4, 2.5, 6), "adx": (0.5, 0.5, 0.5)})]
+    (axes,) = require_module("bench.report.charts").speed_ups("", rows).axes
+    bars = {line.get_label(): list(line.get_xdata()[:2]) for line in axes.lines}
+    assert (bars["ifma"], bars["adx"], axes.get_xscale()) == ([1, 4], [1, 0.5], "log")
+
+
+def test_without_matplotlib_the_table_is_printed_and_the_reason_given(tmp_path):
+    result = page(tmp_path / "chart.svg", report(ROWS), "-S")  # no site-packages
+    assert (result.returncode, list(tmp_path.iterdir())) == (0, [])
+    assert "| SIKEp434 |" in result.stdout and "No module named 'matplotlib'" in result.stdout
 
 
 def test_a_report_without_peers_gives_no_page(tmp_path):

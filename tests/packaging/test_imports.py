@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from tests.packaging.tools import run
+from tests.support.runners import require_module
 from tools.project import ROOT
-from tools.runners import NOT_INSTALLED
 
 LINT = "from importlinter.cli import lint_imports_command as lint; lint(['--no-cache'])"
 LAYERS, CYCLE = "Imports run downwards", "No cycle between modules or folders"
@@ -27,7 +27,7 @@ LAYERS, CYCLE = "Imports run downwards", "No cycle between modules or folders"
     ],
 )
 def test_a_planted_import_breaks_its_contract(tmp_path, pytestconfig, file, module, contract):
-    pytest.importorskip("importlinter", reason=f"import-linter {NOT_INSTALLED}")
+    require_module("importlinter")
     for folder in ("sage", "bench", "tests"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.json"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)

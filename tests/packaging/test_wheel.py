@@ -9,9 +9,8 @@ import zipfile
 
 import pytest
 
-from tests.support.runners import require
+from tests.support.runners import require, require_module
 from tools.project import ROOT
-from tools.runners import NOT_INSTALLED
 
 # The 4-isogeny of the README, where p is 3 mod 4, and the refusal of Fp2 where it is not.
 USE = """
@@ -34,7 +33,7 @@ def run(*command, cwd, **variables):
 
 def pip(action, *arguments, cwd, **variables):
     for module in ("pip", "hatchling", "editables"):
-        pytest.importorskip(module, reason=f"{module} {NOT_INSTALLED}")
+        require_module(module)
     options = "--no-index", "--no-build-isolation", "--no-cache-dir", "--disable-pip-version-check"
     return run(sys.executable, "-m", "pip", action, *options, *arguments, cwd=cwd, **variables)
 
@@ -97,7 +96,7 @@ def test_an_editable_install_runs_the_checkout_and_exposes_only_the_package(tree
     ],
 )
 def test_the_tag_names_the_newest_glibc_that_the_library_needs(strings, tag):
-    pytest.importorskip("hatchling", reason=f"hatchling {NOT_INSTALLED}")
+    require_module("hatchling")
     assert runpy.run_path(ROOT / "c/install/hatch_hook.py")["platform_tag"](strings) == tag
 
 

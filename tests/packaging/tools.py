@@ -6,10 +6,8 @@ import shlex
 import subprocess
 import sys
 
-import pytest
-
+from tests.support.runners import require_module
 from tools.project import ROOT
-from tools.runners import NOT_INSTALLED
 
 # What an outer make or the user's shell would otherwise pass on.
 INHERITED = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "PRIMES", "BUILD", "DESTDIR")
@@ -46,7 +44,7 @@ def make(*goals, **variables):
 
 
 def dist(tree, build):
-    pytest.importorskip("hatchling", reason=f"hatchling {NOT_INSTALLED}")
+    require_module("hatchling")
     make("dist", tree=tree, BUILD=build, DEV_PYTHON=shlex.quote(sys.executable))
     [tarball] = build.glob("velu8-*.tar.gz")
     return tarball

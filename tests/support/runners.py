@@ -5,12 +5,13 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
 from tools import runners
 from tools.project import BUILD, ROOT
-from tools.runners import missing
+from tools.runners import NOT_INSTALLED, missing
 
 EMULATOR = (sys.executable, "-m", "tests.emulator.run")
 
@@ -36,6 +37,11 @@ EMU_IN_BOCHS = replace(EMU, how="bochs", skip_reason=missing("bochs"), emulator=
 
 def bochs_command(cpu: str, backend: str) -> list[str]:
     return [*EMULATOR, "--cpu", cpu, "--env", f"VELU8_BACKEND={backend}"]
+
+
+def require_module(name: str) -> ModuleType:
+    """Imports it, or skips the test that is running if a package that it needs is missing."""
+    return pytest.importorskip(name, reason=f"a package that {name} needs {NOT_INSTALLED}")
 
 
 def require(*tools: str) -> None:
