@@ -10,7 +10,7 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-MOST_INSTRUCTIONS = 400_000
+MAX_INSTRUCTIONS = 400_000
 POINTERS = ["rdi", "rsi", "rdx", "rcx", "r8", "r9", "rsp"]  # taken to be far apart
 VECTOR = re.compile(r"%[xyzk]m{0,2}\d")
 ITEM_COUNT = "r15"  # as in asm/abi.inc
@@ -129,7 +129,7 @@ class Disassembly:
     def flatten(self, address: int, items: int) -> list[str] | None:
         """What runs from the address to its return, without the jumps.  None if that depends on an
         argument, or is very long."""
-        pieces = self.pieces(address, {ITEM_COUNT: items}, MOST_INSTRUCTIONS)
+        pieces = self.pieces(address, {ITEM_COUNT: items}, MAX_INSTRUCTIONS)
         return None if pieces is None else [line for piece in pieces for line in piece]
 
     def pieces(self, address: int, known: dict[str, int], most: int) -> list[list[str]] | None:

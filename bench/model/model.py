@@ -4,8 +4,8 @@ A kernel is its body with every call and loop flattened, repeated back to back. 
 every load for a cache hit that depends on no store, and has no front end.  The floor is the time
 that the busiest execution ports need, in any order of the instructions.
 
-Beside avx2 stands the floor of the same eight items on adx.  Its cycles would be unfair to adx,
-since llvm-mca takes adcx and adox for one chain of carries.
+avx2 is compared with the floor of the same eight items on adx.  Modelled cycles would be too high
+there, since llvm-mca takes adcx and adox for one chain of carries.
 """
 
 import argparse
@@ -53,7 +53,7 @@ class Estimate:
 
 
 def find_mca() -> str:
-    """The oldest llvm-mca that will do, since the models change from release to release."""
+    """The oldest usable llvm-mca, since the models change from release to release."""
     for name in [*(f"llvm-mca-{n}" for n in range(OLDEST_LLVM, OLDEST_LLVM + 30)), "llvm-mca"]:
         path = shutil.which(name)
         version = re.search(r"version (\d+)", run([path, "--version"])) if path else None
@@ -68,8 +68,8 @@ def analyse(mca: str, cpu: str, lines: list[str], *options: str) -> Any:  # noqa
 
 
 def vector_port_floor(mca: str, cpu: str, lines: list[str]) -> float:
-    """A few ports share all vector arithmetic.  llvm-mca's own bound misses that, as it counts work
-    for one of them and work for any of them apart."""
+    """The lower bound from the few ports that share all vector arithmetic.  llvm-mca's own bound
+    is weaker: it does not add the work for one given port to the work for any of them."""
     counts = Counter(lines)
     shared = {0, 1, 2, 3} if cpu.startswith("zn") else {0, 1, 5}
     if any("%zmm" in line for line in counts):
@@ -137,7 +137,7 @@ def select(options: argparse.Namespace) -> Iterator[tuple[Kernel, list[str] | No
 
 
 def scalar_floor(mca: str, kernel: Kernel, objects: list[Path]) -> float | None:
-    """Of an avx2 kernel's items on adx, if that has the kernel."""
+    """The floor for an avx2 kernel's eight items on adx, or None if adx lacks the kernel."""
     for path in objects:
         if kernel.backend == "avx2" and path.stem == f"{kernel.prime}_adx":
             code = disassemble(path)

@@ -1,7 +1,7 @@
 """Predict whole operations: each kernel's calls, times its cycles by llvm-mca.
 
 The C glue, SHAKE256, caches and the front end are left out.  For adx and avx2 the same method can
-be held against `make bench`.
+be compared with `make bench`.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from bench.model.model import CPUS, ITEMS, choose, command_line, estimate, find_
 
 ROWS = Path(__file__).resolve().parents[2] / "asm" / "kernels.def"
 SAMPLE = 6000  # instructions; a longer routine is a loop, and goes on at the same rate
-GLUE = 12  # instructions
+GLUE = 12  # instructions; a piece this short only sets up a call
 MODELS = CPUS | {"avx2": "znver3", "adx": "znver3"}
 OPERATIONS = [
     *((f"SIKE{prime}", prime, (8, 1)) for prime in ("p434", "p503", "p610", "p751")),
@@ -46,8 +46,8 @@ class Predictor:
         return self.cycles_of_lines(cpu, lines[middle : middle + SAMPLE]) * len(lines) / SAMPLE
 
     def model_kernel(self, cpu: str, table: str, kernel: str, size: int) -> float:
-        """Routines are modelled apart, since formulas share a few of them.  The moves of pointers
-        between them take ports that the routines leave idle."""
+        """Each routine is modelled on its own and cached, since formulas share a few routines.
+        The pointer moves between calls are left out: they use ports that the routines do not."""
         name = table.rpartition("_")[0]
         code = disassemble(self.build / "kernels" / f"{name}.o")
         body = table.removesuffix("x4") if name.endswith("_avx2") else table

@@ -68,7 +68,7 @@ def make_plan(dumper: str, model: str, steps: int, points: int, workers: int, me
 
 
 class Replay:
-    """Fills in each op's times and edges.  `barriers` holds when each barrier opens."""
+    """Fills in each op's times and edges.  `barriers` lists the time at which a barrier opens."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan

@@ -11,7 +11,7 @@ from pathlib import Path
 FORMAT = "velu8-csidh-vectors"
 VERSION = 1
 
-# The note of actions with a few small degrees, which an emulator can afford in variable time.
+# Marks actions with a few small degrees, whose variable-time form is fast enough in an emulator.
 SHORT = "short"
 
 
@@ -38,7 +38,7 @@ def _odd_primes(last: int, *absent: int) -> list[int]:
     return [n for n in odd if all(n % d for d in range(3, math.isqrt(n) + 1, 2))]
 
 
-# By the name of the field.  Each is also that of a set, and of a file of vectors.
+# Each key names a prime, a parameter set over it, and a vector file.
 PRIMES = {
     "csidh512": Prime([*_odd_primes(373), 587]),
     "ctidh1024": Prime([*_odd_primes(733), 983]),
@@ -54,32 +54,35 @@ def prime_of(set_name: str) -> str:
 
 @dataclass(frozen=True)
 class KeySpace:
-    """In each run of primes, the sum of |e| is at most its bound, and may need its parity."""
+    """In each CTIDH batch of primes, the sum of |e| is at most the batch's bound.  With `parity`,
+    it also has the bound's parity."""
 
     sizes: list[int]
     bounds: list[int]
     parity: bool = False
 
     @cached_property
-    def runs(self) -> list[tuple[range, int]]:
+    def batches(self) -> list[tuple[range, int]]:
         starts = [0, *accumulate(self.sizes)]
         return list(zip(map(range, starts, starts[1:]), self.bounds, strict=True))
 
     def holds(self, key: list[int]) -> bool:
-        slack = [bound - sum(map(abs, key[run.start : run.stop])) for run, bound in self.runs]
+        slack = [
+            bound - sum(map(abs, key[batch.start : batch.stop])) for batch, bound in self.batches
+        ]
         return all(left >= 0 and not (self.parity and left % 2) for left in slack)
 
     def draw(self, source: random.Random) -> list[int]:
         """A key, though not a uniform one."""
         key = [0] * sum(self.sizes)
-        for run, bound in self.runs:
+        for batch, bound in self.batches:
             for _ in range(bound):
-                key[source.choice(run)] += source.choice((1, -1) if self.parity else (1, 1, 0))
+                key[source.choice(batch)] += source.choice((1, -1) if self.parity else (1, 1, 0))
         return [e * source.choice((1, -1)) for e in key]
 
-    def corner(self, sign: int, place: int) -> list[int]:
-        """The key that spends each run's whole bound on its prime at that place."""
-        spent = {run[place]: sign * bound for run, bound in self.runs}
+    def corner(self, sign: int, index: int) -> list[int]:
+        """The key that puts each batch's whole bound on the prime at that index in the batch."""
+        spent = {batch[index]: sign * bound for batch, bound in self.batches}
         return [spent.get(k, 0) for k in range(sum(self.sizes))]
 
 

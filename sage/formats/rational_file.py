@@ -1,7 +1,7 @@
 """Cases over Q and Q(i), and their reduction modulo any prime.  Needs no Sage.
 
 The library's formulas are rational, so a case that Sage computed in characteristic 0 holds in every
-Fp and Fp2.  That serves primes which are too large for Sage, and those which it has never seen."""
+Fp and Fp2.  This covers primes that are too large for Sage, and the user's own."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -103,7 +103,7 @@ def decodings(p: int, degree: int) -> Iterator[Case]:
 
 
 def reduced(vectors: Vectors, p: int, degree: int) -> list[Case]:
-    """Of the field cases, one call's worth of those whose root is known modulo p, or absent."""
+    """The cases modulo p.  Of the field cases it keeps LANES, each with a known root or none."""
 
     def residue(element: tuple[Fraction, ...]) -> Element:
         return tuple(c.numerator * pow(c.denominator, -1, p) % p for c in element)

@@ -53,7 +53,7 @@ def _add(records: list[Record], number: int, line: str) -> None:
 
 
 def _set_of(titles: list[str], first: Record) -> str:
-    """The one that a comment names, else the one whose keys have that size."""
+    """The parameter set that a comment names, or else the one with this record's key sizes."""
     for title in titles:
         for name in SETS:
             if title.lower() == name.lower():

@@ -143,7 +143,7 @@ def _unique(pairs: list[tuple[str, object]]) -> Case:
 
 
 def text_of(data: bytes) -> str:
-    """UTF-8, or the UTF-16 that a byte-order mark announces.  It is never blank."""
+    """Decodes UTF-8, or UTF-16 after a byte-order mark.  Refuses a blank file."""
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if wide else "utf-8-sig")
@@ -207,7 +207,7 @@ def write(folder: Path, file: VectorFile) -> None:
 
 
 def encoded(file: VectorFile) -> bytes:
-    """One case to a line, and nothing that the reader would refuse."""
+    """The file's bytes, with one case on each line.  Raises unless they read back the same."""
     header = {"format": FORMAT, "version": VERSION, "seed": file.seed, "prime": file.prime}
     header |= {"p": f"{file.p:x}", "degree": file.degree}
     records = (

@@ -56,8 +56,8 @@ def _valid(
 
 def _lengths(s: Sampler, ell: int) -> Iterator[Recipe]:
     full = s.full(ell)
-    middling = s.random.randrange(8, 40)
-    for e in sorted({0, 1, 2, 3, 4, 5, middling, middling + 1, full}):
+    medium = s.random.randrange(8, 40)
+    for e in sorted({0, 1, 2, 3, 4, 5, medium, medium + 1, full}):
         if e <= _longest(s, ell):
             make = partial(_valid, s, ell, e, partial(s.torsion, ell, e))
             yield Recipe("full length" if e == full else "random", make, core=e in (1, 2, 3, full))
@@ -98,7 +98,7 @@ def _above_origin(s: Sampler) -> Iterator[Recipe]:
 
 
 def _failures(s: Sampler, ell: int) -> Iterator[Recipe]:
-    """Most have the e of a core case, so that they share batches with valid items."""
+    """Invalid items.  Most have the e of a core case, so they share batches with valid ones."""
     two, five, origin = s.field(2), s.field(5), s.field(0)
     too_big = (s.p,) if s.degree == 1 else (0, s.p)
 

@@ -47,7 +47,7 @@ def _act(prime: Prime, note: str, a: int, exponents: list[int]) -> Action:
 
 
 def _actions_512(source: random.Random, corners: bool) -> Iterator[Action]:
-    """Alice's key lies in every key space, and so ties all sets together."""
+    """Alice's key lies in every key space, so all sets must agree on its action."""
     act, sparse = partial(_act, PRIMES["csidh512"]), PRIMES["csidh512"].sparse
     parities = [bound % 2 for bound in KEY_SPACES["csidh512-dummyfree"].bounds]
     alice = act("Alice", 0, [parity * source.choice((1, -1)) for parity in parities])
@@ -68,7 +68,7 @@ def _actions_512(source: random.Random, corners: bool) -> Iterator[Action]:
 
 
 def _large_actions(name: str, source: random.Random, whole: bool) -> Iterator[Action]:
-    """Short ones, one with the greatest degree and a middling one, and a whole key of the set."""
+    """Short actions, one with the largest degree and a medium one, and one with a full key."""
     prime = PRIMES[name]
     ells, curve = prime.ells, 0
     for _ in range(2 if whole else 0):

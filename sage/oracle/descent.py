@@ -1,20 +1,20 @@
-"""The bulk of a long chain, by Vélu's formulas in PARI, which Sage holds.
+"""All but the last steps of a long chain, by Vélu's formulas in PARI, which comes with Sage.
 
-Sage's own class for an isogeny spends a hundred times as long on a step."""
+Sage's own isogeny class takes a hundred times as long for each step."""
 
 from collections.abc import Callable
 
 from formats.vector_file import INFINITY
 from oracle.sagemath import EllipticCurve, Sage, pari
 
-# PARI wants the coordinates to rank above the generator of a number field, which is its y.
+# The coordinates need a higher priority in PARI than y, the generator of a number field.
 Y, X = pari('varhigher("Y")'), pari('varhigher("X")')
 
 
 def descend(point: Sage, ell: int, e: int, steps: int) -> tuple[Sage, Callable[[Sage], Sage]]:
     """The first steps of the chain whose kernel is a point of order ell^e, for steps < e.
 
-    Returns that point's image, which knows the new curve, and the map of X."""
+    Returns that point's image, on the new curve, and the map of X."""
     if steps <= 0:
         return point, lambda x: x
     field = point.curve().base_ring()

@@ -1,4 +1,4 @@
-"""The part that runs inside Sage.  make_vectors.py starts it, with its jobs in JSON on stdin."""
+"""The entry point inside Sage: reads jobs as JSON on stdin, and writes their vector files."""
 
 import json
 import math
@@ -29,23 +29,23 @@ from oracle.kernel_cases import Recipe
 from oracle.sagemath import Sage
 from oracle.samples import Sampler, TooCostly
 
-# Past this size, the roots that most recipes look for take Sage seconds each.
-MOST_BITS = 1024
+# Above this size, Sage takes seconds for each polynomial root, which most recipes need.
+MAX_BITS = 1024
 CHOSEN_CHAINS = 4
 
 
 def _needs_torsion(recipe: Recipe) -> bool:
-    """The core cases that no rational case stands in for."""
+    """Whether it is a core case that cannot be reduced from a case over Q or Q(i)."""
     return recipe.core and recipe.note in ("full length", "supersingular")
 
 
 @dataclass(frozen=True)
 class Scope:
-    """Which cases a file gets: those that it keeps, and a share of the others by lot."""
+    """Which cases a file gets: all that `keeps` accepts, and a random `share` of the others."""
 
     keeps: Callable[[Recipe], bool]
     share: float
-    most_divided: float = math.inf
+    max_searched_order: float = math.inf
     large: Literal["none", "moderate", "all"] = "none"  # of the degrees of large_cases.py
 
 
@@ -75,14 +75,14 @@ def _made(recipes: Iterable[Recipe]) -> list[Case]:
 
 def field_cases(seed: str, prime: str, p: int, degree: int, scope: str) -> list[Case]:
     wanted, name, cases = SCOPES[scope], f"{seed} {prime} {degree}", []
-    if p.bit_length() <= MOST_BITS:
-        sampler, lottery = (
-            Sampler(p, degree, name, wanted.most_divided),
+    if p.bit_length() <= MAX_BITS:
+        sampler, chance = (
+            Sampler(p, degree, name, wanted.max_searched_order),
             random.Random(f"{name} share"),
         )
         recipes = (*kernel_cases.recipes(sampler), *chain_cases.recipes(sampler))
-        cases = _made(r for r in recipes if wanted.keeps(r) or lottery.random() < wanted.share)
-    elif p.bit_length() * degree <= large_cases.MOST_BITS:
+        cases = _made(r for r in recipes if wanted.keeps(r) or chance.random() < wanted.share)
+    elif p.bit_length() * degree <= large_cases.MAX_BITS:
         sampler = Sampler(p, degree, name)
     else:
         return []
@@ -122,7 +122,7 @@ def run(job: dict[str, Any]) -> None:
 
 
 def _failure(job: dict[str, Any]) -> str | None:
-    """As text, since PARI's exceptions cannot pass between processes."""
+    """Runs the job, and returns any error as text: PARI's exceptions cannot be pickled."""
     try:
         run(dict(job))
     except Exception:
@@ -131,7 +131,7 @@ def _failure(job: dict[str, Any]) -> str | None:
 
 
 def main() -> None:
-    """Forked workers share the seconds that Sage takes to start."""
+    """Workers are forked, so that Sage, which takes seconds to load, is loaded once."""
     jobs = json.load(sys.stdin)
     workers = min(len(jobs), len(os.sched_getaffinity(0)))
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:

@@ -13,7 +13,7 @@ from oracle.samples import Sampler
 
 @dataclass
 class Recipe:
-    """A case that is not computed yet.  The committed files share out those that are not `core`."""
+    """A case that is computed on demand.  Most files take only a sample of the non-core ones."""
 
     note: str
     make: Callable[[], Case]
@@ -21,7 +21,7 @@ class Recipe:
 
 
 def field_results(a: Sage, b: Sage) -> Case:
-    """All of a field case but its root."""
+    """A field case without its square root."""
     return {
         "kind": "field",
         "a": a,

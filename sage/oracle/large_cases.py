@@ -18,10 +18,10 @@ ALGORITHMS = {
 
 # The degrees at which Chávez-Saab, Ortega and Pizarro-Madariaga's prime is timed.
 PAPER_DEGREES = (3119, 12203, 100057, 321193)
-# Where a plan takes square-root Vélu, and Sage's plain Vélu still takes about a second.
+# Degrees at which the library uses square-root Vélu, and Sage's plain Vélu takes about a second.
 MODERATE = range(500, 3200)
-# The most bits of a field where that holds.
-MOST_BITS = 2048
+# The largest field, in bits, in which Sage is that fast.
+MAX_BITS = 2048
 
 
 def isogeny(a: Sage, kernel: Sage, ell: int, xs: list[Sage], algorithm: str) -> list[Sage]:
@@ -62,9 +62,9 @@ def case(s: Sampler, ell: int, algorithms: Sequence[str], special: bool = False)
 
 
 def recipes(s: Sampler, fresh: bool) -> Iterator[Recipe]:
-    """One moderate degree that divides p + 1, if there is one.  Vectors that are kept take the
-    paper's degrees too, from velusqrt alone: `make test-long` has the plain Vélu of those."""
-    if s.p % 4 != 3 or s.p.bit_length() * s.degree > MOST_BITS:
+    """One moderate degree that divides p + 1, if there is one.  Committed vectors also get
+    PAPER_DEGREES, from velusqrt only: `make test-long` checks those against plain Vélu."""
+    if s.p % 4 != 3 or s.p.bit_length() * s.degree > MAX_BITS:
         return
     if ells := [ell for ell in MODERATE if (s.p + 1) % ell == 0 and ZZ(ell).is_prime()]:
         make = partial(case, s, s.random.choice(ells), list(ALGORITHMS), special=True)

@@ -12,7 +12,7 @@ from oracle.chain_cases import chain_case
 from oracle.kernel_cases import combination_case, field_results, multiple_case, step_results
 from oracle.sagemath import QQ, QuadraticField, Sage
 
-# Modulo a prime, each is a square or not by chance.
+# Candidates for non-squares: modulo a given prime, about half of them are.
 NON_SQUARES = 16
 
 
@@ -30,7 +30,7 @@ class Maker:
     def __init__(self, degree: int, seed: str) -> None:
         self.degree, self.random = degree, random.Random(f"{seed} rational {degree}")
         self.field = QQ if degree == 1 else QuadraticField(-1, "i")
-        # Neighbours differ, so that no two elements of a case are equal or opposite.
+        # Consecutive denominators differ, so that no two elements of a case are equal or opposite.
         self._denominators = itertools.cycle((101, 103, 107, 109, 113, 127, 131))
 
     def element(self) -> Sage:

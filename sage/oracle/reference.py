@@ -17,7 +17,7 @@ from formats.vector_file import INFINITY
 from oracle.descent import descend
 from oracle.sagemath import ZZ, EllipticCurve, Sage, WeierstrassIsomorphism
 
-# The last steps of a chain, which Sage takes itself.  A shorter chain is all its own.
+# How many final steps of a chain use Sage's isogeny class.  PARI computes the earlier ones.
 SAGE_STEPS = 2
 
 
@@ -37,7 +37,7 @@ def cubic(a: Sage, x: Sage) -> Sage:
 
 
 def lift(a: Sage, x: Sage) -> tuple[Twist, Sage]:
-    """A twist that has a point with this x, and that point.  Choosing B spares a square root."""
+    """A twist that has a point with this x, and that point.  Choosing B avoids a square root."""
     b = 0 if x is INFINITY else cubic(a, x)
     twist = Twist(a, b or a.parent().one())
     return twist, twist.curve(0) if x is INFINITY else twist.curve(twist.b * x, b * b)
@@ -106,8 +106,9 @@ def _dual_kernel(before_last: Sage, last: Sage) -> tuple[Sage, Sage]:
 
 
 def _above_origin(a: Sage, step: Sage) -> tuple[Sage, Sage]:
-    """The origin is the first that admits a Montgomery model, of the images of x = 1, of x = -1 and
-    of the points of order 2.  The scale, from Vélu's model, is the even square root."""
+    """The X that become x = 0 and x = 1 in the quotient by (0, 0).  The candidates for x = 0 are
+    the images of x = 1, of x = -1 and of the points of order 2: the first that gives a Montgomery
+    model is taken.  The scale from Vélu's model is the even square root."""
     field = a.parent()
     x_map = step.x_rational_map()
     slope = step.codomain().two_division_polynomial().monic().derivative()

@@ -27,17 +27,19 @@ def bottom(a: Sage, x: Sage, e: int, level: int) -> Sage:
 
 
 class TooCostly(Exception):
-    """A sampler declines to search for that point."""
+    """The search for a point of that order would exceed the sampler's limit."""
 
 
 class Sampler:
     """Draws from Fp or Fp2.  All randomness is Python's, so Sage's version does not change it."""
 
-    def __init__(self, p: int, degree: int, seed: str, most_divided: float = math.inf) -> None:
-        """`most_divided` bounds the ell^e that `divided` searches for."""
-        self.p, self.degree, self._most_divided = p, degree, most_divided
+    def __init__(
+        self, p: int, degree: int, seed: str, max_searched_order: float = math.inf
+    ) -> None:
+        """`max_searched_order` bounds the ell^e that `divided` searches for."""
+        self.p, self.degree, self._max_searched_order = p, degree, max_searched_order
         self.field = GF(p) if degree == 1 else GF(p**2, "i", modulus=[1, 0, 1])
-        # Else Sage's first isogeny over Fp proves p prime, whatever it was told about proofs.
+        # Otherwise Sage's first isogeny over Fp proves p prime, even with proofs turned off.
         self.field.prime_subfield().is_field = lambda *_, **__: True
         self.random = random.Random(seed)
         self._curve = self.field(0)  # supersingular if p = 3 mod 4, and else never used
@@ -50,7 +52,7 @@ class Sampler:
 
     def full(self, ell: int) -> int:
         """The greatest e for which a supersingular curve has points of order ell^e.  For
-        p = 1 mod 4 no such curve is at hand, so it is 0."""
+        p = 1 mod 4 no such curve is known here, so it is 0."""
         return int(ZZ(self.p + 1).valuation(ell)) if self.p % 4 == 3 else 0
 
     def element(self) -> Sage:
@@ -68,7 +70,7 @@ class Sampler:
         (p - 1)^2 points and so no such point."""
         if e > self.full(ell) or (twist and self.degree == 2):
             raise ValueError(f"no supersingular curve has a point of order {ell}^{e} there")
-        if e and self._curve:  # a step onwards, so that neighbouring lanes get different curves
+        if e and self._curve:  # one more isogeny, so that adjacent lanes get different curves
             a, x = self._torsion(self._curve, ell, 1, twist)
             self._curve = reference.isogeny(a, x, ell, 1, [])[0]
         return self._torsion(self._curve, ell, e, twist)
@@ -81,8 +83,8 @@ class Sampler:
         return a, INFINITY
 
     def ordinary(self, ell: int, e: int, twist: bool = False) -> tuple[Sage, Sage]:
-        """The same for a small ell^e, by solving for A at a random x.  The curve is then as good as
-        random, and so all but surely ordinary."""
+        """The same for a small ell^e, by solving for A at a random x.  The curve is then close to
+        uniformly random, and so almost surely ordinary."""
         conditions = _torsion_conditions(ell, e)
         a_ring = PolynomialRing(self.field, "A")
         while True:
@@ -94,9 +96,9 @@ class Sampler:
                     return a, x
 
     def divided(self, ell: int, e: int, twist: bool = False) -> tuple[Sage, Sage]:
-        """The same for a larger ell^e, by dividing such a point of order ell again and again.
+        """The same for a larger ell^e, by dividing such a point of order ell repeatedly.
         About one point in ell can be divided."""
-        if ell**e > self._most_divided:
+        if ell**e > self._max_searched_order:
             raise TooCostly
         while True:
             a, x = self.ordinary(ell, 1, twist)
@@ -117,7 +119,7 @@ class Sampler:
         return self.ordinary(ell, e)
 
     def of_order(self, ell: int, e: int) -> tuple[Sage, Sage]:
-        """By whichever way serves: see `reachable` in make_kat.py."""
+        """A curve and a point of order ell^e, for any degree that tools/make_kat.py accepts."""
         if e == 0 or (e <= self.full(ell) and (ell, self.degree) != (2, 1)):
             return self.supersingular(ell, e)
         if self.degree == 2 and (self.p - 1) % ell**e == 0 and ell > 2:

@@ -18,10 +18,10 @@ from tools import drbg, kem, replay
 from tools.project import BUILT, BUILT_IN, degrees
 from tools.runners import NATIVE, Runner
 
-MOST_SCALAR_BITS = 2**16  # a ladder of 2^32 steps would look like a hang
-MOST_ITEMS = 100  # in one run of filters/kem_filter.c
+MAX_SCALAR_BITS = 2**16  # a ladder of 2^32 steps would look like a hang
+MAX_ITEMS = 100  # in one run of filters/kem_filter.c
 
-# The member that each word of a reply stands for, where replay.LANEWISE does not say.
+# For each operation, the member of a case that each word of the driver's reply must match.
 MEMBERS = {
     "load": "as_element value",
     "point_load": "as_point value",
@@ -41,7 +41,7 @@ DIVISION_POLYNOMIALS = {
 }
 
 
-def _spelled(file: VectorFile, words: str) -> list[str]:
+def _as_in_file(file: VectorFile, words: str) -> list[str]:
     """The elements of a word of a reply, as a vector file writes them."""
     data, size = bytes.fromhex(words.strip("-")), file.coordinate_bytes
     parts = [data[k : k + size][::-1].hex().lstrip("0") or "0" for k in range(0, len(data), size)]
@@ -50,7 +50,7 @@ def _spelled(file: VectorFile, words: str) -> list[str]:
 
 
 def _difference(file: VectorFile, request: replay.Request, reply: tuple[str, ...]) -> str:
-    """For a request that holds one case."""
+    """Names the member that differs, for a request with a single case."""
     operation = request.operation.partition("@")[0]
     for position, member in enumerate(MEMBERS.get(operation, "").split()):
         if position >= min(len(reply), len(request.reply)):
@@ -63,7 +63,7 @@ def _difference(file: VectorFile, request: replay.Request, reply: tuple[str, ...
         if position == 0:
             status = next((name for name, n in STATUSES.items() if str(n) == got), f"status {got}")
             return f"{member}: the file has {case[member]}, the library {status}"
-        pairs = zip(_spelled(file, request.reply[position]), _spelled(file, got), strict=True)
+        pairs = zip(_as_in_file(file, request.reply[position]), _as_in_file(file, got), strict=True)
         for k, (wanted, found) in enumerate(pairs if member != "status" else ()):
             if wanted != found:
                 place = f"images[{k % len(case['xs'])}]" if member == "images" else member
@@ -72,7 +72,7 @@ def _difference(file: VectorFile, request: replay.Request, reply: tuple[str, ...
 
 
 def _step_fault(file: VectorFile, case: Case) -> str | None:
-    """The library's steps take no curve, since the kernel's x and its order determine it."""
+    """Checks a step's curve here: the library takes none, as the kernel's x determines it."""
     if case["kind"] != "step":
         return None
     p = file.p
@@ -92,7 +92,7 @@ def _step_fault(file: VectorFile, case: Case) -> str | None:
     return f"curve: the kernel does not have order {case['degree']} on it" if any(value) else None
 
 
-def _alone(runner: Runner, file: VectorFile, case: Case) -> str | None:
+def _case_mismatch(runner: Runner, file: VectorFile, case: Case) -> str | None:
     file = replace(file, cases=[case])
     try:
         wrong = replay.wrong_replies(runner, replay.requests_for([file], quick=False))
@@ -103,7 +103,7 @@ def _alone(runner: Runner, file: VectorFile, case: Case) -> str | None:
 
 
 def vector_mismatch(file: VectorFile, runner: Runner) -> str | None:
-    """Cases run together, and then the suspects alone, in the order of the file."""
+    """The first mismatch.  All cases run in batches, then those of failed batches one by one."""
     numbered = [case | {"note": f"case {k}"} for k, case in enumerate(file.cases, 1)]
     try:
         wrong = replay.check(runner, replay.requests_for([replace(file, cases=numbered)], False))
@@ -112,7 +112,7 @@ def vector_mismatch(file: VectorFile, runner: Runner) -> str | None:
     except RuntimeError as error:
         suspects, in_batch = {case["note"] for case in numbered}, str(error)
     for case, given in zip(numbered, file.cases, strict=True):
-        difference = _alone(runner, file, case) if case["note"] in suspects else None
+        difference = _case_mismatch(runner, file, case) if case["note"] in suspects else None
         if difference := difference or _step_fault(file, case):
             return f"{case['note']} ({case['kind']}, {json.dumps(given['note'])}): {difference}"
     return in_batch
@@ -120,8 +120,8 @@ def vector_mismatch(file: VectorFile, runner: Runner) -> str | None:
 
 def response_mismatch(file: rsp_file.ResponseFile, runner: Runner) -> str | None:
     s = SETS[file.name]
-    for start in range(0, len(file.records), MOST_ITEMS):
-        records = file.records[start : start + MOST_ITEMS]
+    for start in range(0, len(file.records), MAX_ITEMS):
+        records = file.records[start : start + MAX_ITEMS]
         sources = [drbg.Drbg(record["seed"].data) for record in records]
         pk, sk = kem.call(runner, s, "keygen", [g.draw(s.message) + g.draw(s.sk3) for g in sources])
         ct, ss = kem.call(runner, s, "encaps", pk, [g.draw(s.message) for g in sources])
@@ -140,7 +140,7 @@ def response_mismatch(file: rsp_file.ResponseFile, runner: Runner) -> str | None
 
 
 def _built_name(name: str, p: int) -> str:
-    """A prime goes by its value, whatever the file calls it."""
+    """The build's name for p, which may differ from the file's."""
     if names := [built for built in BUILT if BUILT[built] == p]:
         return name if name in names else names[0]
     entry = next((n for n in BUILT_IN if BUILT_IN[n] == p), f"mine={p:#x}")
@@ -159,8 +159,8 @@ def read(data: bytes, records: int) -> tuple[str, Callable[[Runner], str | None]
     file = vector_file.parse(data)
     if file.degree not in degrees(file.p):
         raise VectorError("the degree is 2, but Fp2 needs p = 3 mod 4")
-    if any(case.get("bits", 0) > MOST_SCALAR_BITS for case in file.cases):
-        raise VectorError(f"a scalar has more than {MOST_SCALAR_BITS} bits")
+    if any(case.get("bits", 0) > MAX_SCALAR_BITS for case in file.cases):
+        raise VectorError(f"a scalar has more than {MAX_SCALAR_BITS} bits")
     file = replace(file, prime=_built_name(file.prime, file.p))
     return f"{len(file.cases)} cases over {file.name}", partial(vector_mismatch, file)
 

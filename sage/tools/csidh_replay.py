@@ -41,12 +41,12 @@ def inverse(action: Action) -> Action:
 
 
 def planted(action: Action, prime: str) -> Action:
-    """With the twist for a result, which is what a wrong sign would give."""
+    """A planted fault: the result is replaced by its twist, as a wrong sign would do."""
     return replace(action, note="planted", result=-action.result % PRIMES[prime].p)
 
 
 def wrong_actions(runner: Runner, words: Sequence[str], actions: list[Action]) -> list[str]:
-    """The notes of those that the library gets wrong."""
+    """The notes of the actions that the library gets wrong."""
     keys = [secret_key(a.exponents, "i" if words[1] == "vartime" else "b") for a in actions]
     found = call(runner, words, [public_key(words[0], a.curve) for a in actions], keys)
     pairs = zip(actions, found, strict=True)
@@ -58,7 +58,7 @@ def actions_in(name: str, vectors: Vectors) -> list[Action]:
 
 
 def check(runner: Runner, vectors: Vectors) -> Iterator[str]:
-    """What is wrong, of each action and its inverse in every set that holds its key."""
+    """Yields the failures of each action and its inverse, in every set that has its key."""
     prime = vectors.prime
     calls = {(name, "action"): actions_in(name, vectors) for name in sets_of(prime)}
     for words, actions in (calls | {(prime, "vartime"): vectors.actions}).items():
@@ -76,7 +76,7 @@ def check(runner: Runner, vectors: Vectors) -> Iterator[str]:
 
 
 def wrong_statuses(runner: Runner, prime: str, curves: dict[str, tuple[int, int]]) -> Iterator[str]:
-    """Of validation, for each note's A and expected status."""
+    """Validates each A, and yields a message where the status is not the expected one."""
     found = call(runner, [prime, "validate"], [public_key(prime, a) for a, _ in curves.values()])
     for (note, (_, expected)), (status, _) in zip(curves.items(), found, strict=True):
         if status != expected:

@@ -12,9 +12,9 @@ from formats import vector_file
 from tools import make_vectors
 from tools.project import BUILD, BUILT, BUILT_IN, degrees
 
-# Where p offers no such torsion, Sage searches for an ordinary curve: for these, in seconds.
+# For each ell, the largest e for which Sage finds an ordinary curve with ell^e-torsion in seconds.
 SEARCHED = {2: 3, 3: 2, 5: 2, 7: 1}
-MOST_SEARCHED_BITS = 1024
+MAX_SEARCHED_BITS = 1024
 ELL_LIMIT = 2**24
 
 
@@ -61,11 +61,11 @@ def isogeny_of(text: str) -> tuple[int, int]:
 
 
 def reachable(p: int, degree: int, ell: int, e: int) -> None:
-    """Refuses a degree for which no curve with such a point is at hand."""
+    """Refuses a degree for which the oracle cannot find a curve with a point of that order."""
     if (ell, degree) == (2, 1):
         raise UsageError("ISOGENY: a power of 2 needs Fp2")
     orders = (p + 1, p - 1)[: degree if ell > 2 else 1] if p % 4 == 3 else ()
-    searched = e <= SEARCHED.get(ell, 0) and p.bit_length() <= MOST_SEARCHED_BITS
+    searched = e <= SEARCHED.get(ell, 0) and p.bit_length() <= MAX_SEARCHED_BITS
     if not searched and all(order % ell**e for order in orders):
         raise UsageError(
             f"ISOGENY: no curve with a point of order {ell}^{e} is at hand: p must be 3 mod 4, "

@@ -19,7 +19,7 @@ COMMITTED_SEED = "1"
 # Where `make vectors` puts the files of primes that are not built in.
 OWN = BUILD / "vectors"
 
-# Scopes are those of generate.py.  One small prime holds every case, which keeps the folder small.
+# Scopes are those of oracle/generate.py.  Only p434 gets every case, to keep the folder small.
 COMMITTED_SCOPES = {"p434": "all"} | dict.fromkeys(
     ("p377", "p503", "p546", "p610", "p697", "p751", "csidh512"), "sample"
 )
@@ -56,7 +56,8 @@ def run_in_sage(sage: str, module: str, given: object) -> bool:
 def generate(
     sage: str, seed: str, jobs: list[Job], others: Iterable[Job] = ()
 ) -> tuple[list[VectorFile], rational_file.Vectors]:
-    """The files of the jobs that have any case, and the rational cases.  `others` name no field."""
+    """Runs the jobs in Sage, and returns their non-empty files and the rational cases.  `others`
+    are jobs that make no field's file."""
     with TemporaryDirectory() as temporary:
         folder, rational = Path(temporary), Path(temporary, "rational")
         numbered = [job | {"path": str(folder / f"{k:04}.json")} for k, job in enumerate(jobs)]
@@ -70,7 +71,7 @@ def generate(
 
 
 def field_jobs(scopes: dict[str, str]) -> list[Job]:
-    """For primes of the build, the longest first."""
+    """One job for each field of these primes, the slowest first."""
     return [
         {"task": "field", "prime": name, "p": BUILT[name], "degree": degree, "scope": scopes[name]}
         for name in sorted(scopes, key=BUILT.__getitem__, reverse=True)
@@ -81,7 +82,7 @@ def field_jobs(scopes: dict[str, str]) -> list[Job]:
 def completed(
     prime: str, p: int, degree: int, files: list[VectorFile], rational: rational_file.Vectors
 ) -> VectorFile:
-    """All that the files have for one field, under whatever name, and the rational cases."""
+    """The files' cases for one field, matched by the value of p, and the rational cases."""
     own = [case for file in files if (file.p, file.degree) == (p, degree) for case in file.cases]
     more = [case for case in rational_file.reduced(rational, p, degree) if case not in own]
     return VectorFile(rational.seed, prime, p, degree, [*own, *more])

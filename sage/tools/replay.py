@@ -8,13 +8,13 @@ from typing import Any
 from formats.vector_file import INFINITY, LANES, STATUSES, Case, VectorFile
 from tools.runners import Runner
 
-# Past these sizes a call takes up to seconds, so each case is replayed in as few as will check it.
+# Above these sizes a call can take seconds, so each case is replayed in as few calls as possible.
 LARGE_BITS = 1024
 LARGE_ELL = 500
-# Past this one a square root takes seconds.
+# Above this size a square root takes seconds.
 ROOT_BITS = 4096
 
-# An emulated CPU affords every operation on these fields, and on the others the cheap ones.
+# The quick subset, for Bochs: every operation on these fields, and only cheap ones on the others.
 QUICK_FIELDS = ("p434-fp", "p434-fp2", "csidh512-fp")
 QUICK_EVERYWHERE = ("load", "add", "sub", "neg", "mul", "sqr")
 QUICK_LARGE = ("mul",)
@@ -251,7 +251,7 @@ class Script:
                 yield from self.quick_chains(cases, points)
 
     def is_quick(self, ell: int, e: int) -> bool:
-        """On most fields that is one short chain for each of 2 and 3."""
+        """Whether the quick subset has it: on most fields, one short chain each for 2 and 3."""
         if self.all_quick:
             return e in QUICK_E and ell <= QUICK_ELL
         lengths = (case["e"] for case in self.cases("chain") if case["ell"] == ell)
@@ -279,7 +279,7 @@ class Script:
 
 
 def requests_for(files: Iterable[VectorFile], quick: bool) -> list[Request]:
-    """Without p434, the smallest prime takes its place among QUICK_FIELDS."""
+    """If the files lack p434, the smallest prime replaces it in QUICK_FIELDS."""
     files = list(files)
     favoured = set(QUICK_FIELDS)
     if QUICK_FIELDS[0] not in (file.name for file in files):
@@ -289,15 +289,15 @@ def requests_for(files: Iterable[VectorFile], quick: bool) -> list[Request]:
     return [request for script in scripts for request in script if request.quick or not quick]
 
 
-def without_dear_roots(requests: list[Request], files: Iterable[VectorFile]) -> list[Request]:
-    """A lone 2-isogeny takes one too."""
-    dear = {f"{f.prime} {f.degree}" for f in files if f.p.bit_length() > ROOT_BITS}
+def without_slow_roots(requests: list[Request], files: Iterable[VectorFile]) -> list[Request]:
+    """Drops square roots above ROOT_BITS, and single 2-isogenies, which also take one."""
+    slow = {f"{f.prime} {f.degree}" for f in files if f.p.bit_length() > ROOT_BITS}
 
     def takes_root(request: Request) -> bool:
         two = request.operation == "isogeny" and request.operands[:2] == (number(2), number(1))
         return two or request.operation == "sqrt"
 
-    return [request for request in requests if not (request.field in dear and takes_root(request))]
+    return [request for request in requests if not (request.field in slow and takes_root(request))]
 
 
 def _difference(request: Request, reply: tuple[str, ...]) -> str:
@@ -311,7 +311,7 @@ def _difference(request: Request, reply: tuple[str, ...]) -> str:
 
 
 def wrong_replies(runner: Runner, requests: list[Request]) -> dict[Request, tuple[str, ...]]:
-    """Raises unless the runner's back end answers all."""
+    """Runs the requests.  Raises unless every one is answered, and by the runner's back end."""
     if not requests:
         raise RuntimeError("there is nothing to check")
     lines = [f"backend {requests[0].field}", *(request.line for request in requests)]

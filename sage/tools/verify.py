@@ -15,9 +15,9 @@ from tools import csidh_replay, make_vectors, replay
 from tools.project import BUILD, BUILT, BUILT_IN, build_lacks
 from tools.runners import Runner, every_runner
 
-# Each seed gives the core cases to so many of the built-in primes, among those up to this size.
-FEATURED = 1
-FEATURED_BITS = 512
+# The seed picks this many built-in primes of up to this size, which get the core cases.
+SAMPLED_PRIMES = 1
+SAMPLED_BITS = 512
 
 # The SQALE primes are left to the committed vectors.
 CSIDH_PRIMES = ("csidh512", "ctidh1024", "ctidh2048")
@@ -26,15 +26,15 @@ Verdict = tuple[bool, str]
 
 
 def scopes(seed: str) -> dict[str, str]:
-    """The core cases go to all of the user's own primes, and to all of a build of a few."""
-    small = [name for name in BUILT if name in BUILT_IN and BUILT[name] < 2**FEATURED_BITS]
-    featured = random.Random(f"{seed} featured").sample(small, min(FEATURED, len(small)))
+    """The user's own primes also get the core cases, as does every prime if there are few."""
+    small = [name for name in BUILT if name in BUILT_IN and BUILT[name] < 2**SAMPLED_BITS]
+    featured = random.Random(f"{seed} featured").sample(small, min(SAMPLED_PRIMES, len(small)))
     featured += [name for name in BUILT if name not in BUILT_IN or len(BUILT) <= 3]
     return {name: "fresh core" if name in featured else "fresh torsion" for name in BUILT}
 
 
 def verify(runner: Runner, files: list[vector_file.VectorFile]) -> Verdict:
-    requests = replay.without_dear_roots(replay.requests_for(files, quick=runner.slow), files)
+    requests = replay.without_slow_roots(replay.requests_for(files, quick=runner.slow), files)
     fault = replay.planted(min(files, key=lambda file: file.p))
     try:
         wrong = replay.check(runner, [*requests, fault])
@@ -60,7 +60,7 @@ def verify_csidh(runner: Runner, vectors: csidh_file.Vectors) -> Verdict:
 
 
 def on_each(runners: list[Runner], check: Callable[[Runner], Verdict], in_bochs: bool) -> bool:
-    """Prints a line for each, and says whether some ran and none failed."""
+    """Prints each runner's verdict.  Returns whether some ran and none failed."""
     able = [r for r in runners if not r.skip_reason and (in_bochs or not r.slow)]
     with ThreadPoolExecutor(2) as pool:
         runs = {runner: pool.submit(check, runner) for runner in able}

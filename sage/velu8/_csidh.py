@@ -39,7 +39,7 @@ class CSIDH:
         if not isinstance(name, str):
             raise TypeError(f'expected a name such as "csidh512", not {kind_of(name)}')
         self._set = ctypes.c_void_p()
-        spelled = name.encode("unicode_escape")  # so that a null character ends nothing
+        spelled = name.encode("unicode_escape")  # so that a null character cannot truncate it
         named(repr(name), check, lib.velu8_csidh_find(ctypes.byref(self._set), spelled))
         ells = list(takewhile(bool, (lib.velu8_csidh_ell(self._set, k) for k in count())))
         self.name, self.p = name, 4 * math.prod(ells) - 1

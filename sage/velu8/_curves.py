@@ -65,7 +65,7 @@ class Model:
         return None if point.is_zero() else self.x(point[0])
 
     def anchor(self, number: int) -> Sage:
-        """The point of that number in a sequence which depends on the curve alone."""
+        """A reference point for Codomain, by its index in a sequence that the curve fixes."""
         a1, _, a3, _, _ = self.curve.a_invariants()
         for x in _trial_elements(self.field):
             square = self.scale**3 * _cubic(self.a, x)
@@ -83,7 +83,7 @@ class Codomain:
     """The curve and the points that lie over the x-line which the library returns.
 
     The isogeny is fixed only up to sign, and the curve up to twist.  The x of one point's image,
-    the anchor's, settles the twist, and its y, chosen once, the sign.  The y of any other image
+    the anchor's, fixes the twist, and its y, chosen once, fixes the sign.  The y of any other image
     then follows from the x of its sum with the anchor (Okeya and Sakurai, CHES 2001)."""
 
     def __init__(self, field: SageField, a: Sage, anchor_x: Sage) -> None:

@@ -13,8 +13,8 @@ from ._library import Field, buffer, check, error_of, lib, pieces
 from ._values import PlainField, Sage, SageField, field_for, is_curve, is_integer, is_point, kind_of
 
 ELL_BITS = 24
-# A point can anchor unless its image has order 1 or 2.  Unless all do, half at most do.
-MOST_ANCHORS = 64
+# An anchor's image must not have order 1 or 2.  If any point qualifies, at least half do.
+MAX_ANCHORS = 64
 
 Result = tuple[Any, list[Any]]
 
@@ -37,7 +37,7 @@ def prime_power(degree: SupportsIndex) -> tuple[int, int]:
     )
 
 
-class OnLine:
+class XOnlyItem:
     """An item whose curve is its A, and whose points are their x."""
 
     def __init__(
@@ -55,7 +55,7 @@ class OnLine:
         return codomain, images
 
 
-class OnCurve:
+class SageCurveItem:
     """An item on a curve of Sage's.  It pushes its points, then the anchor of Codomain, then the
     sum of the anchor with each point that has a y."""
 
@@ -72,7 +72,7 @@ class OnCurve:
         return self.kind.encode((self.model.x_of_point if is_point(point) else self.model.x)(point))
 
     def _next_anchor(self) -> None:
-        if self._anchors == MOST_ANCHORS:
+        if self._anchors == MAX_ANCHORS:
             raise Error("sign", "every image has order 1 or 2: give A and each x instead")
         anchor = self.model.anchor(self._anchors)
         sums = (anchor + point for point in self.points if is_point(point))
@@ -80,7 +80,7 @@ class OnCurve:
         self._anchors += 1
 
     def finish(self, *outputs: bytes) -> Result | None:
-        """None asks for another run."""
+        """The result, or None if the item must run again with the next anchor."""
         a, *xs = map(self.kind.decode, outputs)
         anchor, *sums = xs[len(self.points) :]
         if not Codomain.can_anchor(a, anchor):
@@ -93,7 +93,7 @@ class OnCurve:
         ]
 
 
-Item = OnLine | OnCurve
+Item = XOnlyItem | SageCurveItem
 
 
 def _run(field: Field, ell: int, e: int, items: list[Item], threads: int) -> list[Any]:
@@ -200,8 +200,8 @@ def isogeny(
     def prepare(curve: Sage, kernel: object, points: object) -> Item:
         kind = named("curve", field_for, curve, name)
         if is_curve(curve) and isinstance(kind, SageField):
-            return OnCurve(kind, curve, kernel, _as_list(points))
-        return OnLine(kind, curve, kernel, _as_list(points))
+            return SageCurveItem(kind, curve, kernel, _as_list(points))
+        return XOnlyItem(kind, curve, kernel, _as_list(points))
 
     batch = Batch(
         curve=(curve, isinstance(curve, list)),

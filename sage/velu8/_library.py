@@ -14,7 +14,7 @@ from typing import Any, SupportsIndex
 
 from ._errors import Error
 
-MOST_THREADS = 1024
+MAX_THREADS = 1024
 
 # The statuses of <velu8/core.h>, from 0.
 CAUSES = (
@@ -98,8 +98,8 @@ def pieces(data: bytes, size: int) -> list[bytes]:
 
 
 def thread_count(threads: SupportsIndex) -> int:
-    if not 1 <= (number := operator.index(threads)) <= MOST_THREADS:
-        raise Error("argument", f"threads is {number}, and must be 1 to {MOST_THREADS}")
+    if not 1 <= (number := operator.index(threads)) <= MAX_THREADS:
+        raise Error("argument", f"threads is {number}, and must be 1 to {MAX_THREADS}")
     return number
 
 

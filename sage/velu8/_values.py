@@ -1,6 +1,6 @@
 """Field elements of each kind, to and from the library's bytes.
 
-Sage's objects are told by their methods, so that the package works without Sage."""
+Sage's objects are recognised by their methods, so that the package works without Sage."""
 
 import functools
 import operator
@@ -23,7 +23,7 @@ def is_point(value: object) -> bool:
 
 
 def is_element(value: Sage) -> bool:
-    """Of a finite field of Sage's.  Sage's integers count as plain ones."""
+    """Whether it lies in a finite field of Sage's.  Sage's integers count as plain ones."""
     characteristic = hasattr(value, "parent") and getattr(value.parent(), "characteristic", None)
     return bool(characteristic and characteristic() and hasattr(value, "is_square"))
 
@@ -139,7 +139,7 @@ class PlainField:
 
 
 def field_for(curve: Any, prime: str | None) -> SageField | PlainField:  # noqa: ANN401
-    """The curve's kind tells the field's degree, and Sage's objects tell the prime too."""
+    """The curve's type gives the field's degree.  Sage's objects also give the prime."""
     if is_curve(curve) or is_element(curve):
         found = sage_field(curve.base_ring() if is_curve(curve) else curve.parent())
         if prime and field_of(prime, 1).p != found.field.p:

@@ -9,4 +9,4 @@ from tests.support.runners import FAST
 @pytest.mark.parametrize("name", [n for n in FILES if FILES[n].p.bit_length() > replay.ROOT_BITS])
 @pytest.mark.parametrize("runner", FAST)
 def test_the_largest_fields_agree_with_sage_in_full(runner, name):
-    assert_agrees(runner, [FILES[name]], dear_roots=True)
+    assert_agrees(runner, [FILES[name]], slow_roots=True)

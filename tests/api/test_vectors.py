@@ -37,12 +37,12 @@ VERSION_1 = """{"format": "velu8-vectors", "version": 1, "seed": "", "prime": "p
 """
 
 
-def assert_agrees(runner, files, dear_roots=False):
+def assert_agrees(runner, files, slow_roots=False):
     """The planted fault rides in the same run, so the run that passes is one that can fail."""
     fault = replay.planted(min(files, key=lambda file: file.p))
     requests = replay.requests_for(files, quick=runner.slow)
-    if not dear_roots:
-        requests = replay.without_dear_roots(requests, files)
+    if not slow_roots:
+        requests = replay.without_slow_roots(requests, files)
     wrong = replay.check(runner, [*requests, fault])
     assert wrong.pop(fault, None), "the planted fault was not caught"
     assert not wrong, "\n".join([f"{len(wrong)} wrong replies", *list(wrong.values())[:20]])
@@ -51,7 +51,7 @@ def assert_agrees(runner, files, dear_roots=False):
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("runner", FAST)
 def test_back_end_agrees_with_sage(runner, name):
-    assert_agrees(runner, [FILES[name]], dear_roots=runner == BEST)
+    assert_agrees(runner, [FILES[name]], slow_roots=runner == BEST)
 
 
 @pytest.mark.parametrize("runner", SLOW)
