@@ -1,5 +1,6 @@
 """The charts, as SVG.  Only this module needs matplotlib."""
 
+import colorsys
 import io
 import re
 from collections.abc import Iterable, Sequence
@@ -7,7 +8,7 @@ from math import nan
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.colors import hsv_to_rgb, to_hex
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from bench.report.timeline import Kind, Plan
@@ -109,7 +110,7 @@ def schedule(plan: Plan, barriers: list[int]) -> Figure:
     cores = [f"core {core}" for core in range(plan.workers)]
     for core, name in enumerate(cores):
         edges = (edge for op in plan.ops if op.worker == core for edge in op.edges)
-        colour = to_hex(hsv_to_rgb(((212 + 157 * core) % 360 / 360, 0.84, 0.77)))
+        colour = to_hex(colorsys.hls_to_rgb((212 + 157 * core) % 360 / 360, 0.45, 0.72))
         _segments(tree, edges, colour, min(1.5, 100 / (plan.steps + plan.points)), name)
     for kind, size in ((Kind.LADDER, 60), (Kind.GENERATE, 12)):
         xs, ys = ([op.edges[0][0][k] for op in plan.ops if op.kind == kind] for k in (0, 1))
