@@ -33,7 +33,8 @@ find_sources = $(patsubst ./%,%,$(shell find . -mindepth 1 -type d \( -name '.*'
 ifneq ($(filter lint lint-%,$(MAKECMDGOALS)),)
 C_FILES      := $(call find_sources,*.c)
 C_HEADERS    := $(call find_sources,*.h)
-TYPED_FILES  := $(filter-out tests/%,$(call find_sources,*.py))
+ASM_FILES    := $(call find_sources,*.asm) $(call find_sources,*.inc)
+TYPED_FILES  := .ci/layers.py $(filter-out tests/%,$(call find_sources,*.py))
 endif
 TIDY_STAMPS := $(C_FILES:%=$(BUILD)/tidy/%.passed)
 
@@ -49,13 +50,14 @@ lint-python: $(VENV)/installed
 	@echo mypy; $(VENV)/bin/mypy --cache-dir=$(BUILD)/mypy $(TYPED_FILES)
 
 lint-c: $(TIDY_STAMPS)
+	@echo layers; $(PYTHON) .ci/layers.py $(C_FILES) $(C_HEADERS) $(ASM_FILES)
 	@echo clang-tidy, clang-format; clang-format --dry-run -Werror $(C_FILES) $(C_HEADERS)
 
 # Nearly all the time goes to following paths, up to a budget for each function.  Every check runs on
 # every file, but tests, tools and benchmarks get a tenth of the library's budget.
 $(BUILD)/tidy/tests/% $(BUILD)/tidy/bench/% $(BUILD)/tidy/sage/%: \
     TIDY_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=22500
-$(TIDY_STAMPS): $(BUILD)/tidy/%.passed: % $(C_HEADERS) asm/kernels.def .clang-tidy | $(GENERATED_HEADERS)
+$(TIDY_STAMPS): $(BUILD)/tidy/%.passed: % $(C_HEADERS) $(wildcard asm/*/kernels.def) .clang-tidy | $(GENERATED_HEADERS)
 	$(begin)
 	clang-tidy --quiet $< -- $(VELU8_CFLAGS) $(TIDY_FLAGS)
 	@touch $@

@@ -1,51 +1,53 @@
-# One object per prime and back end, from constants that asm/constants proves and writes.
+# One object per prime, back end, field and module, from constants that asm/gen proves and writes.
 
 GENERATED_HEADERS := $(BUILD)/gen/primes.mk
 
-# It sets PRIME_NAMES.  The goals left out build nothing, or may first have to install Python.
+# It sets the lists of primes, back ends and modules.  The goals left out build nothing here, or may
+# first have to install Python.
 #
 # After a refused PRIMES, `include` would add that the file is missing, and `-include` alone would
 # carry on.  So the makefiles on either side of it need it too, whichever make looks at first.
-ifneq ($(filter-out clean demo dist lint test uninstall,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out clean demo dist lint object test uninstall,$(or $(MAKECMDGOALS),all)),)
 -include $(GENERATED_HEADERS)
-asm/asm.mk asm/constants/constants.mk: $(GENERATED_HEADERS)
+asm/asm.mk asm/gen/gen.mk: $(GENERATED_HEADERS)
 endif
-include asm/constants/constants.mk
+include asm/gen/gen.mk
 
-objects_of       = $(foreach backend,$(2),$(PRIME_NAMES:%=$(1)/%_$(backend).o))
-SHARED_OBJECTS  := $(call objects_of,$(BUILD)/kernels,fma avx2 adx base) \
-                   $(patsubst asm/%.asm,$(BUILD)/asm/%.o,$(filter-out asm/object.asm,$(wildcard asm/*.asm)))
-KERNEL_OBJECTS  := $(call objects_of,$(BUILD)/kernels,ifma) $(SHARED_OBJECTS)
-EMU_OBJECTS     := $(call objects_of,$(BUILD)/emu/kernels,ifma) $(SHARED_OBJECTS)
+# kernels_of primes, back ends
+kernels_of = $(foreach backend,$(filter $(2),$(BACKEND_NAMES)),$(foreach prime,$(1), \
+    $(MODULES_fp:%=$(BUILD)/kernels/$(prime)_$(backend)_fp_%.o) \
+    $(if $(filter $(prime),$(FP2_PRIME_NAMES)),$(MODULES_fp2:%=$(BUILD)/kernels/$(prime)_$(backend)_fp2_%.o))))
+UTIL_OBJECTS   := $(patsubst asm/util/%.asm,$(BUILD)/asm/%.o,$(wildcard asm/util/*.asm))
+KERNEL_OBJECTS := $(call kernels_of,$(PRIME_NAMES),%) $(UTIL_OBJECTS)
 
-ASM_INCLUDES := $(wildcard asm/*.inc asm/*/*.inc) asm/kernels.def
-NASM_FLAGS   := -f elf64 -Iasm/ $(STRICT)
+# Only ifma's field module has the instructions that `make emu` replaces.
+EMULATED    := $(filter %_ifma_fp_field.o %_ifma_fp2_field.o,$(KERNEL_OBJECTS))
+EMU_OBJECTS := $(EMULATED:$(BUILD)/%=$(BUILD)/emu/%) $(filter-out $(EMULATED),$(KERNEL_OBJECTS))
 
-backend_of = $(lastword $(subst _, ,$(1)))
-assemble   = $(NASM) $(NASM_FLAGS) -DPRIME=$(patsubst %_$(call backend_of,$*),%,$*) \
-             -DBACKEND=$(call backend_of,$*) -P$< asm/object.asm
+NASM_FLAGS := -f elf64 -Iasm/ $(STRICT)
 
-$(BUILD)/asm/%.o: asm/%.asm $(ASM_INCLUDES)
+$(UTIL_OBJECTS): $(BUILD)/asm/%.o: asm/util/%.asm asm/base/abi.inc
 	$(begin)
 	$(NASM) $(NASM_FLAGS) $< $(output)
 
-$(BUILD)/kernels/%.o: $(BUILD)/gen/%.inc asm/object.asm $(ASM_INCLUDES)
-	$(begin)
-	$(assemble) $(output)
+# What a module includes, beside its own folder and asm/base.
+INCLUDES_field   := $(wildcard asm/isa/* asm/fp/*.inc asm/fp/*/*)
+INCLUDES_isogeny := asm/curve/shared.inc
+INCLUDES_csidh   := asm/curve/shared.inc asm/isogeny/shared.inc
 
-$(BUILD)/emu/kernels/%.o: $(BUILD)/gen/%.inc asm/object.asm $(ASM_INCLUDES)
-	$(begin)
-	$(assemble) -DEMULATE_IFMA $(output)
+# NASM would expand every macro again in each of its five passes.  Once is enough, and takes a third
+# of the time.
+backend_of = $(lastword $(subst _, ,$(1)))
+assemble   = $(NASM) $(NASM_FLAGS) -E -DPRIME=$(patsubst %_$(call backend_of,$*),%,$*) \
+    -DBACKEND=$(call backend_of,$*) -DMODULE=$(1) $(2) -P$< asm/base/object.asm -o $(TEMPORARY).s && \
+    $(NASM) $(NASM_FLAGS) -a $(TEMPORARY).s $(output); status=$$?; rm -f $(TEMPORARY).s; exit $$status
 
-# The link recipe of docs/building.md names four objects of a prime, so the one for adx brings avx2.
-RECIPE_LINKS  := $(call objects_of,$(BUILD)/asm,base fma ifma)
-RECIPE_JOINED := $(call objects_of,$(BUILD)/asm,adx)
-$(BUILD)/libvelu8.a $(BUILD)/libvelu8.so: | $(RECIPE_LINKS) $(RECIPE_JOINED)
-
-$(RECIPE_LINKS): $(BUILD)/asm/%: $(BUILD)/kernels/%
-	$(begin)
-	@ln -s ../kernels/$* $(TEMPORARY) && $(publish)
-
-$(RECIPE_JOINED): $(BUILD)/asm/%_adx.o: $(BUILD)/kernels/%_adx.o $(BUILD)/kernels/%_avx2.o
-	$(begin)
-	@$(LD) -r $^ $(output)
+# MODULE_RULE folder, field, module, flags
+define MODULE_RULE
+$(1)/kernels/%_$(2)_$(3).o: $(BUILD)/gen/%.inc $(wildcard asm/base/* asm/$(3)/*) $(INCLUDES_$(3))
+	$$(begin)
+	$$(call assemble,$(3),-DDEGREE=$(if $(filter fp,$(2)),1,2) $(4))
+endef
+$(foreach field,fp fp2,$(foreach module,$(MODULES_$(field)), \
+    $(eval $(call MODULE_RULE,$(BUILD),$(field),$(module)))) \
+    $(eval $(call MODULE_RULE,$(BUILD)/emu,$(field),field,-DEMULATE_IFMA)))

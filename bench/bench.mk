@@ -9,17 +9,25 @@ $(foreach name,PRIME BACKEND FIELD KERNEL PEERS ROUNDS, \
 BENCH_FILTERS = --prime="$$PRIME" --backend="$$BACKEND" --field="$$FIELD" --kernel="$$KERNEL" \
                 $(if $(filter 1,$(JSON)),--json)
 
+# A prime's modules on one back end, linked so that the calls between them can be followed.
+LINKED_KERNELS := $(foreach backend,$(BACKEND_NAMES),$(PRIME_NAMES:%=$(BUILD)/linked/%_$(backend).so))
+$(foreach backend,$(BACKEND_NAMES),$(foreach prime,$(PRIME_NAMES), \
+    $(eval $(BUILD)/linked/$(prime)_$(backend).so: $(call kernels_of,$(prime),$(backend)))))
+$(LINKED_KERNELS):
+	$(begin)
+	@$(LD) -shared -z defs $^ $(output)
+
 COMMA := ,
 MODEL_OBJECTS := $(foreach prime,$(or $(subst $(COMMA), ,$(PRIME)),%), \
                    $(foreach backend,$(or $(subst $(COMMA), ,$(BACKEND)),ifma fma avx2) adx, \
-                     $(filter $(BUILD)/kernels/$(prime)_$(backend).o,$(KERNEL_OBJECTS))))
+                     $(filter $(BUILD)/linked/$(prime)_$(backend).so,$(LINKED_KERNELS))))
 
 .PHONY: model
 model: $(MODEL_OBJECTS)
-	@$(RUN_MODULE) bench.model.model $(BENCH_FILTERS) $(KERNEL_OBJECTS)
+	@$(RUN_MODULE) bench.model.model $(BENCH_FILTERS) $(LINKED_KERNELS)
 
 # The table of every kernel's operands, and scalar stand-ins for the vector tables.
-KERNEL_MODELS := $(BUILD)/bench/model/kernels.o $(BUILD)/bench/model/model_tables.o
+KERNEL_MODELS := $(addprefix $(BUILD)/bench/model/,kernels.o intercept.o model_tables.o)
 BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/*/*.c))
 
 $(BENCH_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
@@ -46,11 +54,11 @@ bench: $(BUILD)/bench/bench
 # `make predict` takes PRIME and BACKEND.
 $(BUILD)/bench/model/count: %: %.o $(KERNEL_MODELS) $(BUILD)/libvelu8.a
 	$(begin)
-	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=velu8_field_find,--wrap=velu8_shake256 $^ -pthread $(output)
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--wrap=velu8_field_choose,--wrap=velu8_shake_init $^ -pthread $(output)
 
 .PHONY: predict
-check-programs: $(BUILD)/bench/model/count
-predict: $(BUILD)/bench/model/count
+check-programs: $(BUILD)/bench/model/count $(LINKED_KERNELS)
+predict: $(BUILD)/bench/model/count $(LINKED_KERNELS)
 	@$(RUN_MODULE) bench.model.predict --prime="$$PRIME" --backend="$$BACKEND" $(BUILD) $(PRIME_NAMES)
 
 # `make plan-svg` and `make plan-table` show the scheduler's plans.

@@ -14,13 +14,13 @@ all: $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so
 
 include asm/asm.mk
 
-COMMON_SOURCES := $(wildcard c/*.c c/host/*.c sched/*.c)
+COMMON_SOURCES := $(wildcard c/*/*.c c/*/sets/*.c sched/*.c)
 COMMON_OBJECTS := $(COMMON_SOURCES:%.c=$(BUILD)/%.o)
-FIELD_OBJECTS  := $(PRIME_NAMES:%=$(BUILD)/gen/%_fields.o)
+FIELD_OBJECTS  := $(foreach part,fp fields,$(PRIME_NAMES:%=$(BUILD)/gen/%_$(part).o))
 GLUE_SOURCES   := $(COMMON_SOURCES) $(FIELD_OBJECTS:.o=.c)
 GLUE_OBJECTS   := $(COMMON_OBJECTS) $(FIELD_OBJECTS)
 
-EMU_GLUE     := $(filter-out %/backend.o,$(GLUE_OBJECTS)) $(BUILD)/emu/c/backend.o
+EMU_GLUE     := $(filter-out %/backend.o,$(GLUE_OBJECTS)) $(BUILD)/emu/c/base/backend.o
 GLUE_CFLAGS  := -fPIC -fvisibility=hidden -fstack-clash-protection -fcf-protection=full
 compile_glue  = $(CC) $(VELU8_CFLAGS) $(GLUE_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 
@@ -32,17 +32,18 @@ $(FIELD_OBJECTS): %.o: %.c c/library.mk
 	$(begin)
 	$(compile_glue) $(object)
 
-$(BUILD)/emu/c/backend.o: c/backend.c
+$(BUILD)/emu/c/base/backend.o: c/base/backend.c | $(GENERATED_HEADERS)
 	$(begin)
 	$(compile_glue) -DVELU8_EMULATE_IFMA $(object)
--include $(GLUE_OBJECTS:.o=.d) $(BUILD)/emu/c/backend.d
+-include $(GLUE_OBJECTS:.o=.d) $(BUILD)/emu/c/base/backend.d
 
 $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so: $(GLUE_OBJECTS) $(KERNEL_OBJECTS)
 $(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so: $(EMU_GLUE) $(EMU_OBJECTS)
 
+# Appending keeps objects of one name from different folders.
 $(BUILD)/libvelu8.a $(BUILD)/emu/libvelu8.a:
 	$(begin)
-	@$(AR) rcs $(TEMPORARY) $^ && $(publish)
+	@$(AR) qcs $(TEMPORARY) $^ && $(publish)
 
 # clang leaves a sanitizer's symbols for the program to define.
 SHARED_FLAGS := -Wl,-z,relro,-z,now,-soname,$(SONAME)

@@ -3,20 +3,18 @@
 
 #include "draft.h"
 
-static uint64_t job_cost(const velu8_chain *chain, const velu8_job *job)
+static uint64_t op_cost(const velu8_strategy *strategy, const velu8_draft_op *op)
 {
-    const velu8_costs *costs = chain->costs;
-    switch (job->kind) {
+    const velu8_costs *costs = strategy->costs;
+    switch (op->kind) {
     case VELU8_OP_LADDER:
-        return (uint64_t)costs->ladder * (chain->shape->steps - job->times);
+        return (uint64_t)costs->ladder * (strategy->regular - op->times);
     case VELU8_OP_MULTIPLY:
-        return (uint64_t)costs->multiply * job->times + costs->multiply_setup;
-    case VELU8_OP_HEAD:
-        return (uint64_t)costs->multiply + costs->multiply_setup + costs->generate;
+        return velu8_multiply_cost(strategy, op->step, op->times) + costs->multiply_setup;
     case VELU8_OP_GENERATE:
-        return costs->generate;
+        return strategy->steps[op->step].costs->generate;
     case VELU8_OP_EVALUATE:
-        return costs->evaluate[job->count];
+        return strategy->steps[op->step].costs->evaluate[op->count];
     default:
         return costs->barrier;
     }
@@ -24,71 +22,73 @@ static uint64_t job_cost(const velu8_chain *chain, const velu8_job *job)
 
 static bool grow(velu8_draft *draft)
 {
-    size_t capacity = draft->capacity ? 2 * draft->capacity : 8 * (size_t)draft->chain->length;
-    velu8_job *jobs = draft->failed ? NULL : realloc(draft->jobs, capacity * sizeof *jobs);
-    if (!jobs) {
+    size_t capacity = draft->capacity ? 2 * draft->capacity : 8 * (size_t)draft->strategy->length;
+    velu8_draft_op *ops = draft->failed ? NULL : realloc(draft->ops, capacity * sizeof *ops);
+    if (!ops) {
         draft->failed = true;
         return false;
     }
-    draft->jobs = jobs;
+    draft->ops = ops;
     draft->capacity = capacity;
     return true;
 }
 
-static uint64_t append(velu8_draft *draft, const velu8_job *job)
+static uint64_t append(velu8_draft *draft, const velu8_draft_op *op)
 {
     if (draft->count < draft->capacity || grow(draft))
-        draft->jobs[draft->count++] = *job;
-    draft->work += 1u + job->count / 2u;
-    return job_cost(draft->chain, job);
+        draft->ops[draft->count++] = *op;
+    draft->work += 1u + op->count / 2u;
+    return op_cost(draft->strategy, op);
 }
 
-static velu8_job job_on(velu8_op_kind kind, uint32_t worker, uint32_t curve, uint32_t line)
+static velu8_draft_op op_on(velu8_op_kind kind, uint32_t worker, uint32_t curve, uint32_t row)
 {
-    return (velu8_job){.kind = (uint8_t)kind,
-                       .worker = (uint8_t)worker,
-                       .count = 1,
-                       .curve = (uint16_t)curve,
-                       .line = {(uint16_t)line}};
+    return (velu8_draft_op){.kind = (uint8_t)kind,
+                            .worker = (uint8_t)worker,
+                            .count = 1,
+                            .curve = (uint16_t)curve,
+                            .step = (uint16_t)curve,
+                            .row = {(uint16_t)row}};
 }
 
-uint64_t velu8_draft_ladder(velu8_draft *draft, uint32_t worker, uint32_t line, uint32_t times)
+uint64_t velu8_draft_ladder(velu8_draft *draft, uint32_t worker, uint32_t row, uint32_t times)
 {
-    velu8_job job = job_on(VELU8_OP_LADDER, worker, 0, line);
-    job.times = (uint16_t)times;
-    return append(draft, &job);
+    velu8_draft_op op = op_on(VELU8_OP_LADDER, worker, 0, row);
+    op.step = (uint16_t)(draft->strategy->length - 1);
+    op.times = (uint16_t)times;
+    return append(draft, &op);
 }
 
-uint64_t velu8_draft_multiply(velu8_draft *draft, uint32_t worker, const velu8_birth *birth)
+uint64_t velu8_draft_multiply(velu8_draft *draft, uint32_t worker, const velu8_branch *branch)
 {
-    velu8_job job = job_on(VELU8_OP_MULTIPLY, worker, birth->curve, birth->line);
-    job.times = (uint16_t)birth->times;
-    job.parent = (uint16_t)birth->parent;
-    return append(draft, &job);
+    velu8_draft_op op = op_on(VELU8_OP_MULTIPLY, worker, branch->curve, branch->row);
+    op.step = (uint16_t)branch->step;
+    op.times = (uint16_t)branch->times;
+    op.parent = (uint16_t)branch->parent;
+    return append(draft, &op);
 }
 
 uint64_t velu8_draft_generate(velu8_draft *draft, uint32_t worker, uint32_t isogeny)
 {
-    bool head = isogeny == 0 && draft->chain->shape->head;
-    velu8_job job = job_on(head ? VELU8_OP_HEAD : VELU8_OP_GENERATE, worker, isogeny,
-                           velu8_leaf(draft->chain, isogeny));
-    return append(draft, &job);
+    velu8_draft_op op =
+        op_on(VELU8_OP_GENERATE, worker, isogeny, velu8_leaf(draft->strategy, isogeny));
+    return append(draft, &op);
 }
 
 uint64_t velu8_draft_evaluate(velu8_draft *draft, uint32_t worker, uint32_t isogeny,
-                              const uint16_t *lines, uint32_t count)
+                              const uint16_t *rows, uint32_t count)
 {
-    velu8_job job = job_on(VELU8_OP_EVALUATE, worker, isogeny, 0);
-    job.count = (uint8_t)count;
+    velu8_draft_op op = op_on(VELU8_OP_EVALUATE, worker, isogeny, 0);
+    op.count = (uint8_t)count;
     for (uint32_t k = 0; k < count; k++)
-        job.line[k] = lines[k];
-    return append(draft, &job);
+        op.row[k] = rows[k];
+    return append(draft, &op);
 }
 
 void velu8_draft_barrier(velu8_draft *draft)
 {
-    if (draft->count && draft->jobs[draft->count - 1].kind != VELU8_OP_BARRIER)
-        append(draft, &(velu8_job){.kind = VELU8_OP_BARRIER});
+    if (draft->count && draft->ops[draft->count - 1].kind != VELU8_OP_BARRIER)
+        append(draft, &(velu8_draft_op){.kind = VELU8_OP_BARRIER});
 }
 
 /* `holders` has a bit for each thread whose cache holds a value.  Returns 1 for a transfer. */
@@ -99,26 +99,27 @@ static uint32_t fetch(uint16_t *holders, uint16_t thread)
     return missing;
 }
 
-static uint32_t transfers(const velu8_job *job, uint16_t thread, uint16_t *lines, uint16_t *curves)
+static uint32_t transfers(const velu8_draft_op *op, uint16_t thread, uint16_t *rows,
+                          uint16_t *curves)
 {
-    uint32_t count = fetch(&curves[velu8_job_reads_curve(job)], thread);
-    if (velu8_job_generates(job)) {
-        curves[job->curve + 1] = thread;
-        return count + fetch(&lines[job->line[0]], thread);
+    uint32_t count = fetch(&curves[velu8_curve_read_by(op)], thread);
+    if (op->kind == VELU8_OP_GENERATE) {
+        curves[op->curve + 1] = thread;
+        return count + fetch(&rows[op->row[0]], thread);
     }
-    if (job->kind == VELU8_OP_MULTIPLY)
-        count += fetch(&lines[job->parent], thread);
-    for (uint32_t k = 0; k < job->count; k++) {
-        count += job->kind == VELU8_OP_EVALUATE && !(lines[job->line[k]] & thread);
-        lines[job->line[k]] = thread;
+    if (op->kind == VELU8_OP_MULTIPLY)
+        count += fetch(&rows[op->parent], thread);
+    for (uint32_t k = 0; k < op->count; k++) {
+        count += op->kind == VELU8_OP_EVALUATE && !(rows[op->row[k]] & thread);
+        rows[op->row[k]] = thread;
     }
     return count;
 }
 
 uint64_t velu8_draft_cost(velu8_draft *draft, uint32_t threads)
 {
-    const velu8_chain *chain = draft->chain;
-    size_t values = (size_t)chain->lines + chain->length + 1;
+    const velu8_strategy *strategy = draft->strategy;
+    size_t values = (size_t)strategy->rows + strategy->length + 1;
     uint16_t *holders = malloc(values * sizeof *holders);
     if (!holders) {
         draft->failed = true;
@@ -132,16 +133,16 @@ uint64_t velu8_draft_cost(velu8_draft *draft, uint32_t threads)
         thread_of[w] = (uint8_t)(w % threads);
     uint64_t clock[VELU8_MAX_WORKERS] = {0}, start = 0, end = 0;
     for (size_t i = 0; i < draft->count; i++) {
-        const velu8_job *job = &draft->jobs[i];
-        if (job->kind == VELU8_OP_BARRIER) {
-            start = end += threads > 1 ? job_cost(chain, job) : 0;
+        const velu8_draft_op *op = &draft->ops[i];
+        if (op->kind == VELU8_OP_BARRIER) {
+            start = end += threads > 1 ? op_cost(strategy, op) : 0;
             continue;
         }
-        uint32_t thread = thread_of[job->worker];
-        uint64_t moved = transfers(job, (uint16_t)(1u << thread), holders, holders + chain->lines);
+        uint32_t thread = thread_of[op->worker];
+        uint64_t moved = transfers(op, (uint16_t)(1u << thread), holders, holders + strategy->rows);
         if (clock[thread] < start)
             clock[thread] = start;
-        clock[thread] += job_cost(chain, job) + moved * chain->costs->transfer;
+        clock[thread] += op_cost(strategy, op) + moved * strategy->costs->transfer;
         if (end < clock[thread])
             end = clock[thread];
     }

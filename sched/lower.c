@@ -1,27 +1,27 @@
-/* From a draft to a schedule.  A line keeps one slot for life, and a curve one stage. */
+/* From a draft to a schedule.  A row or a curve keeps one slot for life. */
 #include <stdlib.h>
 
 #include "draft.h"
 
-/* A line or a curve. */
+/* A row or a curve. */
 typedef struct value {
-    size_t last_job;
+    size_t last_op;
     uint32_t round; /* of the latest use */
     uint16_t users; /* a bit for each worker that used it in that round */
-    uint16_t place; /* its slot or stage */
+    uint16_t slot;
 } value;
 
-/* The slots, or the stages. */
+/* The point slots, or the curve slots. */
 typedef struct store {
     value *values;
-    uint32_t *dead, dead_count; /* values whose places are free, the latest last */
-    uint32_t places;
+    uint32_t *dead, dead_count; /* values whose slots are free, the latest last */
+    uint32_t slots;
 } store;
 
 typedef struct lowering {
-    const velu8_chain *chain;
-    store slots, stages;
-    size_t job;
+    const velu8_strategy *strategy;
+    store points, curves;
+    size_t op;
     uint32_t round;
     uint16_t worker; /* as a bit */
 } lowering;
@@ -31,74 +31,70 @@ static uint16_t use(const lowering *state, store *from, uint32_t name)
     value *v = &from->values[name];
     v->users = (v->round == state->round ? v->users : 0) | state->worker;
     v->round = state->round;
-    if (v->last_job == state->job)
+    if (v->last_op == state->op)
         from->dead[from->dead_count++] = name;
-    return v->place;
+    return v->slot;
 }
 
-/* Takes the place that was freed last, and so is still in the cache, unless another worker may
+/* Takes the slot that was freed last, and so is still in the cache, unless another worker may
  * still be using it. */
-static void place(const lowering *state, store *from, uint32_t name)
+static void allocate(const lowering *state, store *from, uint32_t name)
 {
     for (uint32_t i = from->dead_count; i-- > 0;) {
         const value *old = &from->values[from->dead[i]];
         if (old->round < state->round || old->users == state->worker) {
-            from->values[name].place = old->place;
+            from->values[name].slot = old->slot;
             from->dead[i] = from->dead[--from->dead_count];
             return;
         }
     }
-    from->values[name].place = (uint16_t)from->places++;
+    from->values[name].slot = (uint16_t)from->slots++;
 }
 
-static velu8_op lower_job(lowering *state, const velu8_job *job)
+static velu8_op lower_op(lowering *state, const velu8_draft_op *op)
 {
-    const velu8_chain *chain = state->chain;
-    velu8_op op = {.kind = job->kind, .count = job->count, .times = job->times};
-    bool born = job->kind == VELU8_OP_MULTIPLY ? job->parent != job->line[0]
-                                               : job->kind == VELU8_OP_LADDER && job->times;
-    if (born)
-        place(state, &state->slots, job->line[0]);
-    if (velu8_job_generates(job)) {
-        place(state, &state->stages, job->curve + 1u);
-        op.next = use(state, &state->stages, job->curve + 1u);
+    velu8_op lowered = {.kind = op->kind, .count = op->count, .step = op->step, .times = op->times};
+    bool starts_row = op->kind == VELU8_OP_MULTIPLY ? op->parent != op->row[0]
+                                                    : op->kind == VELU8_OP_LADDER && op->times;
+    if (starts_row)
+        allocate(state, &state->points, op->row[0]);
+    if (op->kind == VELU8_OP_GENERATE) {
+        allocate(state, &state->curves, op->curve + 1u);
+        lowered.codomain = use(state, &state->curves, op->curve + 1u);
     }
-    op.stage = use(state, &state->stages, velu8_job_reads_curve(job));
-    for (uint32_t k = 0; k < job->count; k++)
-        op.from[k] = op.to[k] = use(state, &state->slots, job->line[k]);
-    if (job->kind == VELU8_OP_MULTIPLY)
-        op.from[0] = use(state, &state->slots, job->parent);
-    op.step = job->curve;
-    if (chain->shape->head)
-        op.step = job->curve ? job->curve - 1u : VELU8_HEAD_STEP;
-    return op;
+    lowered.curve = use(state, &state->curves, velu8_curve_read_by(op));
+    for (uint32_t k = 0; k < op->count; k++)
+        lowered.points[k] = use(state, &state->points, op->row[k]);
+    if (op->kind == VELU8_OP_MULTIPLY)
+        lowered.source = use(state, &state->points, op->parent);
+    return lowered;
 }
 
-/* Finds where each value dies, places the inputs, and returns the number of ops. */
+/* Finds where each value dies, gives the inputs their slots, and returns the number of ops. */
 static size_t survey(lowering *state, const velu8_draft *draft, velu8_schedule *schedule)
 {
-    const velu8_chain *chain = draft->chain;
-    uint32_t workers = chain->shape->workers, points = chain->shape->points, barriers = 0;
-    value *lines = state->slots.values, *curves = state->stages.values;
-    for (uint32_t line = 0; line < chain->lines; line++)
-        lines[line].last_job = SIZE_MAX;
+    const velu8_strategy *strategy = draft->strategy;
+    uint32_t workers = strategy->shape->workers, points = strategy->shape->points, barriers = 0;
+    value *rows = state->points.values, *curves = state->curves.values;
+    for (uint32_t row = 0; row < strategy->rows; row++)
+        rows[row].last_op = SIZE_MAX;
     for (size_t i = 0; i < draft->count; i++) {
-        const velu8_job *job = &draft->jobs[i];
-        if (job->kind == VELU8_OP_BARRIER) {
+        const velu8_draft_op *op = &draft->ops[i];
+        if (op->kind == VELU8_OP_BARRIER) {
             barriers++;
             continue;
         }
-        schedule->first[job->worker + 1]++;
-        curves[velu8_job_reads_curve(job)].last_job = i;
-        if (velu8_job_generates(job))
-            lines[job->line[0]].last_job = i;
+        schedule->first[op->worker + 1]++;
+        curves[velu8_curve_read_by(op)].last_op = i;
+        if (op->kind == VELU8_OP_GENERATE)
+            rows[op->row[0]].last_op = i;
     }
-    curves[chain->length].last_job = SIZE_MAX;
+    curves[strategy->length].last_op = SIZE_MAX;
     for (uint32_t k = 0; k < points; k++)
-        lines[chain->length + k].place = (uint16_t)k;
-    lines[chain->length - 1].place = (uint16_t)points;
-    state->slots.places = points + 1;
-    state->stages.places = 1;
+        rows[strategy->length + k].slot = (uint16_t)k;
+    rows[strategy->length - 1].slot = (uint16_t)points;
+    state->points.slots = points + 1;
+    state->curves.slots = 1;
     for (uint32_t w = 0; w < VELU8_MAX_WORKERS; w++)
         schedule->first[w + 1] += schedule->first[w] + (w < workers ? barriers : 0);
     return schedule->first[VELU8_MAX_WORKERS];
@@ -109,37 +105,38 @@ static void emit(lowering *state, const velu8_draft *draft, velu8_schedule *sche
     uint32_t next[VELU8_MAX_WORKERS];
     for (uint32_t w = 0; w < VELU8_MAX_WORKERS; w++)
         next[w] = schedule->first[w];
-    for (state->job = 0; state->job < draft->count; state->job++) {
-        const velu8_job *job = &draft->jobs[state->job];
-        if (job->kind == VELU8_OP_BARRIER) {
+    for (state->op = 0; state->op < draft->count; state->op++) {
+        const velu8_draft_op *op = &draft->ops[state->op];
+        if (op->kind == VELU8_OP_BARRIER) {
             for (uint32_t w = 0; w < schedule->shape.workers; w++)
                 schedule->ops[next[w]++] = (velu8_op){.kind = VELU8_OP_BARRIER};
             state->round++;
         } else {
-            state->worker = (uint16_t)(1u << job->worker);
-            schedule->ops[next[job->worker]++] = lower_job(state, job);
+            state->worker = (uint16_t)(1u << op->worker);
+            schedule->ops[next[op->worker]++] = lower_op(state, op);
         }
     }
-    schedule->slots = state->slots.places;
-    schedule->stages = state->stages.places;
-    schedule->last_stage = state->stages.values[draft->chain->length].place;
+    schedule->point_slots = state->points.slots;
+    schedule->curve_slots = state->curves.slots;
+    schedule->codomain = state->curves.values[draft->strategy->length].slot;
 }
 
 bool velu8_draft_lower(velu8_draft *draft, velu8_schedule *schedule)
 {
-    const velu8_chain *chain = draft->chain;
-    *schedule = (velu8_schedule){.shape = *chain->shape};
+    const velu8_strategy *strategy = draft->strategy;
+    *schedule = (velu8_schedule){.shape = *strategy->shape};
     for (uint32_t n = 1; n <= VELU8_MAX_WORKERS; n++)
         schedule->cost[n] =
-            n <= chain->shape->workers ? velu8_draft_cost(draft, n) : schedule->cost[n - 1];
+            n <= strategy->shape->workers ? velu8_draft_cost(draft, n) : schedule->cost[n - 1];
 
-    size_t names = (size_t)chain->lines + chain->length + 1;
+    size_t names = (size_t)strategy->rows + strategy->length + 1;
     value *values = calloc(names, sizeof *values);
     uint32_t *dead = calloc(names, sizeof *dead);
     if (values && dead && !draft->failed) {
-        lowering state = {.chain = chain,
-                          .slots = {.values = values, .dead = dead},
-                          .stages = {.values = values + chain->lines, .dead = dead + chain->lines}};
+        lowering state = {
+            .strategy = strategy,
+            .points = {.values = values, .dead = dead},
+            .curves = {.values = values + strategy->rows, .dead = dead + strategy->rows}};
         schedule->ops = malloc(survey(&state, draft, schedule) * sizeof *schedule->ops);
         if (schedule->ops)
             emit(&state, draft, schedule);

@@ -1,7 +1,7 @@
 /* The per-curve scheduler of Hutchinson and Karabina.  With one worker it is the usual walk. */
 #include "draft.h"
 
-/* Dealing the stack out from its bottom keeps each line on one worker. */
+/* Assigning the stack in turn, from its bottom, keeps each row on one worker. */
 static void evaluate_share(velu8_draft *draft, const velu8_grouping *grouping, uint32_t isogeny,
                            const uint16_t *stack, uint32_t live, uint32_t worker, uint32_t workers)
 {
@@ -18,28 +18,29 @@ static void evaluate_share(velu8_draft *draft, const velu8_grouping *grouping, u
 
 void velu8_draft_per_curve(velu8_draft *draft, const velu8_grouping *grouping, uint32_t workers)
 {
-    const velu8_chain *chain = draft->chain;
+    const velu8_strategy *strategy = draft->strategy;
     uint16_t stack[VELU8_MAX_LIVE] = {0};
-    uint32_t live = 0, born = 0;
-    for (uint32_t line = chain->lines; line >= chain->length; line--)
-        stack[live++] = (uint16_t)(line - 1);
-    if (chain->shape->source != VELU8_KERNEL_GIVEN)
-        velu8_draft_ladder(draft, 0, chain->length - 1, 0);
+    uint32_t live = 0, started = 0;
+    for (uint32_t row = strategy->rows; row >= strategy->length; row--)
+        stack[live++] = (uint16_t)(row - 1);
+    if (strategy->shape->source != VELU8_KERNEL_GIVEN)
+        velu8_draft_ladder(draft, 0, strategy->length - 1, 0);
 
-    for (uint32_t t = 0; t < chain->length; t++) {
-        for (; born < chain->birth_count && chain->births[born].curve == t; born++) {
-            velu8_draft_multiply(draft, 0, &chain->births[born]);
-            stack[live++] = (uint16_t)chain->births[born].line;
+    for (uint32_t t = 0; t < strategy->length; t++) {
+        for (; started < strategy->branch_count && strategy->branches[started].curve == t;
+             started++) {
+            velu8_draft_multiply(draft, 0, &strategy->branches[started]);
+            stack[live++] = (uint16_t)strategy->branches[started].row;
         }
         velu8_draft_generate(draft, 0, t);
-        live -= velu8_leaf(chain, t) == t;
+        live -= velu8_leaf(strategy, t) == t;
 
         bool shared = workers > 1 && live > 1;
         if (shared)
             velu8_draft_barrier(draft);
         for (uint32_t w = 0; w < workers; w++)
             evaluate_share(draft, grouping, t, stack, live, w, workers);
-        if (shared && t + 1 < chain->length)
+        if (shared && t + 1 < strategy->length)
             velu8_draft_barrier(draft);
     }
 }

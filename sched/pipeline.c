@@ -1,34 +1,34 @@
 /* A scheduler with few barriers.  Every multiplication and generation of a strategy lies on its one
  * critical path, so worker 0 takes that path, whole steps at a time.  The others fill each of its
- * rounds with evaluations through the isogenies of earlier rounds, the line that is needed soonest
+ * rounds with evaluations through the isogenies of earlier rounds, the row that is needed soonest
  * first.  What they fall behind in short rounds they make up during long descents. */
 #include "walk.h"
 
-/* What velu8_walk_step would cost with one line at a time. */
+/* What velu8_walk_step would cost with one row at a time. */
 static uint64_t step_cost(const velu8_walk *walk)
 {
-    const velu8_costs *costs = walk->chain->costs;
+    const velu8_strategy *strategy = walk->strategy;
     const velu8_live *top = &walk->stack[walk->live - 1];
-    uint64_t lag = walk->newest - top->curve;
-    uint64_t height = top->line - velu8_leaf(walk->chain, walk->newest);
-    return lag * costs->evaluate[1] + height * costs->multiply + costs->generate;
+    return velu8_push_cost(strategy, top->curve, walk->newest) +
+           velu8_multiply_cost(strategy, top->row, top->row - velu8_leaf(strategy, walk->newest)) +
+           strategy->steps[walk->newest].costs->generate;
 }
 
-static bool is_waiting(const velu8_walk *walk, const velu8_live *line, uint32_t known)
+static bool is_waiting(const velu8_walk *walk, const velu8_live *row, uint32_t known)
 {
-    return line->curve < known && line->round < walk->round;
+    return row->curve < known && row->round < walk->round;
 }
 
-/* The worker from `first` on with the least to do; on a near tie, the one that has the line. */
-static uint32_t choose_worker(const velu8_walk *walk, const velu8_live *line, uint32_t first)
+/* The worker from `first` on with the least to do; on a near tie, the one that has the row. */
+static uint32_t choose_worker(const velu8_walk *walk, const velu8_live *row, uint32_t first)
 {
     uint32_t best = first;
-    for (uint32_t w = first + 1; w < walk->chain->shape->workers; w++)
+    for (uint32_t w = first + 1; w < walk->strategy->shape->workers; w++)
         if (walk->clock[w] < walk->clock[best])
             best = w;
-    bool stays = line->worker >= first &&
-                 walk->clock[line->worker] <= walk->clock[best] + walk->chain->costs->transfer;
-    return stays ? line->worker : best;
+    bool stays = row->worker >= first &&
+                 walk->clock[row->worker] <= walk->clock[best] + walk->strategy->costs->transfer;
+    return stays ? row->worker : best;
 }
 
 typedef struct filling {
@@ -38,22 +38,23 @@ typedef struct filling {
     uint64_t deadline;
 } filling;
 
-static bool fits(const velu8_walk *walk, const filling *fill, uint32_t worker, uint32_t count)
+static bool fits(const velu8_walk *walk, const filling *fill, uint32_t worker, uint32_t step,
+                 uint32_t count)
 {
-    uint64_t cost = walk->chain->costs->evaluate[count];
+    uint64_t cost = walk->strategy->steps[step].costs->evaluate[count];
     return walk->clock[worker] + cost <= fill->deadline + cost * fill->overshoot / 4;
 }
 
-/* Takes stack[leader] as far as time allows, with the lines that it meets. */
+/* Takes stack[leader] as far as time allows, with the rows that it meets. */
 static void carry(velu8_walk *walk, const filling *fill, uint32_t leader, uint32_t most)
 {
-    const velu8_live *line = &walk->stack[leader];
+    const velu8_live *row = &walk->stack[leader];
     uint32_t worker =
-        line->round < walk->round ? choose_worker(walk, line, fill->first) : line->worker;
-    while (worker >= fill->first && line->curve < fill->known) {
+        row->round < walk->round ? choose_worker(walk, row, fill->first) : row->worker;
+    while (worker >= fill->first && row->curve < fill->known) {
         velu8_live *group[VELU8_MAX_WAYS];
         uint32_t count = velu8_walk_gather(walk, worker, leader, most, group);
-        while (count && !fits(walk, fill, worker, count))
+        while (count && !fits(walk, fill, worker, row->curve, count))
             count--;
         if (!count)
             return;
@@ -63,10 +64,10 @@ static void carry(velu8_walk *walk, const filling *fill, uint32_t leader, uint32
 
 static void fill_round(velu8_walk *walk, const filling *fill)
 {
-    uint32_t waiting = 0, workers = walk->chain->shape->workers - fill->first;
+    uint32_t waiting = 0, workers = walk->strategy->shape->workers - fill->first;
     for (uint32_t i = 0; i < walk->live; i++)
         waiting += is_waiting(walk, &walk->stack[i], fill->known);
-    uint32_t most = velu8_min((waiting + workers - 1) / workers, walk->chain->costs->ways);
+    uint32_t most = velu8_min((waiting + workers - 1) / workers, walk->strategy->costs->ways);
     for (uint32_t i = walk->live; i-- > 0;)
         if (walk->stack[i].curve < fill->known)
             carry(walk, fill, i, most);
@@ -76,12 +77,12 @@ static void fill_round(velu8_walk *walk, const filling *fill)
  * share of them all. */
 static void catch_up(velu8_walk *walk, uint32_t oldest)
 {
-    const velu8_costs *costs = walk->chain->costs;
-    uint64_t lags = 0, lanes = (uint64_t)costs->ways * walk->chain->shape->workers;
+    const velu8_costs *costs = walk->strategy->costs;
+    uint64_t lags = 0, lanes = (uint64_t)costs->ways * walk->strategy->shape->workers;
     for (uint32_t i = 0; i < walk->live; i++)
         lags += walk->newest - walk->stack[i].curve;
-    uint64_t share = (lags + lanes - 1) / lanes * costs->evaluate[costs->ways];
-    uint64_t longest = (uint64_t)(walk->newest - oldest) * costs->evaluate[1];
+    uint64_t share = (lags + lanes - 1) / lanes * walk->strategy->mean.evaluate[costs->ways];
+    uint64_t longest = velu8_push_cost(walk->strategy, oldest, walk->newest);
     fill_round(walk, &(filling){walk->newest, 0, 0, share > longest ? share : longest});
 }
 
@@ -89,7 +90,7 @@ void velu8_draft_pipeline(velu8_draft *draft, const velu8_pace *pace)
 {
     velu8_walk walk;
     velu8_walk_start(&walk, draft);
-    uint32_t length = draft->chain->length;
+    uint32_t length = draft->strategy->length;
     for (uint32_t oldest; (oldest = velu8_walk_oldest(&walk)) < length;) {
         uint32_t known = walk.newest, limit = velu8_min(length, oldest + walk.window);
         if (known >= limit) {

@@ -6,19 +6,23 @@
  *
  * The optimal and the per-curve parallel strategies are the cases where evaluate[] is a straight
  * line and a staircase.  If evaluate[] never falls, C is convex in n, so the best i for n + 1 is
- * the best one for n or the next.  A row of the table then takes linear time. */
+ * the best one for n or the next.  Each r then takes linear time.
+ *
+ * Where the steps differ, the recurrence is solved for their mean.  A subtree is then split where
+ * the left part has the share i/n of its cost, which is close to the optimum but not always at it.
+ */
 #include <stdlib.h>
 
-#include "chain.h"
+#include "strategy.h"
 
-void velu8_grouping_init(velu8_grouping *grouping, const velu8_costs *costs)
+void velu8_grouping_init(velu8_grouping *grouping, const velu8_strategy *strategy)
 {
     grouping->cost[0] = 0;
     grouping->first[0] = 0;
     for (uint32_t n = 1; n <= VELU8_MAX_LIVE; n++) {
         grouping->cost[n] = UINT64_MAX;
-        for (uint32_t group = velu8_min(n, costs->ways); group > 0; group--) {
-            uint64_t cost = costs->evaluate[group] + grouping->cost[n - group];
+        for (uint32_t group = velu8_min(n, strategy->costs->ways); group > 0; group--) {
+            uint64_t cost = strategy->mean.evaluate[group] + grouping->cost[n - group];
             if (cost < grouping->cost[n]) {
                 grouping->cost[n] = cost;
                 grouping->first[n] = (uint8_t)group;
@@ -27,25 +31,57 @@ void velu8_grouping_init(velu8_grouping *grouping, const velu8_costs *costs)
     }
 }
 
-bool velu8_chain_init(velu8_chain *chain, const velu8_shape *shape, const velu8_costs *costs)
+static void sum_costs(velu8_strategy *strategy)
 {
-    *chain = (velu8_chain){.shape = shape, .costs = costs, .length = shape->steps + shape->head};
-    chain->lines = chain->length + shape->points;
-    /* With one step the kernel is the first leaf, and there is nothing to discard. */
-    chain->keeps_pivots = shape->head && (!shape->discard_head_pivots || shape->steps == 1);
-    chain->births = calloc(chain->length, sizeof *chain->births);
-    return chain->births != NULL;
+    const velu8_step_costs *costs = strategy->costs->steps,
+                           *last = costs + strategy->costs->entries - 1;
+    uint64_t generate = 0, evaluate[VELU8_MAX_WAYS + 1] = {0};
+    for (uint32_t t = 0; t < strategy->length; t++) {
+        velu8_strategy_step *step = &strategy->steps[t];
+        while (costs < last && costs[1].first <= t)
+            costs++;
+        step->costs = costs;
+        generate += costs->generate;
+        for (uint32_t n = 1; n <= strategy->costs->ways; n++)
+            evaluate[n] += costs->evaluate[n];
+        step[1] =
+            (velu8_strategy_step){costs, step->multiply_before + costs->multiply, evaluate[1]};
+    }
+    const uint32_t length = strategy->length;
+    strategy->mean.multiply = (uint32_t)(strategy->steps[length].multiply_before / length);
+    strategy->mean.generate = (uint32_t)(generate / length);
+    for (uint32_t n = 1; n <= strategy->costs->ways; n++)
+        strategy->mean.evaluate[n] = (uint32_t)(evaluate[n] / length);
 }
 
-void velu8_chain_free(velu8_chain *chain)
+bool velu8_strategy_init(velu8_strategy *strategy, const velu8_shape *shape,
+                         const velu8_costs *costs)
 {
-    free(chain->births);
+    *strategy = (velu8_strategy){.shape = shape,
+                                 .costs = costs,
+                                 .steps = calloc(shape->steps + 1, sizeof *strategy->steps),
+                                 .length = shape->steps,
+                                 .regular = shape->steps - shape->has_initial,
+                                 .rows = shape->steps + shape->points,
+                                 .branches = calloc(shape->steps, sizeof *strategy->branches)};
+    /* With one regular step the kernel is the first leaf, and there is nothing to discard. */
+    strategy->keeps_pivots = shape->has_initial && (!shape->discard_pivots || shape->steps == 2);
+    if (!strategy->steps || !strategy->branches)
+        return false;
+    sum_costs(strategy);
+    return true;
 }
 
-/* Fills split[n] with the best i and cost[n] with C(n, r), for n up to `steps`, given the row
- * `deeper` of r + 1.  That is NULL if no further pivot is allowed. */
-static void solve_row(uint16_t *split, uint64_t *cost, const uint64_t *deeper, uint32_t steps,
-                      uint64_t multiply, uint64_t evaluate)
+void velu8_strategy_free(velu8_strategy *strategy)
+{
+    free(strategy->steps);
+    free(strategy->branches);
+}
+
+/* Fills split[n] with the best i and cost[n] with C(n, r), for n up to `steps`, given the costs
+ * `deeper` for r + 1.  That is NULL if no further pivot is allowed. */
+static void solve_level(uint16_t *split, uint64_t *cost, const uint64_t *deeper, uint32_t steps,
+                        uint64_t multiply, uint64_t evaluate)
 {
     uint32_t i = 1;
     cost[1] = 0;
@@ -63,57 +99,79 @@ static void solve_row(uint16_t *split, uint64_t *cost, const uint64_t *deeper, u
     }
 }
 
-/* Appends the births of the subtree of `steps` steps under the line `root`, which has `above`
+static uint64_t size_of(const velu8_strategy *strategy, uint32_t first, uint32_t count)
+{
+    return velu8_multiply_cost(strategy, first + count - 1, count) +
+           velu8_push_cost(strategy, first, first + count);
+}
+
+/* How many of the n steps from `first` come nearest to the share i/n of their cost. */
+static uint32_t split_by_cost(const velu8_strategy *strategy, uint32_t first, uint32_t n,
+                              uint32_t i)
+{
+    const uint64_t twice = 2 * (size_of(strategy, first, n) / n) * i;
+    while (i > 1 && size_of(strategy, first, i - 1) + size_of(strategy, first, i) > twice)
+        i--;
+    while (i + 1 < n && size_of(strategy, first, i) + size_of(strategy, first, i + 1) < twice)
+        i++;
+    return i;
+}
+
+/* Appends the branches of the subtree of `steps` steps under the row `root`, which has `above`
  * pivots over it.  `carried` other points go through each of its isogenies. */
-static bool add_subtree(velu8_chain *chain, uint32_t root, uint32_t steps, uint32_t above,
-                        const velu8_weights *weights, uint32_t pivots, uint32_t carried)
+static bool add_subtree(velu8_strategy *strategy, uint32_t root, uint32_t steps, uint32_t above,
+                        const velu8_objective *objective, uint32_t pivots, uint32_t carried)
 {
     if (steps < 2)
         return true;
-    size_t rows = velu8_min(pivots - above, steps - 1), width = steps + 1;
-    uint16_t *split = calloc(rows * width, sizeof *split);
+    size_t levels = velu8_min(pivots - above, steps - 1), width = steps + 1;
+    uint16_t *split = calloc(levels * width, sizeof *split);
     uint64_t *cost = calloc(2 * width, sizeof *cost);
     if (!split || !cost) {
         free(split);
         free(cost);
         return false;
     }
-    for (size_t r = rows; r-- > 0;)
-        solve_row(split + r * width, cost + r % 2 * width,
-                  r + 1 < rows ? cost + (r + 1) % 2 * width : NULL, steps - (uint32_t)r,
-                  weights->multiply, weights->evaluate[carried + r + 1]);
+    for (size_t r = levels; r-- > 0;)
+        solve_level(split + r * width, cost + r % 2 * width,
+                    r + 1 < levels ? cost + (r + 1) % 2 * width : NULL, steps - (uint32_t)r,
+                    objective->multiply, objective->evaluate[carried + r + 1]);
 
     uint32_t stack[VELU8_MAX_PIVOTS + 1] = {root}, top = 0;
     for (uint32_t leaf = root + 1 - steps; leaf < root; leaf++, top--) {
-        uint32_t curve = leaf == velu8_leaf(chain, 0) ? 0 : leaf;
+        uint32_t curve = leaf == velu8_leaf(strategy, 0) ? 0 : leaf;
         for (; stack[top] != leaf; top++) {
             uint32_t parent = stack[top];
-            uint32_t line = leaf - 1 + split[top * width + parent + 1 - leaf];
-            chain->births[chain->birth_count++] = (velu8_birth){line, parent, curve, parent - line};
-            stack[top + 1] = line;
+            uint32_t n = parent + 1 - leaf, i = split[top * width + n];
+            uint32_t row = leaf - 1 + (top + 1 < levels ? split_by_cost(strategy, leaf, n, i) : 1);
+            strategy->branches[strategy->branch_count++] =
+                (velu8_branch){row, parent, curve, parent, parent - row};
+            stack[top + 1] = row;
         }
-        if (chain->depth < above + top + 1)
-            chain->depth = above + top + 1;
+        if (strategy->depth < above + top + 1)
+            strategy->depth = above + top + 1;
     }
     free(split);
     free(cost);
     return true;
 }
 
-bool velu8_chain_choose(velu8_chain *chain, const velu8_weights *weights, uint32_t pivots,
-                        uint32_t overlap, const velu8_weights *alone)
+bool velu8_strategy_choose(velu8_strategy *strategy, const velu8_objective *objective,
+                           uint32_t pivots, uint32_t overlap, const velu8_objective *alone)
 {
-    const velu8_shape *shape = chain->shape;
-    uint32_t kernel = chain->length - 1, rest = shape->steps - overlap;
-    chain->birth_count = 0;
-    chain->depth = 2;
-    chain->overlap = overlap;
-    if (shape->head && !chain->keeps_pivots)
-        chain->births[chain->birth_count++] = (velu8_birth){0, kernel, 0, shape->steps - 1};
+    const velu8_shape *shape = strategy->shape;
+    uint32_t kernel = strategy->length - 1, rest = strategy->regular - overlap;
+    strategy->branch_count = 0;
+    strategy->depth = 2;
+    strategy->overlap = overlap;
+    if (shape->has_initial && !strategy->keeps_pivots)
+        strategy->branches[strategy->branch_count++] =
+            (velu8_branch){0, kernel, 0, kernel, kernel - 1};
     if (overlap) {
-        chain->births[chain->birth_count++] = (velu8_birth){kernel - rest, kernel, 0, rest};
-        if (!add_subtree(chain, kernel - rest, overlap, 1, alone, pivots, 0))
+        strategy->branches[strategy->branch_count++] =
+            (velu8_branch){kernel - rest, kernel, 0, kernel, rest};
+        if (!add_subtree(strategy, kernel - rest, overlap, 1, alone, pivots, 0))
             return false;
     }
-    return add_subtree(chain, kernel, rest, 0, weights, pivots, shape->points);
+    return add_subtree(strategy, kernel, rest, 0, objective, pivots, shape->points);
 }

@@ -1,7 +1,6 @@
 /* How the glue sees a pool.  It goes through function pointers, so that a program which creates no
  * pool links no threads. */
-#ifndef VELU8_TEAM_H
-#define VELU8_TEAM_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -13,6 +12,12 @@ typedef struct velu8_team {
     void (*barrier)(const struct velu8_team *team); /* returns once all have called it */
     void *shared;                                   /* the pool's own */
 } velu8_team;
+
+static inline void velu8_barrier(const velu8_team *team)
+{
+    if (team->size > 1)
+        team->barrier(team);
+}
 
 typedef void velu8_task(void *context, const velu8_team *team);
 
@@ -28,5 +33,3 @@ struct velu8_pool {
 
 /* velu8_pool_create without its checks and without the cap on `threads`, for tests. */
 velu8_status velu8_pool_start(struct velu8_pool **pool, unsigned threads);
-
-#endif

@@ -1,5 +1,5 @@
 ; Scalar multiplication.  `scalars` holds WIDTH little-endian integers of ceil(bits/8) bytes.
-; Points have weight 1.  `bits` is public.
+; Points have magnitude 1.  `bits` is public.
 
 ; The mask of the scalars whose bit `index` is set: (scalars, bits, index).
 ROUTINE scalar_bits
@@ -68,6 +68,7 @@ KERNEL ladder, r, p, scalars, bits, curve
     CALL    select, r.z, high.z, low.z, special
 ENDKERNEL
 
+%if DEGREE == 2 || !NARROW              ; only SIKE needs the rest in a narrow layout
 ; basis = (P, Q, P - Q) becomes (P + [k]Q, garbage, garbage), from the lowest bit up.
 ;
 ; After i bits, q = [2^i]Q, p = P + [k mod 2^i]Q and diff = p - q.  A set bit adds q to p; a clear
@@ -90,3 +91,15 @@ KERNEL ladder3, basis, scalars, bits, curve
     ENDREPEAT left
     CALL    cswap_points, basis.p, basis.diff, swap
 ENDKERNEL
+
+; Step `index` of that ladder without its doubling, for a caller that has q = [2^index]Q.  It neither
+; reads nor writes basis.q.  4M + 2S.
+KERNEL ladder3_step, basis, q, scalars, bits, index
+    MEMBERS basis, 2 * ELEMENT, p, unused, diff
+    VARIABLES bit
+    TEST    bit, scalar_bits, scalars, bits, index
+    CALL    cswap_points, basis.p, basis.diff, bit
+    CALL    xadd, basis.diff, q, basis.diff, basis.p
+    CALL    cswap_points, basis.p, basis.diff, bit
+ENDKERNEL
+%endif

@@ -1,5 +1,5 @@
 ; Between the curve (a24 : c24) = (A + 2C : 4C) and its other descriptions.
-; Operands and results have weight 1.  No result aliases an operand.
+; Operands and results have magnitude 1.  No result aliases an operand.
 
 ; From the affine A.
 KERNEL curve_from_a, curve, a
@@ -22,6 +22,18 @@ KERNEL curve_to_a, fraction, curve
     COPY    fraction.den, curve.c24
 ENDKERNEL
 
+; The items with A = 2, A = -2 or C = 0.
+KERNEL is_singular, curve
+    CURVES  curve
+    VARIABLES singular
+    TEST    singular, equal, curve.a24, curve.c24
+    CALL    is_zero, curve.a24
+    or      VARIABLE(singular), rax
+    CALL    is_zero, curve.c24
+    or      rax, VARIABLE(singular)
+ENDKERNEL
+
+%if DEGREE == 2 || !NARROW              ; only SIKE needs these in a narrow layout
 ; From the affine x of P, Q and P - Q: A = (1 - pq - pd - qd)^2/(4pqd) - p - q - d.
 KERNEL curve_from_x, curve, p, q, d
     CURVES  curve
@@ -41,17 +53,6 @@ KERNEL curve_from_x, curve, p, q, d
     SHIFT   curve.c24, c, 2
 ENDKERNEL
 
-; The items with A = 2, A = -2 or C = 0.
-KERNEL is_singular, curve
-    CURVES  curve
-    VARIABLES singular
-    TEST    singular, equal, curve.a24, curve.c24
-    CALL    is_zero, curve.a24
-    or      VARIABLE(singular), rax
-    CALL    is_zero, curve.c24
-    or      rax, VARIABLE(singular)
-ENDKERNEL
-
 ; j = 256 (t + c24^2)^3 / (t c24^4), where t = 16 a24 (a24 - c24).
 KERNEL j_fraction, fraction, curve
     FRACTIONS fraction
@@ -65,3 +66,4 @@ KERNEL j_fraction, fraction, curve
     MUL2    u, u, uu,               fraction.den, t, cc
     SHIFT   fraction.num, u, 8
 ENDKERNEL
+%endif

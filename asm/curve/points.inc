@@ -1,5 +1,5 @@
 ; x-only arithmetic on the curve (a24 : c24) = (A + 2C : 4C).
-; Operands and results have weight 1.  A result may alias any point.
+; Operands and results have magnitude 1.  A result may alias any point.
 
 ; r = [2]p.  4M + 2S.
 KERNEL xdbl, r, p, curve

@@ -1,4 +1,4 @@
-; Kernels that read the same in every field.  Operands and results have weight 1, and may alias.
+; Kernels that read the same in every field.  Operands and results have magnitude 1, and may alias.
 
 KERNEL one, r
     CONSTANT r, one
@@ -18,19 +18,14 @@ KERNEL neg, r, a
     SUB     r, zero, a
 ENDKERNEL
 
-; Takes r from any weight to weight 1.
-KERNEL settle, r
-    WRITTEN r, MAX_WEIGHT
-ENDKERNEL
-
-; Trimming weight 1 by p leaves less than p in magnitude, and then only 0 is a multiple of p.
+; A weak reduction by p takes magnitude 1 to an absolute value below p, where 0 is the only multiple.
 KERNEL is_zero, a
     LOCALS  least
     COPY    least, a
     PASS    least
     lea     rsi, [p_limbs]
-    INVOKE  BODY(GROUND, trim)
-    CALL    is_blank, least
+    STEP    weak_reduce
+    CALL    limbs_are_zero, least
 ENDKERNEL
 
 KERNEL equal, a, b

@@ -1,5 +1,5 @@
 ; Fp above its core: conversion, inversion and roots.
-; Operands and results have weight 1, and may alias.
+; Operands and results have magnitude 1, and may alias.
 
 ; Returns the items whose words are below p.  The others become zero.
 KERNEL load, r, words
@@ -73,7 +73,7 @@ KERNEL power, r, a
     ENDREPEAT left
 ENDKERNEL
 
-%include "plain/divsteps.inc"
+%include "field/divsteps.inc"
 
 ; r = 1/a, and 0 for 0.
 KERNEL inv, r, a
@@ -95,7 +95,7 @@ ENDKERNEL
 
 ; Tonelli and Shanks, with every round taken.  root^2 = a error throughout.  For a square, a round
 ; that starts with error^(2^(order + 1)) = 1 ends with error^(2^order) = 1.
-%macro MEND_ROOT 0
+%macro TONELLI_SHANKS 0
     LOCALS  error, unity, one
     VARIABLES order, squarings, done
     MUL     error, root, t
@@ -126,7 +126,7 @@ KERNEL any_root, r, a
     CALL    power, t, a
     MUL     root, t, a
     %if TWO_ADICITY > 1
-        MEND_ROOT
+        TONELLI_SHANKS
     %endif
     SQR     t, root
     TEST    square, equal, t, a

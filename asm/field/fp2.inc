@@ -1,4 +1,4 @@
-; Fp2 = Fp[i]/(i^2 + 1), as formulas over Fp.  Results have weight 1, and may alias operands.
+; Fp2 = Fp[i]/(i^2 + 1), as formulas over Fp.  Results have magnitude 1, and may alias operands.
 
 OVER fp
 
@@ -10,8 +10,9 @@ OVER fp
     ADDSUB  a_sum, a_dif, a.re, a.im
 %endmacro
 
-; Three products and two reductions.  Every sum is taken before a product, so no wide value is ever
-; subtracted.  Operands have weight COMPLEX_LIMIT at most.
+; Three products and two reductions.  Where even magnitude 1 leaves no room for the inner sums, they
+; are weakly reduced.  Every sum is taken before a product, so no wide value is ever subtracted.
+; Operands have magnitude COMPLEX_LIMIT at most.
 KERNEL mul, r, a, b
     ASSUME  COMPLEX_LIMIT, a, b
     COMPLEX r, a, b
@@ -21,7 +22,7 @@ KERNEL mul, r, a, b
     MULADD  r.im, a_sum, b.im, shared
 ENDKERNEL
 
-; Two multiplications.  The operand has weight COMPLEX_LIMIT at most.
+; Two multiplications.  The operand has magnitude COMPLEX_LIMIT at most.
 KERNEL sqr, r, a
     ASSUME  COMPLEX_LIMIT, a
     COMPLEX r, a
@@ -32,7 +33,7 @@ KERNEL sqr, r, a
     MUL     r.re, sum, dif
 ENDKERNEL
 
-; ---- From here on, operands have weight 1.
+; ---- From here on, operands have magnitude 1.
 
 ; Returns the items with both coordinates below p.  The others become zero.
 KERNEL load, r, words
@@ -77,7 +78,7 @@ ENDKERNEL
 
 %macro NORM 2
     PASS    %1, %2
-    INVOKE  BODY(fp2, norm)
+    STEP    norm, fp2
     WRITTEN %1, 1
 %endmacro
 

@@ -1,5 +1,5 @@
 ; Routines that treat the vectors of an element alike, each a core's macro over all of them.
-; They take any weight.  Results may alias operands.
+; They take any magnitude.  Results may alias operands.
 
 %macro EACH_VECTOR 2-*                  ; macro, then the registers that point at elements
     %assign %%at 0
@@ -15,7 +15,7 @@
     %endrep
 %endmacro
 
-; r = a + b, with the limbs carried.  The weights add.
+; r = a + b, with the limbs carried.  The magnitudes add.
 ROUTINE lazy_add
     PREPARE_CARRIES
     EACH_VECTOR {EACH_LIMB LIMBS, ADD_STEP}, rdi, rsi, rdx
@@ -27,10 +27,10 @@ ROUTINE lazy_sub
     EACH_VECTOR {CORE_SUB LIMBS,}, rdi, rsi, rdx
 ENDROUTINE
 
-; Takes r from weight w to TRIMMED(w).  Unsigned, it subtracts the multiple of p at rsi if it can.
-ROUTINE trim
-    PREPARE_TRIM
-    EACH_VECTOR CORE_TRIM, rdi
+; From magnitude m to WEAKLY_REDUCED(m).  Unsigned limbs lose the multiple of p at rsi if they can.
+ROUTINE weak_reduce
+    PREPARE_WEAK_REDUCTION
+    EACH_VECTOR CORE_WEAK_REDUCE, rdi
 ENDROUTINE
 
 ROUTINE copy
@@ -61,10 +61,10 @@ ROUTINE cswap
 ENDROUTINE
 
 ; The items whose limbs are all zero.
-ROUTINE is_blank
-    BEGIN_BLANK_TEST
+ROUTINE limbs_are_zero
+    BEGIN_ZERO_TEST
     EACH_LIMB VECTORS * LIMBS, GATHER_BITS_STEP rdi
-    END_BLANK_TEST
+    END_ZERO_TEST
 ENDROUTINE
 
 %if VECTOR
@@ -74,7 +74,7 @@ ROUTINE lazy_addsub
     EACH_VECTOR {EACH_LIMB LIMBS, ADDSUB_STEP}, 0
 ENDROUTINE
 
-; r = a + b and r = a - b, all of weight 1.
+; r = a + b and r = a - b, all of magnitude 1.
 ROUTINE reduced_add
     PREPARE_CARRIES
     EACH_VECTOR {REDUCED_SUM LIMB_ADD, 1,}, 0

@@ -1,4 +1,4 @@
-; The kernels that a narrow table cannot share with the wide ones.  Results have weight 1.
+; The kernels that a narrow table cannot share with the wide ones.  Results have magnitude 1.
 
 KERNEL mul, r, a, b
     MUL     r, a, b

@@ -1,5 +1,5 @@
 ; Returns the items that are squares.  r = their root for which is_odd fails, and 0 for the others.
-; a has weight 1.  r may be a.
+; a has magnitude 1.  r may be a.
 KERNEL sqrt, r, a
     LOCALS  root, other
     VARIABLES square, odd

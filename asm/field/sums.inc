@@ -1,6 +1,6 @@
 ; Sums of products that wait for one reduction, of any length and with any signs.
 ;
-; Over Fp a sum is a wide value with its limbs carried, whose upper half is an element of weight 1:
+; Over Fp a sum is a wide value with its limbs carried, whose upper half is an element of magnitude 1:
 ; it is taken mod pR.  Over Fp2 it is two of those.  Results may alias operands of their kind.
 
 %if DEGREE == 1
@@ -12,20 +12,7 @@ ROUTINE carry_wide
 ENDROUTINE
 %endif
 
-%macro SUM_PRODUCT 3
-    %if HALVES                          ; a sum has narrower lanes than a wide value
-        PRODUCT %1, %2, %3, carried_product
-    %else
-        PRODUCT %1, %2, %3
-        %if VECTOR && !(DOUBLES && LEVELS)      ; scalar products, and fma's after COMBINE, come carried
-            PASS    %1
-            INVOKE  BODY(fp, carry_wide)
-        %endif
-    %endif
-    %assign weight_of_%1 1
-%endmacro
-
-; sum = ab, for factors of weight 1.
+; sum = ab, for factors of magnitude 1.
 KERNEL sum_product, sum, a, b
     SUM_PRODUCT sum, a, b
 ENDKERNEL
@@ -53,7 +40,7 @@ ENDKERNEL
     %endmacro
 %endif
 
-; r = sum/R, of weight 1.
+; r = sum/R, of magnitude 1.
 KERNEL sum_reduce, r, sum
     MEMBERS sum, ELEMENT, low, high
     WIDES   lower

@@ -1,13 +1,11 @@
-; The leaves of Karatsuba's products (c/poly_mul.c): polynomials of two and three coefficients.
-; Coefficients have weight 1.  Results are sums (field/sums.inc), and alias nothing.
-
-%define COEFFICIENTS TYPED {0, 1, 2, 3, 4},
+; The leaves of Karatsuba's products (c/poly/products.c): polynomials of two and three coefficients.
+; Coefficients have magnitude 1.  Results are sums (field/sums.inc), and alias nothing.
 
 %macro SUMS 1
     MEMBERS %1, 2 * ELEMENT, 0, 1, 2, 3, 4
 %endmacro
 
-; TERM sum, a, b.  Over Fp the factors need not be trimmed first.
+; TERM sum, a, b.  Over Fp the factors need no weak reduction first.
 %macro TERM 3
     %if DEGREE == 1
         SUM_PRODUCT %1, %2, %3
@@ -91,9 +89,3 @@ KERNEL poly_middle3, r, a, c
     SHARED  0, 2, 2, 0, 2
     SHARED  0, 1, 3, 1, 2
 ENDKERNEL
-
-%unmacro SUMS 1
-%unmacro TERM 3
-%unmacro CROSS 5
-%unmacro SHARED 5
-%unmacro ALONE 4-5

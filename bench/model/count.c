@@ -1,10 +1,10 @@
 /* Counts the kernel calls of one whole operation on a back end, which this CPU need not run.
  *
- * The link wraps velu8_field_find, so that the library gets tables of the back end's own shape
+ * The link wraps velu8_field_choose, so that the library gets tables of the back end's own shape
  * whose kernels count, and then compute in scalar code.
  *
  * Usage: count BACKEND OPERATION ITEMS.  It prints "table kernel calls sizes" for each kernel,
- * for one item, where `sizes` is the sum of the kernel's size_t argument. */
+ * for one item, where `sizes` is the sum of the kernel's first size_t argument. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,76 +12,56 @@
 #include <velu8.h>
 #include <velu8/sike.h>
 
-#include "../../c/shake.h"
-#include "kernels.h"
+#include "c/base/shake.h"
+#include "c/field/prime.h"
 #include "model_tables.h"
 
 enum { ACTIONS = 16, MOST_BYTES = 2048 }; /* an action's steps are random, so it is repeated */
 
 static velu8_backend_id backend;
-static velu8_field counting;
-static velu8_table tables[VELU8_LAYOUTS];
-static const velu8_field *model;
+static const velu8_field *real, *counting;
 
 static struct {
-    uint64_t calls, arguments[KERNEL_OPERANDS];
+    uint64_t calls, sizes;
 } counts[VELU8_LAYOUTS][KERNELS];
 
-static unsigned count(velu8_layout layout, size_t kernel, untyped *function, const uintptr_t *a)
+static bool is_modelled(void)
 {
-    counts[layout][kernel].calls++;
-    for (size_t k = 0; k < KERNEL_OPERANDS; k++)
-        counts[layout][kernel].arguments[k] += a[k];
-    return ((any_kernel *)function)(a[0], a[1], a[2], a[3], a[4], a[5]);
+    return velu8_backends[backend].features & VELU8_CPU_AVX512F;
 }
 
-#define EACH_LAYOUT(X, name) X(name, 0) X(name, 1) X(name, 2) X(name, 3) X(name, 4) X(name, 5)
-#define COUNTER(name, layout)                                                                      \
-    static unsigned name##_on_##layout(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d,         \
-                                       uintptr_t e, uintptr_t f)                                   \
-    {                                                                                              \
-        return count(layout, KERNEL_##name, (untyped *)model->layouts[layout]->name,               \
-                     (uintptr_t[]){a, b, c, d, e, f});                                             \
-    }
-#define ROW(name, result, parameters) EACH_LAYOUT(COUNTER, name)
-#include "../../asm/kernels.def"
-#undef ROW
-
-static void make_counting(const velu8_field *real)
+static velu8_mask count(velu8_layout layout, const kernel_row *row, const uintptr_t *arguments)
 {
-    model = backend >= VELU8_FMA ? model_field_of(real) : real;
-    counting = *model;
-    for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++)
-        if (model->layouts[layout]) {
-            tables[layout] = *model->layouts[layout];
-            counting.table = counting.layouts[layout] = &tables[layout];
-        }
-#define INSTALL(name, layout)                                                                      \
-    if (tables[layout].name)                                                                       \
-        tables[layout].name = (__typeof__(tables->name))(untyped *)name##_on_##layout;
-#define ROW(name, result, parameters) EACH_LAYOUT(INSTALL, name)
-#include "../../asm/kernels.def"
-#undef ROW
+    size_t k = 0;
+    while (row->operands[k].name && row->operands[k].type != TYPE_size_t)
+        k++;
+    counts[layout][row - kernel_rows].calls++;
+    counts[layout][row - kernel_rows].sizes += row->operands[k].name ? arguments[k] : 0;
+    return is_modelled() ? model_kernel(layout, row, arguments)
+                         : row->call(real->layouts[layout], arguments);
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl*): the linker names these. */
-__typeof__(velu8_field_find) __wrap_velu8_field_find;
-__typeof__(velu8_shake256) __wrap_velu8_shake256, __real_velu8_shake256;
+__typeof__(velu8_field_choose) __wrap_velu8_field_choose;
+__typeof__(velu8_shake_init) __wrap_velu8_shake_init, __real_velu8_shake_init;
 
-velu8_status __wrap_velu8_field_find(const velu8_field **field, const char *prime, unsigned degree)
+velu8_status __wrap_velu8_field_choose(const velu8_field **field, const velu8_field *fp,
+                                       const velu8_field *fp2, unsigned degree)
 {
-    for (size_t k = 0; k < velu8_prime_count && !model; k++)
-        if (strcmp(velu8_prime_name(k), prime) == 0)
-            make_counting(&velu8_fields[k][backend][degree - 1]);
-    *field = &counting;
-    return model ? VELU8_OK : VELU8_ERR_NAME;
+    if (fp && !counting) {
+        real = &(degree == 1 ? fp : fp2)[backend];
+        if (is_modelled())
+            model_field_of(real);
+        counting = intercept_kernels(real, VELU8_SCALAR, count);
+    }
+    *field = counting;
+    return fp ? VELU8_OK : VELU8_ERR_NAME;
 }
 
-void __wrap_velu8_shake256(velu8_backend_id wanted, size_t count, velu8_piece digests,
-                           velu8_piece prefixes, velu8_piece suffixes)
+void __wrap_velu8_shake_init(velu8_shake *shake, velu8_backend_id wanted, size_t messages)
 {
     (void)wanted;
-    __real_velu8_shake256(VELU8_BASE, count, digests, prefixes, suffixes);
+    __real_velu8_shake_init(shake, VELU8_BASE, messages);
 }
 /* NOLINTEND(bugprone-reserved-identifier, cert-dcl*) */
 
@@ -128,7 +108,7 @@ static size_t push_two_points(uint32_t ell, size_t items)
 {
     const velu8_field *field;
     velu8_plan *plan;
-    require(__wrap_velu8_field_find(&field, "p_test", 1));
+    require(velu8_field_find(&field, "p_test", 1));
     require(velu8_plan_create(&plan, field, ell, 1, 2, 1));
     const velu8_status status = velu8_isogeny(plan, items, buffers[0], buffers[1], buffers[2],
                                               buffers[2], buffers[2], NULL, NULL);
@@ -137,20 +117,16 @@ static size_t push_two_points(uint32_t ell, size_t items)
     return items;
 }
 
-static void print_row(size_t kernel, const char *name, const char *parameters, size_t items)
+static void print_counts(size_t items)
 {
-    const char *size = strstr(parameters, "size_t");
-    size_t position = 0;
-    for (; size && parameters < size; parameters++)
-        position += *parameters == ',';
-    for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++)
-        if (counts[layout][kernel].calls)
-            printf("%s_%s_%s %s %f %f\n", counting.prime->name,
-                   velu8_backends[layout == VELU8_SCALAR ? velu8_backends[backend].scalar : backend]
-                       .name,
-                   kernel_field_name(&tables[layout]), name,
-                   (double)counts[layout][kernel].calls / (double)items,
-                   size ? (double)counts[layout][kernel].arguments[position] / (double)items : 0);
+    for (size_t kernel = 0; kernel < KERNELS; kernel++)
+        for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++)
+            if (counts[layout][kernel].calls)
+                printf("%s_%s_%s %s %f %f\n", real->prime->name,
+                       velu8_backends[real->layouts[layout]->core].name,
+                       kernel_field_name(real->layouts[layout]), kernel_rows[kernel].name,
+                       (double)counts[layout][kernel].calls / (double)items,
+                       (double)counts[layout][kernel].sizes / (double)items);
 }
 
 int main(int argc, char **argv)
@@ -161,15 +137,14 @@ int main(int argc, char **argv)
         fputs("usage: count adx|avx2|fma|ifma SIKE_SET|CSIDH_SET|ELL 1..8\n", stderr);
         return 2;
     }
-    require(backend >= VELU8_FMA || velu8_backend_runs(backend) ? VELU8_OK
-                                                                : VELU8_ERR_BACKEND_UNSUPPORTED);
+    require((is_modelled() ? velu8_backends[backend].built : velu8_backend_runs(backend))
+                ? VELU8_OK
+                : VELU8_ERR_BACKEND_UNSUPPORTED);
 
     const uint32_t ell = (uint32_t)strtoul(argv[2], NULL, 10);
     const size_t done = ell                                ? push_two_points(ell, items)
                         : strncmp(argv[2], "SIKE", 4) == 0 ? exchange(argv[2], items)
                                                            : act(argv[2], items);
-#define ROW(name, result, parameters) print_row(KERNEL_##name, #name, #parameters, done);
-#include "../../asm/kernels.def"
-#undef ROW
+    print_counts(done);
     return 0;
 }

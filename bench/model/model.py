@@ -208,7 +208,7 @@ def run_command(
 def main() -> None:
     parser = command_line(__doc__, "prime", "backend", "field", "kernel")
     parser.add_argument("--json", action="store_true")
-    parser.add_argument("objects", type=Path, nargs="+", metavar="PRIME_BACKEND.o")
+    parser.add_argument("objects", type=Path, nargs="+", metavar="PRIME_BACKEND.so")
     run_command("model", parser, report)
 
 

@@ -1,172 +1,121 @@
 #include "model_tables.h"
+#include "c/field/prime.h"
 
-#include <string.h>
+static velu8_field real; /* but with a scalar table that this CPU runs */
+static const velu8_field *model;
 
-#include "kernels.h"
-
+/* A buffer of one item, and where it lies in the vectors. */
 typedef struct {
-    enum { NUMBER, MASK, SCALARS, BUFFER } kind;
-    size_t words;      /* of one item */
+    const velu8_table *table;
+    uint64_t *vectors;
+    size_t words;      /* of the item */
     size_t coordinate; /* the words of re, or of im */
     size_t stride;     /* the limbs of a vector, of which a coordinate takes the first */
-    bool read, written;
-} parameter;
+} buffer;
 
-typedef struct {
-    any_kernel *scalar;
-    parameter parameters[KERNEL_OPERANDS];
-} signature;
-
-static signature signatures[KERNELS];
-static velu8_field model;
-static velu8_table tables[VELU8_LAYOUTS];
-
-static void describe(signature *s, const velu8_table *scalar, const velu8_table *wide,
-                     const char *name, const char *text)
+static uint64_t *first_copy(const buffer *b, size_t word, unsigned item)
 {
-    const kernel_row *row = kernel_find(name);
-    unsigned buffer = 0;
-    for (parameter *p = s->parameters; *text != ')'; p++) {
-        text += strspn(text, "(, ");
-        const size_t length = strcspn(text, ",)");
-        if (strncmp(text, "const uint8_t", strlen("const uint8_t")) == 0) {
-            p->kind = SCALARS;
-        } else if (memchr(text, '*', length)) {
-            *p = (parameter){BUFFER,
-                             kernel_shape_bytes(scalar, row->shapes[buffer]) / 8,
-                             row->shapes[buffer] == SHAPE_WORDS ? scalar->words : scalar->limbs,
-                             row->shapes[buffer] == SHAPE_WORDS ? wide->words : wide->limbs,
-                             buffer >= row->outputs,
-                             buffer < row->outputs + row->updates};
-            buffer++;
-        } else {
-            p->kind = strncmp(text, "unsigned", strlen("unsigned")) == 0 ? MASK : NUMBER;
-        }
-        text += length;
-    }
-}
-
-/* Where a word of an item's operand first stands in the vectors. */
-static size_t place_of(const parameter *p, size_t word, unsigned width, unsigned item)
-{
-    const size_t degree = model.table->degree, coordinate = word / p->coordinate;
-    if (width == VELU8_LANES)
-        return (coordinate * p->stride + word % p->coordinate) * VELU8_LANES + item;
-    return (coordinate / degree * p->stride + word % p->coordinate) * VELU8_LANES +
+    const size_t degree = b->table->degree, coordinate = word / b->coordinate;
+    if (!b->table->narrow)
+        return b->vectors + (coordinate * b->stride + word % b->coordinate) * VELU8_LANES + item;
+    return b->vectors + (coordinate / degree * b->stride + word % b->coordinate) * VELU8_LANES +
            2 * (size_t)item + coordinate % degree;
 }
 
-static void write_item(uint64_t *vectors, const uint64_t *words, const parameter *p, unsigned width,
-                       unsigned item)
+static void write_item(const buffer *b, const uint64_t *words, unsigned item)
 {
-    const bool narrow = width < VELU8_LANES, twice = narrow && model.table->degree == 1;
-    for (size_t word = 0; word < p->words; word++) {
-        uint64_t *first = vectors + place_of(p, word, width, item);
-        for (unsigned lane = 0; lane < (narrow ? VELU8_LANES : 1); lane += 2 * width)
+    const bool narrow = b->table->narrow, twice = narrow && b->table->degree == 1;
+    for (size_t word = 0; word < b->words; word++) {
+        uint64_t *first = first_copy(b, word, item);
+        for (unsigned lane = 0; lane < (narrow ? VELU8_LANES : 1); lane += 2 * b->table->width)
             first[lane] = first[lane + twice] = words[word];
     }
 }
 
 /* NOLINTBEGIN(performance-no-int-to-ptr): the arguments were pointers. */
-static unsigned call_item(const signature *s, const uintptr_t *given, unsigned width, unsigned item)
+static velu8_mask call_item(const velu8_table *table, const kernel_row *row, const uintptr_t *given,
+                            unsigned item)
 {
-    size_t total = 1;
-    for (unsigned k = 0; k < KERNEL_OPERANDS; k++)
-        total += s->parameters[k].words;
-    uint64_t words[total], *buffers[KERNEL_OPERANDS];
-    uintptr_t a[KERNEL_OPERANDS];
-    for (unsigned k = 0; k < KERNEL_OPERANDS; k++) {
-        const parameter *p = &s->parameters[k];
-        buffers[k] = k ? buffers[k - 1] + p[-1].words : words;
-        a[k] = p->kind == BUFFER    ? (uintptr_t)buffers[k]
-               : p->kind == MASK    ? given[k] >> item & 1
-               : p->kind == SCALARS ? given[k] + item * ((given[k + 1] + 7) / 8)
-                                    : given[k];
-        for (size_t word = 0; p->read && word < p->words; word++)
-            buffers[k][word] = ((const uint64_t *)given[k])[place_of(p, word, width, item)];
+    const velu8_table *scalar = real.layouts[VELU8_SCALAR];
+    buffer buffers[KERNEL_OPERANDS];
+    size_t count = 0, total = 1;
+    for (const kernel_operand *operand = row->operands; operand->name; operand++, count++) {
+        const bool plain = operand->type == TYPE_fe_words;
+        buffers[count] =
+            (buffer){table, (uint64_t *)given[count], kernel_bytes(scalar, operand) / 8,
+                     plain ? scalar->words : scalar->limbs, plain ? table->words : table->limbs};
+        total += buffers[count].words;
     }
-    const unsigned mask = s->scalar(a[0], a[1], a[2], a[3], a[4], a[5]);
-    for (unsigned k = 0; k < KERNEL_OPERANDS && s->parameters[k].written; k++)
-        write_item((uint64_t *)given[k], buffers[k], &s->parameters[k], width, item);
+    uint64_t words[total], *next = words;
+    uintptr_t a[KERNEL_OPERANDS] = {0};
+    for (size_t k = 0; k < count; next += buffers[k++].words) {
+        const kernel_type type = row->operands[k].type;
+        a[k] = type < TYPE_uint8_t       ? (uintptr_t)next
+               : type == TYPE_velu8_mask ? given[k] >> item & 1
+               : type == TYPE_uint8_t    ? given[k] + item * velu8_shares(given[k + 1], 8)
+                                         : given[k];
+        for (size_t word = 0; row->operands[k].role != ROLE_out && word < buffers[k].words; word++)
+            next[word] = *first_copy(&buffers[k], word, item);
+    }
+    const velu8_mask mask = row->call(scalar, a);
+    for (size_t k = 0; k < count; k++)
+        if (row->operands[k].role == ROLE_out || row->operands[k].role == ROLE_inout)
+            write_item(&buffers[k], (const uint64_t *)a[k], item);
     return (mask & 1) << item;
+}
+
+static void shuffle(const uintptr_t *given)
+{
+    uint64_t *r = (uint64_t *)given[0];
+    const uint64_t *a = (const uint64_t *)given[1], from = given[2], mask = given[3],
+                   vectors = given[4];
+    for (size_t limb = 0; limb < vectors * real.table->limbs; limb++) {
+        uint64_t before[VELU8_LANES];
+        memcpy(before, a + limb * VELU8_LANES, sizeof before);
+        for (unsigned lane = 0; lane < VELU8_LANES; lane++)
+            if (mask >> lane & 1)
+                r[limb * VELU8_LANES + lane] = before[(from >> 8 * lane) % 8];
+    }
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
 
-static unsigned call_items(const signature *s, const uintptr_t *given, unsigned width)
+velu8_mask model_kernel(velu8_layout layout, const kernel_row *row, const uintptr_t *arguments)
 {
-    unsigned mask = 0;
-    for (unsigned item = 0; item < width; item++)
-        mask |= call_item(s, given, width, item);
+    const velu8_table *table = real.layouts[layout];
+    if (layout == VELU8_SCALAR)
+        return row->call(table, arguments);
+    velu8_mask mask = 0;
+    if (row == &kernel_rows[KERNEL_shuffle])
+        shuffle(arguments);
+    else
+        for (unsigned item = 0; item < table->width; item++)
+            mask |= call_item(table, row, arguments, item);
     return mask;
 }
 
-#define MODEL(name, width)                                                                         \
-    static unsigned name##_x##width(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d,            \
-                                    uintptr_t e, uintptr_t f)                                      \
-    {                                                                                              \
-        return call_items(&signatures[KERNEL_##name], (uintptr_t[]){a, b, c, d, e, f}, width);     \
-    }
-#define ROW(name, result, parameters) MODEL(name, 1) MODEL(name, 2) MODEL(name, 4) MODEL(name, 8)
-#include "../../asm/kernels.def"
-#undef ROW
-
-static void shuffle(void *r, const void *a, uint64_t from, unsigned mask, size_t vectors)
+const velu8_field *on_every_backend(const velu8_field *field)
 {
-    for (size_t limb = 0; limb < vectors * model.table->limbs; limb++) {
-        uint64_t before[VELU8_LANES];
-        memcpy(before, (const uint64_t *)a + limb * VELU8_LANES, sizeof before);
-        for (unsigned lane = 0; lane < VELU8_LANES; lane++)
-            if (mask >> lane & 1)
-                ((uint64_t *)r)[limb * VELU8_LANES + lane] = before[(from >> 8 * lane) % 8];
-    }
-}
-
-static void make_table(velu8_layout layout, const velu8_table *real)
-{
-    velu8_table *t = &tables[layout];
-    *t = *real;
-#define ROW(name, result, parameters)                                                              \
-    t->name =                                                                                      \
-        real->name                                                                                 \
-            ? (__typeof__(t->name))(untyped *)(any_kernel *[]){name##_x1, name##_x2, name##_x4,    \
-                                                               name##_x8}[__builtin_ctz(t->width)] \
-            : NULL;
-#include "../../asm/kernels.def"
-#undef ROW
-    t->shuffle = shuffle;
-    model.layouts[layout] = t;
+    size_t prime = 0;
+    while (velu8_fields[prime][0]->prime != field->prime)
+        prime++;
+    return velu8_fields[prime][field->table->degree - 1];
 }
 
 const velu8_field *model_field_of(const velu8_field *field)
 {
-    size_t prime = 0;
-    while (velu8_fields[prime][VELU8_BASE][0].prime != field->prime)
-        prime++;
-    const size_t degree = field->table->degree - 1;
-    const velu8_field *real =
-        &velu8_fields[prime][field->backend == VELU8_FMA ? VELU8_FMA : VELU8_IFMA][degree];
-    const velu8_table *scalar =
-        velu8_fields[prime][velu8_backend_runs(VELU8_ADX) ? VELU8_ADX : VELU8_BASE][degree].table;
-#define ROW(name, result, parameters)                                                              \
-    signatures[KERNEL_##name].scalar = (any_kernel *)(untyped *)scalar->name;                      \
-    describe(&signatures[KERNEL_##name], scalar, real->table, #name, #parameters);
-#include "../../asm/kernels.def"
-#undef ROW
-
-    model =
-        (velu8_field){real->prime, real->backend, &tables[VELU8_WIDE], {[VELU8_SCALAR] = scalar}};
-    for (velu8_layout layout = VELU8_NARROW1; layout < VELU8_LAYOUTS; layout++)
-        if (real->layouts[layout])
-            make_table(layout, real->layouts[layout]);
-    return &model;
+    const velu8_field *every = on_every_backend(field);
+    real = every[field->backend == VELU8_FMA ? VELU8_FMA : VELU8_IFMA];
+    real.layouts[VELU8_SCALAR] =
+        every[velu8_backend_runs(VELU8_ADX) ? VELU8_ADX : VELU8_BASE].table;
+    return model = intercept_kernels(&real, VELU8_NARROW1, model_kernel);
 }
 
 const velu8_field *model_field(void)
 {
     size_t prime = 0;
-    while (strcmp(velu8_fields[prime][VELU8_BASE][0].prime->name, "csidh512") != 0)
+    while (strcmp(velu8_prime_name(prime), "csidh512") != 0)
         prime++;
-    const velu8_field *field = &velu8_fields[prime][VELU8_BASE][0];
-    const bool current = model.prime == field->prime && model.table->degree == 1;
-    return current ? &model : model_field_of(field);
+    const velu8_field *field = &velu8_fields[prime][0][VELU8_BASE];
+    const bool current = model && real.prime == field->prime && real.table->degree == 1;
+    return current ? model : model_field_of(field);
 }

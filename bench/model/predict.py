@@ -12,7 +12,7 @@ from pathlib import Path
 from bench.model.listing import ITEM_COUNT, POINTERS, VECTOR, ModelError, disassemble, run
 from bench.model.model import CPUS, ITEMS, choose, command_line, estimate, find_mca, run_command
 
-ROWS = Path(__file__).resolve().parents[2] / "asm" / "kernels.def"
+ASM = Path(__file__).resolve().parents[2] / "asm"
 SAMPLE = 6000  # instructions; a longer routine is a loop, and goes on at the same rate
 GLUE = 12  # instructions; a piece this short only sets up a call
 MODELS = CPUS | {"avx2": "znver3", "adx": "znver3"}
@@ -32,10 +32,9 @@ class Predictor:
         self.mca = find_mca()
         self.cycles_of_lines = functools.cache(self.model_lines)
         self.cycles_of_kernel = functools.cache(self.model_kernel)
-        rows = re.findall(
-            r"^ROW\((\w+), \w+, \((.*?)size_t", ROWS.read_text(encoding="utf-8"), re.M
-        )
-        self.size_register = {name: POINTERS[before.count(",")] for name, before in rows}
+        lists = "".join(path.read_text(encoding="utf-8") for path in ASM.glob("*/kernels.def"))
+        rows = re.findall(r"^ROW\(\w+, (\w+), (.*?)\(value, size_t", lists, re.M)
+        self.size_register = {name: POINTERS[before.count("(")] for name, before in rows}
 
     def model_lines(self, cpu: str, lines: tuple[str, ...]) -> float:
         if len(lines) <= SAMPLE:
@@ -49,7 +48,7 @@ class Predictor:
         """Each routine is modelled on its own and cached, since formulas share a few routines.
         The pointer moves between calls are left out: they use ports that the routines do not."""
         name = table.rpartition("_")[0]
-        code = disassemble(self.build / "kernels" / f"{name}.o")
+        code = disassemble(self.build / "linked" / f"{name}.so")
         body = table.removesuffix("x4") if name.endswith("_avx2") else table
         known = {ITEM_COUNT: ITEMS if body == table else ITEMS // 2}
         known |= {self.size_register[kernel]: size} if kernel in self.size_register else {}

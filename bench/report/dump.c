@@ -18,10 +18,10 @@ static void print_slots(const char *name, const uint16_t *slots, unsigned count)
 
 static void print_op(const velu8_op *op, uint32_t worker)
 {
-    printf("{\"worker\": %u, \"kind\": %u, \"stage\": %u, \"next\": %u, \"times\": %u", worker,
-           op->kind, op->stage, op->next, op->times);
-    print_slots("sources", op->from, op->count);
-    print_slots("targets", op->to, op->count);
+    printf("{\"worker\": %u, \"kind\": %u, \"curve\": %u, \"codomain\": %u, \"times\": %u", worker,
+           op->kind, op->curve, op->codomain, op->times);
+    print_slots("sources", op->kind == VELU8_OP_MULTIPLY ? &op->source : op->points, op->count);
+    print_slots("targets", op->points, op->count);
     printf("}");
 }
 
@@ -29,10 +29,10 @@ static void print_schedule(const velu8_schedule *schedule, const velu8_costs *co
 {
     printf("{\"cost\": %" PRIu64 ",\n\"costs\": {\"multiply\": %u, \"multiply_setup\": %u, "
            "\"generate\": %u, \"ladder\": %u, \"barrier\": %u, \"transfer\": %u, \"evaluate\": [0",
-           schedule->cost[schedule->shape.workers], costs->multiply, costs->multiply_setup,
-           costs->generate, costs->ladder, costs->barrier, costs->transfer);
+           schedule->cost[schedule->shape.workers], costs->steps->multiply, costs->multiply_setup,
+           costs->steps->generate, costs->ladder, costs->barrier, costs->transfer);
     for (uint32_t n = 1; n <= costs->ways; n++)
-        printf(", %u", costs->evaluate[n]);
+        printf(", %u", costs->steps->evaluate[n]);
     printf("]},\n\"ops\": [");
     for (uint32_t w = 0; w < schedule->shape.workers; w++) {
         for (uint32_t i = schedule->first[w]; i < schedule->first[w + 1]; i++) {

@@ -14,10 +14,9 @@ class Kind(IntEnum):
 
     LADDER = 0
     MULTIPLY = 1
-    HEAD = 2
-    GENERATE = 3
-    EVALUATE = 4
-    BARRIER = 5
+    GENERATE = 2
+    EVALUATE = 3
+    BARRIER = 4
 
 
 @dataclass
@@ -39,8 +38,8 @@ Vertex = tuple[int, int]
 class Op:
     worker: int
     kind: int
-    stage: int
-    next: int
+    curve: int
+    codomain: int
     times: int
     sources: list[int]
     targets: list[int]
@@ -73,8 +72,8 @@ class Replay:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.vertices = {k: (0, -1 - k) for k in range(plan.points)} | {plan.points: (0, 0)}
-        self.slot_holders: dict[int, set[int]] = defaultdict(lambda: {0})
-        self.stage_holders: dict[int, set[int]] = defaultdict(lambda: {0})
+        self.point_holders: dict[int, set[int]] = defaultdict(lambda: {0})
+        self.curve_holders: dict[int, set[int]] = defaultdict(lambda: {0})
         self.barriers: list[int] = []
         time = 0
         for number, ops in enumerate(self.rounds()):
@@ -100,16 +99,16 @@ class Replay:
         return [rounds[number] for number in range(passed[0] + 1)]
 
     def transfers(self, op: Op) -> int:
-        read = [self.stage_holders[op.stage]]
+        read = [self.curve_holders[op.curve]]
         if op.kind != Kind.LADDER:
-            read += [self.slot_holders[slot] for slot in op.sources]
+            read += [self.point_holders[slot] for slot in op.sources]
         missing = sum(op.worker not in holders for holders in read)
         for holders in read:
             holders.add(op.worker)
         if op.kind == Kind.GENERATE:
-            self.stage_holders[op.next] = {op.worker}
+            self.curve_holders[op.codomain] = {op.worker}
         else:
-            self.slot_holders.update({slot: {op.worker} for slot in op.targets})
+            self.point_holders.update({slot: {op.worker} for slot in op.targets})
         return missing * self.plan.costs.transfer
 
     def execute(self, op: Op) -> int:

@@ -1,12 +1,12 @@
 /* The benchmark.  Each figure is one contender's; those to be compared run in one race. */
-#ifndef VELU8_BENCH_H
-#define VELU8_BENCH_H
+#pragma once
 
 #include <stdbool.h>
 
 #include <velu8/isogeny.h>
 
-#include "../../c/plan.h"
+#include "c/field/prime.h"
+#include "c/isogeny/plan.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MAX_ITEMS 16
@@ -138,5 +138,3 @@ void bench_phases(const velu8_field *field);
 
 /* csidh.c.  Takes Fp, and passes over a prime that has no sets. */
 void bench_csidh(const velu8_field *field);
-
-#endif

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../c/encode.h"
-#include "../model/kernels.h"
 #include "bench.h"
+#include "bench/model/kernels.h"
+#include "c/curve/encode.h"
 
 #define START_A 6
 #define ATTEMPTS 255 /* at least 3 in 8 succeed */
@@ -62,19 +62,20 @@ static void find_kernel(chain *c, const uint8_t *cofactors, size_t bits)
 {
     const velu8_field *field = c->field;
     const velu8_table *table = field->layouts[VELU8_SCALAR];
-    char *point = allocate(2 * (size_t)table->size), *z = velu8_element(table, point, 1);
-    char *curve = allocate(2 * (size_t)table->size);
+    ec_point *point = allocate(BYTES(table, ec_point));
+    fe *x = PART(table, point, x), *z = PART(table, point, z);
+    ec_curve *curve = allocate(BYTES(table, ec_curve));
     velu8_plan *plan;
     require(velu8_plan_create(&plan, field, c->ell, c->e, 0, 1), "velu8_plan_create");
-    velu8_decode_curve(field, table, curve, (const uint8_t *const *)&c->curves, 0);
+    velu8_decode_curve(table, curve, (const uint8_t *const *)&c->curves, 0);
     velu8_status status = VELU8_ERR_KERNEL_ORDER;
     for (int attempt = 0; attempt < ATTEMPTS && status == VELU8_ERR_KERNEL_ORDER; attempt++) {
         c->xs[0]++;
-        velu8_decode_point(field, table, point, (const uint8_t *const *)&c->xs, 0);
-        table->ladder(point, point, cofactors, bits, curve);
-        table->inv(z, z);
-        table->mul(point, point, z);
-        velu8_encode(field, table, &c->kernels, 0, point, 0);
+        velu8_decode_point(table, point, (const uint8_t *const *)&c->xs, 0);
+        ec_ladder(table, point, point, cofactors, bits, curve);
+        fe_inv(table, z, z);
+        fe_mul(table, x, x, z);
+        velu8_encode(table, &c->kernels, 0, x, 0);
         status =
             velu8_isogeny(plan, 1, c->codomains, NULL, c->curves, c->kernels, NULL, NULL, NULL);
     }
@@ -88,15 +89,15 @@ static void find_kernel(chain *c, const uint8_t *cofactors, size_t bits)
 static void take_one_step_of_three(chain *c)
 {
     const velu8_table *table = c->field->layouts[VELU8_SCALAR];
-    char *a = allocate(2 * (size_t)table->size), *b = velu8_element(table, a, 1);
+    fe *a = allocate(2 * (size_t)table->size), *b = NTH(table, a, 1);
     c->curves[0] = 71;
     c->kernels[0] = 32;
-    velu8_decode(c->field, table, a, (const uint8_t *const *)&c->curves, 0);
-    velu8_decode(c->field, table, b, (const uint8_t *const *)&c->kernels, 0);
-    table->inv(b, b);
-    table->mul(a, a, b);
-    table->neg(a, a);
-    velu8_encode(c->field, table, &c->curves, 0, a, 0);
+    velu8_decode(table, a, (const uint8_t *const *)&c->curves, 0);
+    velu8_decode(table, b, (const uint8_t *const *)&c->kernels, 0);
+    fe_inv(table, b, b);
+    fe_mul(table, a, a, b);
+    fe_neg(table, a, a);
+    velu8_encode(table, &c->curves, 0, a, 0);
     c->kernels[0] = 2;
     c->e = 1;
     free(a);

@@ -20,7 +20,7 @@ static void *multiply(void *context)
     void *x = allocate(table->size);
     fill_elements(table, x, table->size);
     for (int k = 0; k < PRODUCTS; k++)
-        table->mul(x, x, x);
+        fe_mul(table, x, x, x);
     free(x);
     return NULL;
 }

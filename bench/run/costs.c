@@ -3,14 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../../c/chain.h"
-#include "../model/kernels.h"
 #include "bench.h"
+#include "bench/model/kernels.h"
 
 #define REPEATS 8
 #define BARRIERS 1000 /* enough to hide the waking of a thread */
 #define MAX_OPS ((size_t)4 * BARRIERS)
-#define BASIS_ELEMENTS ((size_t)2 * KERNEL_BASIS_POINTS)
 
 /* The last three need two threads.  MOVED is KEPT with the point changing cores at every step. */
 enum {
@@ -24,30 +22,52 @@ enum {
     ENTRIES
 };
 
+/* The factors of 4 or 3 in a ladder, and its bits: 4^32 = 2^64, and 3^41 is 2^64.98. */
+static const struct {
+    unsigned factors, bits;
+} ladders[] = {[2] = {32, 64}, [3] = {41, 65}};
+
 typedef struct {
-    velu8_route route;
+    uint32_t ell;
     velu8_chain chain;
+    velu8_chain_state state;
+    ec_basis *basis;
     velu8_pool *pool;
     char variant[VARIANT_BYTES];
 } drill;
 
-static void run_share(void *chain_to_run, const velu8_team *team)
+/* The costs of a chain whose steps are all alike. */
+typedef struct {
+    velu8_costs chain;
+    velu8_step_costs step;
+} cost_table;
+
+static void run_ladder(const void *context, void *point, uint32_t times)
 {
-    velu8_chain_run(chain_to_run, team);
+    static const uint8_t scalars[VELU8_LANES * 16];
+    const drill *d = context;
+    (void)point, (void)times;
+    ec_ladder3(d->chain.table, d->basis, scalars, ladders[d->ell].bits,
+               velu8_curve_slot(&d->state, 0));
+}
+
+static void run_share(void *state, const velu8_team *team)
+{
+    velu8_chain_run(state, team);
 }
 
 static void run_drill(void *context)
 {
     drill *d = context;
     if (d->pool)
-        d->pool->run(d->pool, 2, run_share, &d->chain);
+        d->pool->run(d->pool, 2, run_share, &d->state);
     else
-        run_share(&d->chain, &(velu8_team){.size = 1});
+        run_share(&d->state, &(velu8_team){.size = 1});
 }
 
 static velu8_op operation(unsigned entry)
 {
-    velu8_op op = {.kind = VELU8_OP_MULTIPLY, .next = 1, .step = 1, .times = 1};
+    velu8_op op = {.kind = VELU8_OP_MULTIPLY, .codomain = 1, .step = 1, .times = 1};
     if (entry == GENERATE)
         op.kind = VELU8_OP_GENERATE;
     if (entry == LADDER)
@@ -56,7 +76,7 @@ static velu8_op operation(unsigned entry)
         op.kind = VELU8_OP_EVALUATE;
         op.count = (uint8_t)(entry - EVALUATE + 1);
         for (uint16_t k = 0; k < op.count; k++)
-            op.from[k] = op.to[k] = k;
+            op.points[k] = k;
     }
     return op;
 }
@@ -64,8 +84,8 @@ static velu8_op operation(unsigned entry)
 static velu8_schedule repetition(unsigned entry, unsigned repeats)
 {
     velu8_schedule s = {.shape.workers = entry < BARRIER ? 1 : 2,
-                        .slots = VELU8_MAX_WAYS,
-                        .stages = 2,
+                        .point_slots = VELU8_MAX_WAYS,
+                        .curve_slots = 2,
                         .ops = allocate(MAX_OPS * sizeof *s.ops)};
     uint32_t length = 0;
     for (unsigned worker = 0; worker < s.shape.workers; worker++) {
@@ -80,24 +100,19 @@ static velu8_schedule repetition(unsigned entry, unsigned repeats)
     return s;
 }
 
-static uint32_t *cost_of(velu8_costs *costs, unsigned entry)
+static uint32_t *cost_of(cost_table *costs, unsigned entry)
 {
-    uint32_t *const named[ENTRIES] = {[MULTIPLY] = &costs->multiply,
-                                      [GENERATE] = &costs->generate,
-                                      [LADDER] = &costs->ladder,
-                                      [BARRIER] = &costs->barrier,
-                                      [MOVED] = &costs->transfer};
+    uint32_t *const named[ENTRIES] = {[MULTIPLY] = &costs->step.multiply,
+                                      [GENERATE] = &costs->step.generate,
+                                      [LADDER] = &costs->chain.ladder,
+                                      [BARRIER] = &costs->chain.barrier,
+                                      [MOVED] = &costs->chain.transfer};
     if (entry >= EVALUATE && entry < BARRIER)
-        return &costs->evaluate[entry - EVALUATE + 1];
+        return &costs->step.evaluate[entry - EVALUATE + 1];
     return named[entry];
 }
 
-/* The factors of 4 or 3 in a ladder, and its bits: 4^32 = 2^64, and 3^41 is 2^64.98. */
-static const struct {
-    unsigned factors, bits;
-} ladders[] = {[2] = {32, 64}, [3] = {41, 65}};
-
-/* The caller has filled in the route, the pool and the chain's plan and inputs. */
+/* The caller has filled in the degree, a chain, a basis and the pool. */
 static contender drill_enter(drill *d, unsigned entry)
 {
     static const char *const names[ENTRIES] = {[MULTIPLY] = "multiply",
@@ -105,23 +120,25 @@ static contender drill_enter(drill *d, unsigned entry)
                                                [LADDER] = "ladder",
                                                [BARRIER] = "barrier",
                                                [MOVED] = "transfer"};
-    const uint32_t ell = d->chain.plan->ell;
+    const uint32_t ell = d->ell;
     if (names[entry])
         snprintf(d->variant, sizeof d->variant, "%u^e %s", ell, names[entry]);
     else
         snprintf(d->variant, sizeof d->variant, "%u^e evaluate %u", ell, entry - EVALUATE + 1);
     const unsigned repeats = entry == LADDER ? 1 : entry < BARRIER ? REPEATS : BARRIERS;
-    d->route.schedule = repetition(entry, repeats);
-    d->chain.route = &d->route;
-    d->chain.memory = allocate(velu8_chain_memory(d->chain.plan, &d->route));
+    d->chain.schedule = repetition(entry, repeats);
+    d->state = (velu8_chain_state){&d->chain, .trusted = true, .ladder = run_ladder, .context = d};
+    velu8_arena arena = {0};
+    velu8_chain_lay_out(&d->state, &arena);
+    velu8_chain_lay_out(&d->state, &(velu8_arena){allocate(arena.used), 0});
     for (size_t slot = 0; slot < VELU8_MAX_WAYS; slot++)
-        fill_elements(d->route.table, velu8_chain_slot(&d->chain, slot),
-                      kernel_shape_bytes(d->route.table, SHAPE_POINT));
+        fill_elements(d->chain.table, velu8_point_slot(&d->state, slot),
+                      BYTES(d->chain.table, ec_point));
     return (contender){.run = run_drill,
                        .context = d,
                        .variant = d->variant,
                        .items = entry == LADDER ? ladders[ell].factors : repeats,
-                       .threads = d->route.schedule.shape.workers};
+                       .threads = d->chain.schedule.shape.workers};
 }
 
 static double excess(double a, double b)
@@ -131,16 +148,17 @@ static double excess(double a, double b)
 
 /* A plan weighs the result against the defaults of other layouts, so it is scaled to their unit:
  * `multiply` keeps its default.  So does what cannot be measured on one CPU. */
-static velu8_costs measure(const velu8_field *field, velu8_layout layout, uint32_t ell)
+static cost_table measure(const velu8_field *field, velu8_layout layout, uint32_t ell)
 {
-    static const uint8_t scalars[VELU8_LANES * 16];
-    const velu8_plan plan = {.field = field, .ell = ell, .scalar_bits = ladders[ell].bits};
-    velu8_route route = {0};
-    velu8_costs costs;
-    velu8_default_costs(&costs, &route, field, layout, ell);
-    const velu8_table *table = route.table;
-    void *basis = allocate(BASIS_ELEMENTS * table->size);
-    fill_elements(table, basis, BASIS_ELEMENTS * table->size);
+    velu8_plan *plan;
+    require(velu8_plan_make(&plan, field, ell, ladders[ell].factors * (4 - ell), 0, 1,
+                            &(velu8_plan_options){.scalar_bits = ladders[ell].bits}),
+            "velu8_plan_make");
+    const velu8_chain *model = &plan->alone[layout];
+    cost_table costs = {model->costs, model->costs.steps[0]};
+    const velu8_table *table = model->table;
+    ec_basis *basis = allocate(BYTES(table, ec_basis));
+    fill_elements(table, basis, BYTES(table, ec_basis));
 
     contender all[ENTRIES + 2] = {0};
     drill *drills = allocate(ENTRIES * sizeof *drills);
@@ -150,12 +168,9 @@ static velu8_costs measure(const velu8_field *field, velu8_layout layout, uint32
         control_enter(&all[ENTRIES], field);
     }
     for (unsigned k = 0; k < ENTRIES; k++) {
-        if (k < BARRIER ? k >= EVALUATE + costs.ways : !pool)
+        if (k < BARRIER ? k >= EVALUATE + costs.chain.ways : !pool)
             continue;
-        drills[k] =
-            (drill){.route = route,
-                    .chain = {.plan = &plan, .basis = basis, .scalars = scalars, .trusted = true},
-                    .pool = k < BARRIER ? NULL : pool};
+        drills[k] = (drill){ell, *model, .basis = basis, .pool = k < BARRIER ? NULL : pool};
         all[k] = drill_enter(&drills[k], k);
     }
     race(all, COUNT(all));
@@ -164,37 +179,41 @@ static velu8_costs measure(const velu8_field *field, velu8_layout layout, uint32
     all[MOVED].cycles = excess(all[MOVED].cycles, all[KEPT].cycles);
     all[KEPT].run = NULL;
 
-    const double scale = costs.multiply * (REPEATS / all[MULTIPLY].minimum);
+    const double scale = costs.step.multiply * (REPEATS / all[MULTIPLY].minimum);
     for (unsigned k = 0; k < ENTRIES; k++) {
         if (all[k].run) {
             all[k].default_cost = *cost_of(&costs, k);
             *cost_of(&costs, k) = (uint32_t)(scale * all[k].minimum / all[k].items);
         }
-        free(drills[k].route.schedule.ops);
-        free(drills[k].chain.memory);
+        free(drills[k].chain.schedule.ops);
+        free(drills[k].state.points);
     }
     const char *name = table->lanes < field->table->lanes ? "scalar" : kernel_field_name(table);
     report(&(subject){field, name, "costs", NULL, control_gain(&all[ENTRIES])}, all, ENTRIES);
     velu8_pool_destroy(pool);
     free(drills);
     free(basis);
+    velu8_plan_destroy(plan);
     return costs;
 }
 
 /* Shows whether one item gains from a plan that is made with the measured table. */
-static void try_costs(const chain *c, const velu8_costs *costs)
+static void try_costs(const chain *c, const cost_table *table)
 {
+    velu8_costs costs = table->chain;
+    costs.steps = &table->step;
+    costs.entries = 1;
     const plan_entry entries[] = {{"default", 1, {0}},
-                                  {"measured", 1, {.costs = costs}},
+                                  {"measured", 1, {.costs = &costs}},
                                   {"default", 2, {0}},
-                                  {"measured", 2, {.costs = costs}}};
+                                  {"measured", 2, {.costs = &costs}}};
     race_plans("costs", c, CHAIN_POINTS, entries, COUNT(entries), (contender){0});
 }
 
 void bench_costs(const velu8_field *field)
 {
     for (uint32_t ell = 2; ell <= 3 && passes(options.kernel, "costs"); ell++) {
-        velu8_costs costs[VELU8_LAYOUTS];
+        cost_table costs[VELU8_LAYOUTS];
         for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++)
             if (field->layouts[layout])
                 costs[layout] = measure(field, layout, ell);

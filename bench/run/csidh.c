@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../c/csidh_method.h"
 #include "bench.h"
+#include "c/csidh/method.h"
 
 static const struct {
     const char *name, *prime;

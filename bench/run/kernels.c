@@ -1,9 +1,9 @@
-/* Times each kernel of tests/kernels.c through its C entry, called back to back. */
+/* Times each kernel through its C entry, called back to back. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "../model/kernels.h"
 #include "bench.h"
+#include "bench/model/kernels.h"
 
 #define DEGREE_BITS 9
 #define DEGREE_VARIANT "9 bits"
@@ -14,10 +14,10 @@
 typedef struct {
     const velu8_table *table;
     const kernel_row *row;
-    kernel_arguments arguments;
+    uintptr_t arguments[KERNEL_OPERANDS];
     uint8_t scalars[VELU8_LANES * LADDER_BITS / 8];
     _Alignas(VELU8_ALIGNMENT) uint8_t buffers[];
-} kernel_call;
+} timed_call;
 
 typedef struct {
     peer_function *function;
@@ -43,24 +43,23 @@ static const struct {
 /* Time does not depend on values, but power does, and with it the clock: so they are not zero. */
 void fill_elements(const velu8_table *table, void *buffer, size_t size)
 {
-    if (!table->load)
-        return;
-    size_t count = kernel_shape_bytes(table, SHAPE_WORDS) / sizeof(uint64_t);
+    size_t count =
+        kernel_bytes(table, kernel_buffer(&kernel_rows[KERNEL_load], 1)) / sizeof(uint64_t);
     uint64_t *words = allocate(count * sizeof *words);
     for (size_t offset = 0; offset + table->size <= size; offset += table->size) {
         for (size_t k = 0; k < count; k++) {
             size_t word = k / table->lanes % table->words; /* a top word of 0 keeps it below p */
             words[k] = word + 1 < table->words ? (offset + word + 1) * 0x9E3779B97F4A7C15 : 0;
         }
-        table->load((uint8_t *)buffer + offset, words);
+        fe_load(table, (fe *)((uint8_t *)buffer + offset), words);
     }
     free(words);
 }
 
 static void call_kernel(void *context)
 {
-    kernel_call *call = context;
-    call->row->call(call->table, &call->arguments);
+    timed_call *call = context;
+    call->row->call(call->table, call->arguments);
 }
 
 static void call_peer(void *context)
@@ -70,9 +69,9 @@ static void call_peer(void *context)
                    call->operands[4], NULL);
 }
 
-static size_t buffer_bytes(const velu8_table *table, kernel_shape shape)
+static size_t buffer_bytes(const velu8_table *table, const kernel_operand *operand)
 {
-    size_t size = kernel_shape_bytes(table, shape);
+    size_t size = kernel_bytes(table, operand);
     return size + -size % VELU8_ALIGNMENT;
 }
 
@@ -81,29 +80,31 @@ contender kernel_enter(const velu8_table *table, const char *name)
     const kernel_row *row = kernel_find(name);
     size_t total = 0;
     for (size_t k = 0; k < KERNEL_OPERANDS; k++)
-        total += buffer_bytes(table, row->shapes[k]);
-    kernel_call *call = allocate(sizeof *call + total);
+        total += buffer_bytes(table, kernel_buffer(row, k));
+    timed_call *call = allocate(sizeof *call + total);
     call->table = table;
     call->row = row;
     memset(call->scalars, 0x6D, sizeof call->scalars);
-    call->arguments = (kernel_arguments){
+    kernel_arguments arguments = {
         .scalars = call->scalars,
         .bits = strstr(name, "ladder") ? LADDER_BITS : DEGREE_BITS,
         .vectors =
             2 * table->size / (table->lane_bytes * table->lanes * table->limbs), /* one point */
         .mask = 0x55 & ((1u << table->width) - 1)};
     uint8_t *buffer = call->buffers;
-    for (size_t k = 0; k < KERNEL_OPERANDS; k++) {
-        call->arguments.at[k] = buffer;
-        if (row->shapes[k] != SHAPE_WORDS)
-            fill_elements(table, buffer, kernel_shape_bytes(table, row->shapes[k]));
-        buffer += buffer_bytes(table, row->shapes[k]);
+    for (size_t k = 0; kernel_buffer(row, k); k++) {
+        const kernel_operand *operand = kernel_buffer(row, k);
+        arguments.at[k] = buffer;
+        if (operand->type != TYPE_fe_words)
+            fill_elements(table, buffer, kernel_bytes(table, operand));
+        buffer += buffer_bytes(table, operand);
     }
+    kernel_integers(call->arguments, row, &arguments);
     return (contender){.run = call_kernel,
                        .context = call,
-                       .variant = strstr(name, "ladder")     ? LADDER_VARIANT
-                                  : strstr(name, "codomain") ? DEGREE_VARIANT
-                                                             : NULL,
+                       .variant = strstr(name, "ladder") && !strstr(name, "step") ? LADDER_VARIANT
+                                  : strstr(name, "codomain")                      ? DEGREE_VARIANT
+                                                                                  : NULL,
                        .items = table->width,
                        .threads = 1};
 }
@@ -138,7 +139,7 @@ void bench_kernels(const velu8_field *field)
             continue;
         if (!passes(options.field, kernel_field_name(table)))
             continue;
-        for (const kernel_row *row = kernel_rows; row < kernel_rows + kernel_row_count; row++) {
+        for (const kernel_row *row = kernel_rows; row < kernel_rows + KERNELS; row++) {
             if (!row->exists(table) || !passes(options.kernel, row->name))
                 continue;
             contender pair[] = {peer_enter(field, row->name), kernel_enter(table, row->name)};

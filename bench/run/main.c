@@ -41,22 +41,23 @@ static void bench_backend(velu8_backend_id backend)
         die("the library did not take the back end %s", name);
     race_start();
     for (size_t k = 0; k < velu8_prime_count; k++) {
-        const velu8_field *fp = &velu8_fields[k][backend][0], *fp2 = &velu8_fields[k][backend][1];
+        const velu8_field *fp = &velu8_fields[k][0][backend];
+        const velu8_field *fp2 = velu8_fields[k][1] ? &velu8_fields[k][1][backend] : NULL;
         if (!passes(options.prime, fp->prime->name))
             continue;
         bench_kernels(fp);
-        if (fp2->table)
+        if (fp2)
             bench_kernels(fp2);
         if (passes(options.field, "fp")) {
             bench_csidh(fp);
             bench_degrees(fp);
             bench_phases(fp);
         }
-        if (passes(options.field, fp2->table ? "fp2" : "fp")) {
-            bench_chains(fp2->table ? fp2 : fp);
-            bench_plans(fp2->table ? fp2 : fp);
+        if (passes(options.field, fp2 ? "fp2" : "fp")) {
+            bench_chains(fp2 ? fp2 : fp);
+            bench_plans(fp2 ? fp2 : fp);
         }
-        if (passes(options.field, "fp2") && fp2->table && sike_of(fp2->prime)) {
+        if (passes(options.field, "fp2") && fp2 && sike_of(fp2->prime)) {
             bench_sike(fp2);
             bench_costs(fp2);
         }
@@ -89,7 +90,9 @@ int main(int argc, char **argv)
         if (status == VELU8_OK)
             chosen[count++] = backend;
         else
-            fprintf(stderr, "bench: skipping %s, which this CPU cannot run; see `make model`\n",
+            fprintf(stderr,
+                    "bench: skipping %s, which this CPU cannot run or the build lacks; see `make "
+                    "model`\n",
                     name);
     }
     if (count == 0)

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "../model/kernels.h"
 #include "bench.h"
+#include "bench/model/kernels.h"
 
 #define MAX_ROUNDS 1000
 
@@ -17,7 +17,7 @@ static const char usage[] =
 
 bench_options options = {"", "", "", "", "", "", 7, false};
 
-/* What KERNEL=peers stands for: the operations in the table of bench/page.py. */
+/* What KERNEL=peers stands for: the operations in the table of bench/report/page.py. */
 static const char with_peers[] =
     "keygen+encaps,ctidh512,ctidh1024,ctidh2048,csidh512-oayt,csidh512-dummyfree,sqrt_velu";
 
@@ -43,7 +43,7 @@ bool is_asked_for(const char *name)
 /* Each gives the names that a filter takes, and then NULL. */
 static const char *prime_name(size_t k)
 {
-    return k < velu8_prime_count ? velu8_fields[k][0][0].prime->name : NULL;
+    return k < velu8_prime_count ? velu8_prime_name(k) : NULL;
 }
 
 static const char *backend_name(size_t k)
@@ -91,7 +91,7 @@ static const char *kernel_name(size_t k)
                                              "phases",
                                              "vartime",
                                              NULL};
-    return k < kernel_row_count ? kernel_rows[k].name : operations[k - kernel_row_count];
+    return k < KERNELS ? kernel_rows[k].name : operations[k - KERNELS];
 }
 
 static void check_filter(const char *variable, const char *filter, const char *(*known)(size_t))

@@ -1,20 +1,20 @@
 /* KPS, xISOG and xEVAL, summed over those of the 333 least odd primes that divide p + 1.  For
  * sqale9216 that is Table 1 of Chavez-Saab, Ortega and Pizarro-Madariaga.
  *
- * One pass of c/velu.h does all three, in many short turns, and its hook reads the clock at each
+ * One pass of the executor does all three, interleaved, and its hook reads the clock at each
  * change.  Where outputs share vectors, they share that time equally.  On two threads the clock is
  * the first one's, with its waits.  No time depends on the values. */
 #include <stdlib.h>
 #include <string.h>
 #include <x86intrin.h>
 
-#include "../../c/velu.h"
 #include "bench.h"
+#include "c/isogeny/steps.h"
 
 #define DEGREES 333
 #define LARGEST 2243
 #define POINTS 2
-#define ELEMENTS (VELU8_VELU_MAP + 6) /* a map, a curve, its codomain and a point */
+#define ELEMENTS 20 /* room for a curve, its codomain, a kernel, the points and a map */
 
 enum { KPS, XISOG, XEVAL, TOTAL, ROWS };
 
@@ -52,11 +52,11 @@ static void change_phase(size_t first, size_t count)
     watch.count = count;
 }
 
-/* The team's route, if that shares a pass and is the cheaper. */
-static const velu8_route *route_of(const velu8_plan *plan, bool team)
+/* The team's chain, if that shares a pass and is the cheaper. */
+static const velu8_chain *chain_of(const velu8_plan *plan, bool team)
 {
-    const velu8_route *together = &plan->together;
-    return team && together->grid.babies && velu8_route_cost(together, 2) < plan->cost[1]
+    const velu8_chain *together = &plan->together;
+    return team && together->shares_steps && velu8_group_cost(together, 2) < plan->cost[1]
                ? together
                : &plan->alone[plan->cheapest[1]];
 }
@@ -64,31 +64,37 @@ static const velu8_route *route_of(const velu8_plan *plan, bool team)
 static void run_pass(void *context, const velu8_team *team)
 {
     const sweep *s = context;
-    const velu8_route *route = route_of(s->plan, s->pool);
-    const velu8_table *table = route->table;
+    const velu8_chain *c = chain_of(s->plan, s->pool);
+    const velu8_table *table = c->table;
     int layout = 0;
     while (s->plan->field->layouts[layout] != table)
         layout++;
-    char *map = s->all->elements[layout], *curve = map + VELU8_VELU_MAP * (size_t)table->size;
-    char *codomain = curve + 2 * (size_t)table->size, *point = codomain + 2 * (size_t)table->size;
-    if (!velu8_streams(s->plan->ell)) {
+    velu8_arena operands = {s->all->elements[layout], 0};
+    ec_curve *curves = TAKE(table, &operands, ec_curve, 2);
+    ec_point *points = TAKE(table, &operands, ec_point, POINTS + 1);
+    void *const pushed[POINTS] = {NTH(table, points, 1), NTH(table, points, 2)};
+    velu8_pass pass = {.chain = c,
+                       .step = c->steps,
+                       .team = team,
+                       .scratch = {s->all->scratch, 0},
+                       .trusted = true,
+                       .map = TAKE(table, &operands, fe, c->map_elements),
+                       .codomain = NTH(table, curves, 1),
+                       .kernel = points,
+                       .domain = curves,
+                       .tables = (const velu8_table *[POINTS]){table, table},
+                       .hook = team->index == 0 ? change_phase : NULL};
+    const velu8_step_type *type = c->steps->type;
+    const bool one_by_one = c->steps->pass_points < POINTS; /* degree 3, which has no hook */
+    if (one_by_one)
         change_phase(0, 1);
-        table->isog3(codomain, map, point);
+    if (team->index == 0)
+        type->codomain(&pass);
+    if (one_by_one)
         change_phase(1, POINTS);
-        for (int k = 0; k < POINTS; k++)
-            table->eval3(codomain, point, map);
-        return;
-    }
-    velu8_velu pass;
-    velu8_velu_begin(&pass, s->plan, route, map, s->all->scratch);
-    pass.hook = team->index == 0 ? change_phase : NULL;
-    velu8_velu_generate(&pass, codomain, point, curve);
-    for (int k = 0; k < POINTS; k++) {
-        void *place = velu8_velu_add(&pass, table);
-        if (team->index == 0)
-            memcpy(place, point, 2 * (size_t)table->size);
-    }
-    velu8_velu_run(&pass, team);
+    pass.count = one_by_one ? 1 : POINTS;
+    for (pass.points = pushed; pass.points < pushed + POINTS; pass.points += pass.count)
+        type->evaluate(&pass);
 }
 
 static void run_sweep(void *context)
@@ -98,7 +104,7 @@ static void run_sweep(void *context)
     watch.since = __rdtsc();
     for (size_t k = 0; k < s->all->count; k++) {
         s->plan = s->all->plans[k];
-        if (route_of(s->plan, s->pool)->workers > 1)
+        if (chain_of(s->plan, s->pool)->workers > 1)
             s->pool->run(s->pool, 2, run_pass, s);
         else
             run_pass(s, &(velu8_team){.size = 1});
@@ -120,7 +126,7 @@ static void make_plans(degrees *all, const velu8_field *field, const uint32_t *e
         require(velu8_plan_create(&all->plans[k], field, ells[k], 1, POINTS, 2),
                 "velu8_plan_create");
         for (int team = 0; team < 2; team++) {
-            const size_t own = velu8_velu_scratch(all->plans[k], route_of(all->plans[k], team));
+            const size_t own = chain_of(all->plans[k], team)->scratch_bytes;
             bytes = own > bytes ? own : bytes;
         }
     }

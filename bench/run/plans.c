@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../model/kernels.h"
 #include "bench.h"
+#include "bench/model/kernels.h"
 
 typedef struct {
     const chain *chain;
@@ -95,8 +95,7 @@ void bench_plans(const velu8_field *field)
         {"PCS CG", 2, {.method = VELU8_METHOD_PCS_CG}},
         {"best", 2, {0}},
     };
-    static const plan_entry odd_power[] = {{"off", 1, {.discard_head_pivots = true}},
-                                           {"on", 1, {0}}};
+    static const plan_entry odd_power[] = {{"off", 1, {.discard_pivots = true}}, {"on", 1, {0}}};
     const bool compare = passes(options.kernel, "methods"), plan = passes(options.kernel, "plan");
     const bool odd = passes(options.kernel, "odd_power");
     for (uint32_t ell = least_degree(field); ell <= 3 && (compare || plan || odd); ell++) {

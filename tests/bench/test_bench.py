@@ -11,8 +11,10 @@ import pytest
 
 from tests.support.runners import require_module
 from tools.project import BUILD, PRIMES, ROOT
+from tools.runners import NATIVE
 
 THREADS = [1, 2] if len(os.sched_getaffinity(0)) > 1 else [1]
+BEST = "--backend=" + next(r.backend for r in reversed(NATIVE) if not r.skip_reason)
 
 # A stand-in for the peer, which writes nothing.
 FALSE_PEER = """
@@ -69,8 +71,9 @@ def test_every_back_end_is_measured_or_reported_as_skipped():
 
 @pytest.mark.needs("p377")
 def test_every_kernel_of_the_library_has_a_row():
-    definitions = (ROOT / "asm/kernels.def").read_text()
-    names = set(re.findall(r"^ROW\((\w+)", definitions, re.M))
+    definitions = "".join(path.read_text() for path in ROOT.glob("asm/*/kernels.def"))
+    names = set(re.findall(r"^ROW\(\w+, (\w+)", definitions, re.M))
+    assert {"mul", "xdbl", "elligator"} < names
     table = rows("--backend=", "--prime=p377", f"--kernel={','.join(names)}")
     assert {row["name"] for row in table} >= names - {"shuffle"}  # scalar tables lack it
 
@@ -123,13 +126,13 @@ def test_measured_costs_stand_beside_the_defaults_and_make_a_plan():
 
 @pytest.mark.needs("csidh512")
 def test_csidh_has_rows_and_the_batching_methods_stand_side_by_side():
-    table = rows("--prime=csidh512", "--kernel=ctidh511,validate")
+    table = rows("--prime=csidh512", BEST, "--kernel=ctidh511,validate")
     shapes = [(1, threads) for threads in THREADS] + [(8, 1)]
     assert columns(table, "name", "items", "threads") == [
         (name, *shape) for name in ("ctidh511", "validate") for shape in shapes
     ]
     methods = ["lockstep", "extra-dummy", "extra-infinity", "combined"]
-    table = rows("--prime=csidh512", "--kernel=batching,csidh512-oayt")
+    table = rows("--prime=csidh512", BEST, "--kernel=batching,csidh512-oayt")
     assert [row["variant"] for row in table if row["variant"]] == methods
 
 

@@ -23,7 +23,7 @@ def test_eight_exchanges_share_each_call_of_the_wide_table(backend):
     assert counted[table, "isog3"][0] == 137 / 8
     assert counted[table, "isog4"][0] == 2 * 108 / 8
     assert counted[table, "ladder3"] == (1 / 8, 216 / 8)
-    assert counted[table, "xadd"][0] == (217 + 216) / 8
+    assert counted[table, "ladder3_step"][0] == (217 + 216) / 8
 
 
 def test_one_exchange_takes_the_narrow_tables():

@@ -42,9 +42,9 @@ $(BUILD)/variants/$(1)/%.o: %.c | $$(GENERATED_HEADERS)
 $(BUILD)/variants/$(1)/libvelu8.a: $(COMMON_SOURCES:%.c=$(BUILD)/variants/$(1)/%.o) \
     $(FIELD_OBJECTS) $(KERNEL_OBJECTS)
 	$$(begin)
-	@$$(AR) rcsT $$(TEMPORARY) $$^ && $$(publish)
+	@$$(AR) qcsT $$(TEMPORARY) $$^ && $$(publish)
 endef
--include $(wildcard $(BUILD)/variants/*/*/*.d $(BUILD)/variants/*/*/*/*.d)
+-include $(wildcard $(addprefix $(BUILD)/variants/*/*/,*.d */*.d */*/*.d))
 
 $(eval $(call VARIANT,threads,$$(CC),-O0 -fsanitize=thread))
 $(BUILD)/variants/threads/first_use: $(BUILD)/variants/threads/tests/constant_time/first_use.o \

@@ -1,10 +1,21 @@
-"""The `tree` fixture: the sources, as `make dist` packs them into the folder `first`."""
+"""The sources: a plain copy, and what `make dist` packs into the folder `first`."""
+
+import shutil
 
 import pytest
 
 from tests.packaging.tools import dist, output
 from tests.support.runners import require
 from tools.project import ROOT
+
+SOURCES = "Makefile pyproject.toml .ci asm bench c examples sage sched tests"
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    for name in SOURCES.split():
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / name)
+    return tmp_path
 
 
 @pytest.fixture

@@ -3,6 +3,9 @@
 import re
 import tarfile
 
+from backends import BACKENDS
+from tables import FIELDS, MODULES
+
 from tests.packaging.tools import assert_hardened, dist, make, make_command, output, run, symbols
 from tests.support.runners import require
 
@@ -61,11 +64,14 @@ def test_the_tarball_builds_a_users_primes_with_their_compiler_and_flags(tree):
     assert run(*make_command(tree=tree, BUILD="out", PRIMES="linux=2^127+1")).returncode != 0
     assert build_and_list("gcc") == (only_fp, set())
 
-    for glue in (*build.glob("c/*.o"), *build.glob("sched/*.o"), *build.glob("gen/*.o")):
+    for glue in (*build.glob("c/**/*.o"), *build.glob("sched/*.o"), *build.glob("gen/*.o")):
         glue.unlink()
     assert build_and_list("clang")[0] == only_fp
 
     # A new value under the old name rebuilds that prime's objects, and no others.
-    objects = {f"linux_{part}" for part in ("base", "adx", "avx2", "fma", "ifma", "fields")}
+    kernels = {f"{field}_{m}" for d, field in FIELDS.items() for m in MODULES[d]}
+    objects = {f"linux_{backend}_{kernel}" for backend in BACKENDS for kernel in kernels}
     changed = build_and_list("clang", PRIMES=f"linux={OTHER}")
-    assert changed == ([("linux", "128", "Fp and Fp2")], objects)
+    assert changed[0] == [("linux", "128", "Fp and Fp2")]
+    assert {name for name in changed[1] if re.match("linux_.*_", name)} == objects
+    assert "linux_fields" in changed[1] and "batch" not in changed[1]

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -10,9 +9,8 @@ import pytest
 from tests.packaging.tools import INHERITED, make, make_command, run
 from tools.project import ROOT
 
-SOURCES = "Makefile pyproject.toml .ci asm bench c examples sage sched tests"
-SMALL = {"PRIMES": "p248", "CFLAGS": "-O0"}
-OUTPUTS = ["c/status.o", "asm/erase.o"]
+SMALL = {"PRIMES": "p248", "BACKENDS": "base", "CFLAGS": "-O0"}
+OUTPUTS = ["c/base/status.o", "asm/erase.o"]
 
 
 def files_in(folder):
@@ -21,13 +19,6 @@ def files_in(folder):
 
 def build_some(folder, **options):
     make(*(f"{folder}/{name}" for name in OUTPUTS), BUILD=folder, **SMALL, **options)
-
-
-@pytest.fixture
-def checkout(tmp_path):
-    for name in SOURCES.split():
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / name)
-    return tmp_path
 
 
 # ---- Cleaning ----
@@ -47,7 +38,7 @@ def test_cleaning_keeps_files_that_the_build_did_not_make(tmp_path):
     build_some(tmp_path)
     for name in ("notes", "c/mine.o", "gen/mine.inc"):
         (tmp_path / name).write_text("mine")
-    (tmp_path / "c/status.o.a1B2c3D4.tmp").write_text("from a killed make")
+    (tmp_path / "c/base/status.o.a1B2c3D4.tmp").write_text("from a killed make")
     assert "Kept" in make("clean", BUILD=tmp_path)
     assert files_in(tmp_path) == {".made-by-velu8", "notes", "c", "c/mine.o", "gen", "gen/mine.inc"}
 

@@ -15,7 +15,7 @@ from tests.packaging.tools import (
     output,
     symbols,
 )
-from tests.support.runners import BASE, require
+from tests.support.runners import require
 from tools.project import BUILD, PRIMES, ROOT
 
 ARCHIVE, SHARED = BUILD / "libvelu8.a", BUILD / "libvelu8.so"
@@ -78,27 +78,43 @@ def primes_in(program):
     return [name for name in PRIMES if f"velu8_{name}_base_fp" in tables]
 
 
-@pytest.mark.parametrize("source", ["archive", "objects"])
-def test_one_prime_links_alone_without_threads(source, tmp_path):
+def test_one_prime_links_alone_without_threads(tmp_path):
     name, program = list(PRIMES)[-1], tmp_path / "user"
-    inputs = [ARCHIVE]
-    if source == "objects":
-        script = re.search(
-            r"^(objects=.*?)^cc ", (ROOT / "docs/building.md").read_text(), re.M | re.S
-        )[1]
-        script = script.replace("p434", name).replace("build/", "") + "echo $objects"
-        inputs = [BUILD / path for path in output("bash", "-c", script, cwd=BUILD).split()]
-    output("cc", INCLUDE, f"-DALONE={name}", USER, *inputs, "-o", program)
+    output("cc", INCLUDE, f"-DALONE={name}", USER, ARCHIVE, "-o", program)
     assert primes_in(program) == [name]
     assert not [s for s in symbols(program) if "pthread" in s or s.startswith("velu8_sike")]
     assert_user_runs(program)
 
 
-def test_finding_a_prime_by_name_links_them_all_and_only_a_pool_links_threads():
-    assert primes_in(BASE.path("which_backend")) == list(PRIMES)
-    assert "pthread_create" not in symbols(BASE.path("which_backend"))
-    assert "pthread_create" not in symbols(BASE.path("kem_filter"))
-    assert "pthread_create" in symbols(BASE.path("test_sike"))
+def link_protocol(name, folder):
+    source = ROOT / f"tests/packaging/alone/{name}.c"
+    output("cc", "-O2", INCLUDE, source, ARCHIVE, "-pthread", "-o", folder / name)
+    assert output(folder / name) == "agreed\n"
+    return folder / name
+
+
+@pytest.mark.needs("p434")
+def test_a_set_of_sike_links_no_other_prime_or_protocol(tmp_path):
+    program = link_protocol("sike", folder=tmp_path)
+    assert primes_in(program) == ["p434"]
+    assert not [
+        s for s in symbols(program) if re.match("velu8_csidh|.*SIKEp(?!434)|pthread_create", s)
+    ]
+
+
+@pytest.mark.needs("csidh512")
+def test_ctidh512_links_nothing_but_its_fp_and_takes_at_most_1_2_mb(tmp_path):
+    program = link_protocol("ctidh", folder=tmp_path)
+    assert primes_in(program) == ["csidh512"]
+    assert not [s for s in symbols(program) if re.match("velu8_(sike|plan|.*_fp2)", s)]
+    output("strip", program)
+    assert program.stat().st_size <= 1_200_000
+
+
+def test_finding_a_prime_by_name_links_them_all_and_a_pool_links_threads(tmp_path):
+    output("cc", INCLUDE, USER, ARCHIVE, "-pthread", "-o", tmp_path / "user")
+    assert primes_in(tmp_path / "user") == list(PRIMES)
+    assert "pthread_create" in symbols(tmp_path / "user")
 
 
 # ---- Symbols ----

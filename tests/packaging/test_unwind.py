@@ -10,15 +10,18 @@ from tests.packaging.unwind import faults
 from tests.support.runners import NATIVE, require
 from tools.project import BUILD, PRIMES, ROOT
 
-BACKENDS = [runner.backend for runner in NATIVE]
-OBJECTS = [f"kernels/{prime}_{backend}" for prime in PRIMES for backend in BACKENDS]
-OBJECTS += [f"asm/{path.stem}" for path in sorted(ROOT.glob("asm/*.asm")) if path.stem != "object"]
+OBJECTS = [
+    f"linked/{path.name}"
+    for path in sorted(BUILD.glob("linked/*.so"))
+    if path.stem.rpartition("_")[0] in PRIMES
+]
+OBJECTS += [f"asm/{path.stem}.o" for path in sorted(ROOT.glob("asm/util/*.asm"))]
 BY_SIZE = sorted(PRIMES, key=lambda name: PRIMES[name].bits)
 
 
 @pytest.mark.parametrize("name", OBJECTS)
 def test_every_instruction_has_a_name_and_a_true_unwind_rule(name):
-    found, functions = faults(BUILD / f"{name}.o")
+    found, functions = faults(BUILD / name)
     assert found == []
     assert functions > 0
 

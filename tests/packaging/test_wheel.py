@@ -25,7 +25,7 @@ except velu8.Error as error:
 
 def run(*command, cwd, **variables):
     inherited = {k: v for k, v in os.environ.items() if not re.match("VELU8_|PRIMES|PYTHONPATH", k)}
-    environment = inherited | {"CFLAGS": "-O0"} | variables
+    environment = inherited | {"CFLAGS": "-O0", "BACKENDS": "base"} | variables
     return subprocess.run(
         [*map(str, command)], cwd=cwd, env=environment, capture_output=True, text=True, check=False
     )
@@ -97,7 +97,7 @@ def test_an_editable_install_runs_the_checkout_and_exposes_only_the_package(tree
 )
 def test_the_tag_names_the_newest_glibc_that_the_library_needs(strings, tag):
     require_module("hatchling")
-    assert runpy.run_path(ROOT / "c/install/hatch_hook.py")["platform_tag"](strings) == tag
+    assert runpy.run_path(ROOT / "sage/wheel_backend/hatch_hook.py")["platform_tag"](strings) == tag
 
 
 def refusal(folder, *settings, **variables):

@@ -5,9 +5,9 @@
 #include <velu8/isogeny.h>
 #include <velu8/sike.h>
 
-#include "../../c/sike.h"
-#include "../../sched/team.h"
+#include "c/sike/set.h"
 #include "common.h"
+#include "sched/team.h"
 
 /* The smallest set.  Its power of 2 is odd. */
 #define SET "SIKEp377"
@@ -79,9 +79,8 @@ static quotients divide(uint32_t side, size_t count, velu8_pool *pool)
         memcpy(xs[k], sike->bases[1 - side], sizeof xs[k]);
     }
     velu8_plan *plan;
-    assert_int_equal(velu8_plan_create(&plan, sike->field, 2 + side,
-                                       the_set()->parameters->sides[side].e, POINTS,
-                                       pool ? pool->threads : 1),
+    assert_int_equal(velu8_plan_create(&plan, sike->field, 2 + side, the_set()->sides[side].e,
+                                       POINTS, pool ? pool->threads : 1),
                      VELU8_OK);
     quotients out = {0};
     assert_int_equal(velu8_isogeny(plan, count, (uint8_t *)out.codomains, (uint8_t *)out.images,

@@ -4,8 +4,8 @@
 
 enum { KERNEL = -1 };
 
-/* A slot holds [d^times] of the image on `curve` of the kernel or of pushed point `origin`.  A
- * stage holds the curve after `curve` isogenies, the head included. */
+/* A point slot holds the image on `curve` of the kernel or of pushed point `origin`, times the
+ * degrees of the last `times` steps.  A curve slot holds the curve after `curve` steps. */
 typedef struct cell {
     bool defined;
     int origin;
@@ -17,7 +17,7 @@ typedef struct cell {
 typedef struct machine {
     const velu8_schedule *schedule;
     const velu8_costs *costs;
-    cell *slots, *stages;
+    cell *points, *curves;
     uint32_t round, worker, thread;
     uint32_t second_ladder; /* its `times`, once seen */
     uint64_t clock[VELU8_MAX_WORKERS];
@@ -31,16 +31,16 @@ static void require(machine *m, bool fact, fault otherwise)
         m->found = otherwise;
 }
 
-static cell *slot(machine *m, uint32_t index)
+static cell *point_slot(machine *m, uint32_t index)
 {
-    require(m, index < m->schedule->slots, FAULT_MALFORMED);
-    return m->found ? &m->nowhere : &m->slots[index];
+    require(m, index < m->schedule->point_slots, FAULT_MALFORMED);
+    return m->found ? &m->nowhere : &m->points[index];
 }
 
-static cell *stage(machine *m, uint32_t index)
+static cell *curve_slot(machine *m, uint32_t index)
 {
-    require(m, index < m->schedule->stages, FAULT_MALFORMED);
-    return m->found ? &m->nowhere : &m->stages[index];
+    require(m, index < m->schedule->curve_slots, FAULT_MALFORMED);
+    return m->found ? &m->nowhere : &m->curves[index];
 }
 
 static void note_access(machine *m, cell *c, bool writes)
@@ -73,63 +73,66 @@ static void store(machine *m, cell *c, int origin, uint32_t curve, uint32_t time
     c->cached = 1u << m->thread;
 }
 
-static uint32_t step_from(const machine *m, uint32_t curve)
+static const velu8_step_costs *costs_of(const machine *m, uint32_t step)
 {
-    bool head = m->schedule->shape.head;
-    return head && curve == 0 ? VELU8_HEAD_STEP : curve - head;
+    uint32_t entry = m->costs->entries - 1;
+    while (m->costs->steps[entry].first > step)
+        entry--;
+    return &m->costs->steps[entry];
 }
 
 static uint64_t ladder(machine *m, const velu8_op *op)
 {
     const velu8_shape *shape = &m->schedule->shape;
-    require(m, shape->source != VELU8_KERNEL_GIVEN && op->times < shape->steps, FAULT_LADDER);
+    require(m, shape->source != VELU8_KERNEL_GIVEN && op->times < shape->steps - shape->has_initial,
+            FAULT_LADDER);
     if (op->times) {
         require(m, shape->source == VELU8_KERNEL_FIXED && !m->second_ladder, FAULT_LADDER);
         m->second_ladder = op->times;
     }
-    require(m, load(m, stage(m, 0)).curve == 0, FAULT_CURVE);
-    store(m, slot(m, op->to[0]), KERNEL, 0, op->times);
-    return (uint64_t)(shape->steps - op->times) * m->costs->ladder;
+    require(m, op->step + 1u == shape->steps, FAULT_STEP);
+    require(m, load(m, curve_slot(m, 0)).curve == 0, FAULT_CURVE);
+    store(m, point_slot(m, op->points[0]), KERNEL, 0, op->times);
+    return (uint64_t)(shape->steps - shape->has_initial - op->times) * m->costs->ladder;
 }
 
 static uint64_t multiply(machine *m, const velu8_op *op)
 {
-    require(m, op->times > 0, FAULT_MALFORMED);
-    cell point = load(m, slot(m, op->from[0]));
-    require(m, load(m, stage(m, op->stage)).curve == point.curve, FAULT_CURVE);
-    store(m, slot(m, op->to[0]), point.origin, point.curve, point.times + op->times);
-    return (uint64_t)op->times * m->costs->multiply + m->costs->multiply_setup;
+    require(m, op->times > 0 && op->times <= op->step, FAULT_MALFORMED);
+    cell point = load(m, point_slot(m, op->source));
+    require(m, load(m, curve_slot(m, op->curve)).curve == point.curve, FAULT_CURVE);
+    require(m, op->step + 1 + point.times == m->schedule->shape.steps, FAULT_STEP);
+    store(m, point_slot(m, op->points[0]), point.origin, point.curve, point.times + op->times);
+    uint64_t cost = m->costs->multiply_setup;
+    for (uint32_t k = 0; k < op->times && !m->found; k++)
+        cost += costs_of(m, op->step - k)->multiply;
+    return cost;
 }
 
 static uint64_t generate(machine *m, const velu8_op *op)
 {
-    bool head = op->kind == VELU8_OP_HEAD;
-    require(m, op->next != op->stage, FAULT_MALFORMED);
-    cell point = load(m, slot(m, op->from[0]));
-    require(m, load(m, stage(m, op->stage)).curve == point.curve, FAULT_CURVE);
-    uint32_t step = step_from(m, point.curve), done = head ? 0 : step;
-    require(m, op->step == step && head == (step == VELU8_HEAD_STEP), FAULT_STEP);
-    require(m, point.origin == KERNEL && done + point.times + 1 == m->schedule->shape.steps,
-            FAULT_ORDER);
-    store(m, stage(m, op->next), 0, point.curve + 1, 0);
-    return m->costs->generate +
-           (head ? (uint64_t)m->costs->multiply + m->costs->multiply_setup : 0);
+    const velu8_shape *shape = &m->schedule->shape;
+    require(m, op->codomain != op->curve, FAULT_MALFORMED);
+    cell point = load(m, point_slot(m, op->points[0]));
+    require(m, load(m, curve_slot(m, op->curve)).curve == point.curve, FAULT_CURVE);
+    require(m, op->step == point.curve, FAULT_STEP);
+    const uint32_t leaf = op->step == 0 && shape->has_initial ? 1 : op->step;
+    require(m, point.origin == KERNEL && leaf + point.times + 1 == shape->steps, FAULT_ORDER);
+    store(m, curve_slot(m, op->codomain), 0, point.curve + 1, 0);
+    return costs_of(m, op->step)->generate;
 }
 
 static uint64_t evaluate(machine *m, const velu8_op *op)
 {
     require(m, op->count >= 1 && op->count <= m->costs->ways, FAULT_MALFORMED);
-    cell isogeny = load(m, stage(m, op->stage));
+    cell isogeny = load(m, curve_slot(m, op->curve));
     for (uint32_t k = 0; k < op->count && !m->found; k++) {
-        for (uint32_t j = 0; j < op->count; j++)
-            require(m, j == k || (op->to[k] != op->to[j] && op->to[k] != op->from[j]),
-                    FAULT_MALFORMED);
-        cell point = load(m, slot(m, op->from[k]));
+        cell point = load(m, point_slot(m, op->points[k]));
         require(m, point.curve + 1 == isogeny.curve, FAULT_CURVE);
-        require(m, op->step == step_from(m, point.curve), FAULT_STEP);
-        store(m, slot(m, op->to[k]), point.origin, isogeny.curve, point.times);
+        require(m, op->step == point.curve, FAULT_STEP);
+        store(m, point_slot(m, op->points[k]), point.origin, isogeny.curve, point.times);
     }
-    return m->found ? 0 : m->costs->evaluate[op->count];
+    return m->found ? 0 : costs_of(m, op->step)->evaluate[op->count];
 }
 
 static uint64_t execute(machine *m, const velu8_op *op)
@@ -139,7 +142,6 @@ static uint64_t execute(machine *m, const velu8_op *op)
         return ladder(m, op);
     case VELU8_OP_MULTIPLY:
         return multiply(m, op);
-    case VELU8_OP_HEAD:
     case VELU8_OP_GENERATE:
         return generate(m, op);
     case VELU8_OP_EVALUATE:
@@ -193,26 +195,26 @@ static void check_on(machine *m, uint32_t threads)
 {
     const velu8_shape *shape = &m->schedule->shape;
     for (uint32_t k = 0; k < shape->points; k++)
-        store(m, slot(m, k), (int)k, 0, 0);
+        store(m, point_slot(m, k), (int)k, 0, 0);
     if (shape->source == VELU8_KERNEL_GIVEN)
-        store(m, slot(m, shape->points), KERNEL, 0, 0);
-    store(m, stage(m, 0), 0, 0, 0);
+        store(m, point_slot(m, shape->points), KERNEL, 0, 0);
+    store(m, curve_slot(m, 0), 0, 0, 0);
     m->round++;
 
     uint64_t time = run_all(m, threads);
 
-    uint32_t last = shape->steps + shape->head;
+    uint32_t last = shape->steps;
     for (uint32_t k = 0; k < shape->points; k++) {
-        const cell *image = slot(m, k);
+        const cell *image = point_slot(m, k);
         require(m, image->origin == (int)k && image->curve == last && !image->times, FAULT_RESULT);
     }
-    require(m, stage(m, m->schedule->last_stage)->curve == last, FAULT_RESULT);
+    require(m, curve_slot(m, m->schedule->codomain)->curve == last, FAULT_RESULT);
     require(m, m->schedule->cost[threads] == time, FAULT_COST);
 }
 
 fault check_schedule(const velu8_schedule *schedule, const velu8_costs *costs)
 {
-    size_t cells = (size_t)schedule->slots + schedule->stages;
+    size_t cells = (size_t)schedule->point_slots + schedule->curve_slots;
     if (cells > schedule->shape.points + VELU8_STORAGE_PER_WORKER * schedule->shape.workers)
         return FAULT_STORAGE;
     for (uint32_t threads = 1; threads <= VELU8_MAX_WORKERS; threads++) {
@@ -226,8 +228,8 @@ fault check_schedule(const velu8_schedule *schedule, const velu8_costs *costs)
             abort();
         machine m = {.schedule = schedule,
                      .costs = costs,
-                     .slots = memory,
-                     .stages = memory + schedule->slots};
+                     .points = memory,
+                     .curves = memory + schedule->point_slots};
         check_on(&m, threads);
         free(memory);
         if (m.found)

@@ -1,6 +1,5 @@
 /* What the planner's tests share. */
-#ifndef VELU8_TESTS_SCHED_COMMON_H
-#define VELU8_TESTS_SCHED_COMMON_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -9,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "../../bench/report/models.h"
+#include "bench/report/models.h"
 #include "checker.h"
 
 #define TEST(name) static void name(void **unused __attribute__((unused)))
@@ -29,9 +28,9 @@ static inline velu8_schedule checked(velu8_shape shape, const velu8_costs *costs
     assert_true(velu8_schedule_make(&schedule, &shape, costs, method));
     fault found = check_schedule(&schedule, costs);
     if (found)
-        fail_msg("fault %d: method %d, %u steps, head %d, discard %d, %u points, source %d, "
+        fail_msg("fault %d: method %d, %u steps, initial %d, discard %d, %u points, source %d, "
                  "%u workers, %u ways",
-                 found, method, shape.steps, shape.head, shape.discard_head_pivots, shape.points,
+                 found, method, shape.steps, shape.has_initial, shape.discard_pivots, shape.points,
                  shape.source, shape.workers, costs->ways);
     return schedule;
 }
@@ -43,5 +42,3 @@ static inline uint64_t cost_of(velu8_shape shape, const velu8_costs *costs, velu
     velu8_schedule_free(&schedule);
     return cost;
 }
-
-#endif

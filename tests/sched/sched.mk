@@ -16,8 +16,7 @@ $(SCHED_BUILD)/test_resources: SCHED_FLAGS := \
 $(SCHED_BUILD)/test_schedules.asan: tests/sched/test_schedules.c tests/sched/checker.c $(SCHED_SOURCES)
 $(SCHED_BUILD)/test_pool.tsan: tests/sched/test_pool.c sched/pool.c
 $(SCHED_BUILD)/calls: tests/sched/calls.c $(BUILD)/libvelu8.a
-$(SCHED_BUILD)/calls.tsan: tests/sched/calls.c $(GLUE_SOURCES) $(KERNEL_OBJECTS) $(wildcard c/*.h c/host/*.h) \
-    | $(GENERATED_HEADERS)
+$(SCHED_BUILD)/calls.tsan: tests/sched/calls.c $(BUILD)/variants/threads/libvelu8.a
 $(SCHED_BUILD)/%.asan: SCHED_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all
 $(SCHED_BUILD)/%.tsan: SCHED_FLAGS := -fsanitize=thread
 

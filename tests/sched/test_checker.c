@@ -1,8 +1,8 @@
-/* Planted faults.  Each spoils a sound schedule in one way, which the checker must name. */
+/* Planted faults.  Each breaks a sound schedule in one way, which the checker must name. */
 #include "common.h"
 
 static const velu8_shape shape = {
-    .steps = 40, .head = true, .points = 2, .source = VELU8_KERNEL_FIXED, .workers = 2};
+    .steps = 41, .has_initial = true, .points = 2, .source = VELU8_KERNEL_FIXED, .workers = 2};
 
 static velu8_op *last_of(velu8_schedule *s, uint32_t worker, velu8_op_kind kind)
 {
@@ -10,6 +10,14 @@ static velu8_op *last_of(velu8_schedule *s, uint32_t worker, velu8_op_kind kind)
     for (; s->ops[i].kind != kind; i--)
         assert_true(i > s->first[worker]);
     return &s->ops[i];
+}
+
+static velu8_op *initial_step(velu8_schedule *s)
+{
+    velu8_op *op = s->ops;
+    while (op->kind != VELU8_OP_GENERATE)
+        op++;
+    return op;
 }
 
 static void drop(velu8_schedule *s, uint32_t worker, velu8_op *op)
@@ -40,11 +48,11 @@ static void drop_first_barrier(velu8_schedule *s)
 
 TEST(indices_out_of_range_are_caught)
 {
-    PLANT(FAULT_MALFORMED, last_of(&s, 0, VELU8_OP_MULTIPLY)->to[0] = (uint16_t)s.slots);
-    PLANT(FAULT_MALFORMED, s.stages--);
+    PLANT(FAULT_MALFORMED, last_of(&s, 0, VELU8_OP_MULTIPLY)->points[0] = (uint16_t)s.point_slots);
+    PLANT(FAULT_MALFORMED, s.curve_slots--);
     PLANT(FAULT_MALFORMED, last_of(&s, 1, VELU8_OP_EVALUATE)->count = 2);
-    PLANT(FAULT_MALFORMED, last_of(&s, 0, VELU8_OP_HEAD)->next = 0);
-    PLANT(FAULT_STORAGE, s.slots += 2 * VELU8_STORAGE_PER_WORKER);
+    PLANT(FAULT_MALFORMED, initial_step(&s)->codomain = 0);
+    PLANT(FAULT_STORAGE, s.point_slots += 2 * VELU8_STORAGE_PER_WORKER);
 }
 
 TEST(missing_barriers_are_caught)
@@ -62,21 +70,22 @@ TEST(missing_barriers_are_caught)
 TEST(a_slot_shared_within_a_round_is_caught)
 {
     PLANT(FAULT_RACE,
-          last_of(&s, 1, VELU8_OP_LADDER)->to[0] = last_of(&s, 0, VELU8_OP_LADDER)->to[0]);
+          last_of(&s, 1, VELU8_OP_LADDER)->points[0] = last_of(&s, 0, VELU8_OP_LADDER)->points[0]);
 }
 
 TEST(use_before_computation_is_caught)
 {
     PLANT(FAULT_UNDEFINED, drop(&s, 1, last_of(&s, 1, VELU8_OP_LADDER)));
     PLANT(FAULT_CURVE, drop(&s, 1, &s.ops[s.first[1] + 2]));
-    PLANT(FAULT_CURVE, last_of(&s, 0, VELU8_OP_HEAD)[1].stage = 0);
+    PLANT(FAULT_CURVE, initial_step(&s)[1].curve = 0);
 }
 
 TEST(wrong_kernels_are_caught)
 {
     PLANT(FAULT_ORDER, last_of(&s, 0, VELU8_OP_MULTIPLY)->times++);
-    PLANT(FAULT_ORDER, last_of(&s, 0, VELU8_OP_HEAD)->from[0] = 0);
-    PLANT(FAULT_STEP, last_of(&s, 0, VELU8_OP_HEAD)->kind = VELU8_OP_GENERATE);
+    PLANT(FAULT_ORDER, initial_step(&s)->points[0] = 0);
+    PLANT(FAULT_STEP, initial_step(&s)->step = 1);
+    PLANT(FAULT_STEP, last_of(&s, 0, VELU8_OP_MULTIPLY)->step++);
     PLANT(FAULT_STEP, last_of(&s, 1, VELU8_OP_EVALUATE)->step++);
     PLANT(FAULT_LADDER, s.shape.source = VELU8_KERNEL_LADDER);
     PLANT(FAULT_LADDER, last_of(&s, 1, VELU8_OP_LADDER)->times = 1);
@@ -85,7 +94,7 @@ TEST(wrong_kernels_are_caught)
 TEST(wrong_results_are_caught)
 {
     PLANT(FAULT_RESULT, drop(&s, 1, last_of(&s, 1, VELU8_OP_EVALUATE)));
-    PLANT(FAULT_RESULT, s.last_stage = (s.last_stage + 1) % s.stages);
+    PLANT(FAULT_RESULT, s.codomain = (s.codomain + 1) % s.curve_slots);
 }
 
 TEST(wrong_costs_are_caught)

@@ -1,6 +1,6 @@
 /* The labels against their definitions, on the task graph as Algorithm 1 of the paper builds it. */
-#include "../../sched/labels.h"
 #include "common.h"
+#include "sched/labels.h"
 
 enum { MOST = 160 };
 
@@ -17,24 +17,25 @@ static void add_edge(graph *g, uint32_t from, uint32_t to)
         g->tasks = to + 1;
 }
 
-static void add_images(graph *g, const velu8_chain *chain, const uint32_t *origin, uint32_t line,
-                       uint32_t curve)
+static void add_images(graph *g, const velu8_strategy *strategy, const uint32_t *origin,
+                       uint32_t row, uint32_t curve)
 {
-    for (; curve < velu8_line_end(chain, line); curve++) {
-        add_edge(g, origin[line] + curve, origin[line] + curve + 1);
-        add_edge(g, origin[velu8_leaf(chain, curve)] + curve, origin[line] + curve + 1);
+    for (; curve < velu8_row_end(strategy, row); curve++) {
+        add_edge(g, origin[row] + curve, origin[row] + curve + 1);
+        add_edge(g, origin[velu8_leaf(strategy, curve)] + curve, origin[row] + curve + 1);
     }
 }
 
-static void build(graph *g, const velu8_chain *chain, const uint32_t *origin)
+static void build(graph *g, const velu8_strategy *strategy, const uint32_t *origin)
 {
-    for (uint32_t line = chain->length - 1; line < chain->lines; line++)
-        add_images(g, chain, origin, line, 0);
-    for (const velu8_birth *b = chain->births; b < chain->births + chain->birth_count; b++) {
-        uint32_t from = origin[b->parent] + b->curve, made = origin[b->line] + b->curve;
+    for (uint32_t row = strategy->length - 1; row < strategy->rows; row++)
+        add_images(g, strategy, origin, row, 0);
+    for (const velu8_branch *b = strategy->branches;
+         b < strategy->branches + strategy->branch_count; b++) {
+        uint32_t from = origin[b->parent] + b->curve, made = origin[b->row] + b->curve;
         for (uint32_t task = made + 1 - b->times; task <= made; from = task++)
             add_edge(g, from, task);
-        add_images(g, chain, origin, b->line, b->curve);
+        add_images(g, strategy, origin, b->row, b->curve);
     }
 }
 
@@ -85,29 +86,29 @@ TEST(labels_meet_their_definitions)
 {
     uint64_t seed = 6;
     for (uint32_t i = 0; i < 300; i++) {
-        velu8_shape shape = {.steps = 1 + i % 10,
-                             .head = i % 3 > 0,
-                             .discard_head_pivots = i % 3 > 1,
+        velu8_shape shape = {.steps = 1 + i % 10 + (i % 3 > 0),
+                             .has_initial = i % 3 > 0,
+                             .discard_pivots = i % 3 > 1,
                              .points = draw(&seed, 3)};
-        velu8_weights weights = {.multiply = 1 + draw(&seed, 100)};
+        velu8_objective objective = {.multiply = 1 + draw(&seed, 100)};
         for (uint32_t n = 1; n <= VELU8_MAX_LIVE; n++)
-            weights.evaluate[n] = weights.evaluate[n - 1] + draw(&seed, 100);
-        velu8_chain chain;
-        assert_true(velu8_chain_init(&chain, &shape, &paper_costs));
-        assert_true(velu8_chain_choose(&chain, &weights, VELU8_MAX_PIVOTS, 0, NULL));
+            objective.evaluate[n] = objective.evaluate[n - 1] + draw(&seed, 100);
+        velu8_strategy strategy;
+        assert_true(velu8_strategy_init(&strategy, &shape, &paper_costs));
+        assert_true(velu8_strategy_choose(&strategy, &objective, VELU8_MAX_PIVOTS, 0, NULL));
         velu8_labels hu, coffman_graham;
-        assert_true(velu8_labels_make(&hu, &chain, false));
-        assert_true(velu8_labels_make(&coffman_graham, &chain, true));
+        assert_true(velu8_labels_make(&hu, &strategy, false));
+        assert_true(velu8_labels_make(&coffman_graham, &strategy, true));
 
         graph g = {0};
-        build(&g, &chain, hu.origin);
+        build(&g, &strategy, hu.origin);
         remove_transitive_edges(&g);
         assert_hu(&g, hu.label);
         assert_coffman_graham(&g, coffman_graham.label);
 
         velu8_labels_free(&hu);
         velu8_labels_free(&coffman_graham);
-        velu8_chain_free(&chain);
+        velu8_strategy_free(&strategy);
     }
 }
 

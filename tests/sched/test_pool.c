@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../../sched/team.h"
 #include "common.h"
+#include "sched/team.h"
 
 enum { MOST = 16 };
 

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <ucontext.h>
 
-#include "../../sched/team.h"
 #include "common.h"
+#include "sched/team.h"
 
 static long successes = -1; /* before the one call that fails */
 static long blocks, threads;

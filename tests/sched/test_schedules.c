@@ -6,9 +6,9 @@ enum { METHODS = VELU8_METHOD_PCS_CG + 1 };
 static velu8_shape random_shape(uint64_t *seed)
 {
     velu8_shape shape = {0};
-    shape.steps = 1 + draw(seed, draw(seed, 4) ? 40 : 400);
-    shape.head = draw(seed, 2);
-    shape.discard_head_pivots = !draw(seed, 4);
+    shape.has_initial = draw(seed, 2);
+    shape.steps = 1 + shape.has_initial + draw(seed, draw(seed, 4) ? 40 : 400);
+    shape.discard_pivots = !draw(seed, 4);
     shape.points = draw(seed, draw(seed, 10) ? 5 : VELU8_MAX_CHAIN_POINTS + 1);
     shape.source = (velu8_kernel_source)draw(seed, 3);
     shape.workers = 1 + draw(seed, draw(seed, 2) ? 4 : VELU8_MAX_WORKERS);
@@ -22,18 +22,25 @@ static uint32_t random_cost(uint64_t *seed)
     return kind == 0 ? 0 : draw(seed, kind == 1 ? UINT32_MAX : 20000);
 }
 
+/* Every other chain has steps of several costs.  They last until the next call. */
 static velu8_costs random_costs(uint64_t *seed)
 {
-    velu8_costs costs = {.ways = draw(seed, 3) ? 1 + draw(seed, VELU8_MAX_WAYS) : 1};
-    costs.multiply = random_cost(seed);
+    static velu8_step_costs steps[20];
+    velu8_costs costs = {.steps = steps,
+                         .ways = draw(seed, 3) ? 1 + draw(seed, VELU8_MAX_WAYS) : 1};
+    costs.entries = draw(seed, 2) ? 1 : 1 + draw(seed, sizeof steps / sizeof *steps);
     costs.multiply_setup = random_cost(seed) / 8;
-    costs.generate = random_cost(seed);
     costs.ladder = random_cost(seed);
     costs.barrier = random_cost(seed) / 8;
     costs.transfer = random_cost(seed) / 16;
     bool rising = draw(seed, 4);
-    for (uint32_t n = 1; n <= costs.ways; n++)
-        costs.evaluate[n] = random_cost(seed) / 8 + (rising ? costs.evaluate[n - 1] : 0);
+    for (velu8_step_costs *step = steps; step < steps + costs.entries; step++) {
+        step->first = step == steps ? 0 : step[-1].first + 1 + draw(seed, 8);
+        step->multiply = random_cost(seed);
+        step->generate = random_cost(seed);
+        for (uint32_t n = 1; n <= costs.ways; n++)
+            step->evaluate[n] = random_cost(seed) / 8 + (rising ? step->evaluate[n - 1] : 0);
+    }
     return costs;
 }
 
@@ -51,9 +58,9 @@ TEST(random_schedules_are_sound)
 TEST(the_shortest_chains_are_sound_in_every_form)
 {
     for (uint32_t i = 0; i < 4 * 3 * 3 * 2 * 3 * METHODS; i++) {
-        velu8_shape shape = {.steps = 1 + i % 4,
-                             .head = i / 4 % 3 > 0,
-                             .discard_head_pivots = i / 4 % 3 > 1,
+        velu8_shape shape = {.steps = 1 + i % 4 + (i / 4 % 3 > 0),
+                             .has_initial = i / 4 % 3 > 0,
+                             .discard_pivots = i / 4 % 3 > 1,
                              .source = (velu8_kernel_source)(i / 12 % 3),
                              .points = i / 36 % 2 * 3,
                              .workers = 1 + i / 72 % 3};
@@ -65,7 +72,7 @@ TEST(the_shortest_chains_are_sound_in_every_form)
 TEST(long_chains_are_sound_and_fit_their_storage)
 {
     velu8_costs free_evaluation = scalar_costs; /* would like a pivot for every step */
-    free_evaluation.evaluate[1] = 0;
+    free_evaluation.steps = &(velu8_step_costs){.multiply = scalar_step.multiply};
     for (uint32_t workers = 1; workers <= 2; workers++) {
         velu8_shape shape = {20000, true, 3, VELU8_KERNEL_FIXED, workers, false};
         for (int method = 0; method < METHODS; method++)
@@ -74,8 +81,10 @@ TEST(long_chains_are_sound_and_fit_their_storage)
         for (int method = 0; method < METHODS; method++)
             cost_of(shape, &free_evaluation, (velu8_method)method);
     }
-    cost_of((velu8_shape){.steps = VELU8_MAX_CHAIN_STEPS, .head = true, .points = 1, .workers = 2},
-            &paper_costs, VELU8_METHOD_BEST);
+    cost_of(
+        (velu8_shape){
+            .steps = VELU8_MAX_CHAIN_STEPS, .has_initial = true, .points = 1, .workers = 2},
+        &paper_costs, VELU8_METHOD_BEST);
 }
 
 TEST(shapes_out_of_range_are_refused)
@@ -83,6 +92,7 @@ TEST(shapes_out_of_range_are_refused)
     const velu8_shape shapes[] = {{.steps = 0, .workers = 1},
                                   {.steps = VELU8_MAX_CHAIN_STEPS + 1, .workers = 1},
                                   {.steps = 1, .workers = 0},
+                                  {.steps = 1, .has_initial = true, .workers = 1},
                                   {.steps = 1, .workers = VELU8_MAX_WORKERS + 1},
                                   {.steps = 1, .workers = 1, .points = VELU8_MAX_CHAIN_POINTS + 1}};
     velu8_schedule schedule;
@@ -91,7 +101,9 @@ TEST(shapes_out_of_range_are_refused)
         assert_null(schedule.ops);
     }
     assert_false(velu8_schedule_make(&schedule, &(velu8_shape){.steps = 1, .workers = 1},
-                                     &(velu8_costs){.ways = 0}, VELU8_METHOD_BEST));
+                                     &(velu8_costs){&paper_step, 1, .ways = 0}, VELU8_METHOD_BEST));
+    assert_false(velu8_schedule_make(&schedule, &(velu8_shape){.steps = 1, .workers = 1},
+                                     &(velu8_costs){&paper_step, 0, .ways = 1}, VELU8_METHOD_BEST));
 }
 
 TEST(planning_is_deterministic)
@@ -102,8 +114,8 @@ TEST(planning_is_deterministic)
     assert_memory_equal(a.first, b.first, sizeof a.first);
     for (uint32_t i = 0; i < a.first[shape.workers]; i++) {
         const velu8_op *x = &a.ops[i], *y = &b.ops[i];
-        assert_true(x->kind == y->kind && x->stage == y->stage && x->times == y->times);
-        assert_memory_equal(x->from, y->from, sizeof x->from);
+        assert_true(x->kind == y->kind && x->curve == y->curve && x->times == y->times);
+        assert_memory_equal(x->points, y->points, sizeof x->points);
     }
     velu8_schedule_free(&a);
     velu8_schedule_free(&b);
@@ -162,16 +174,16 @@ TEST(a_fixed_basis_hides_much_of_the_ladder)
 }
 
 /* As the odd-power paper counts it: a descent is traded for one evaluation of each pivot. */
-TEST(keeping_pivots_across_the_head_saves_a_descent)
+TEST(keeping_pivots_across_an_initial_step_saves_a_descent)
 {
-    velu8_shape shape = {.steps = 152, .head = true, .points = 3, .workers = 1};
+    velu8_shape shape = {.steps = 153, .has_initial = true, .points = 3, .workers = 1};
     velu8_schedule kept = checked(shape, &scalar_costs, VELU8_METHOD_OPTIMAL);
     uint64_t pivots = 0;
     while (kept.ops[pivots].kind == VELU8_OP_MULTIPLY)
         pivots++;
-    shape.discard_head_pivots = true;
+    shape.discard_pivots = true;
     assert_int_equal(cost_of(shape, &scalar_costs, VELU8_METHOD_OPTIMAL) - kept.cost[1],
-                     151 * (uint64_t)scalar_costs.multiply - pivots * scalar_costs.evaluate[1]);
+                     151 * (uint64_t)scalar_step.multiply - pivots * scalar_step.evaluate[1]);
     velu8_schedule_free(&kept);
 }
 
@@ -188,7 +200,7 @@ int main(void)
         cmocka_unit_test(more_workers_are_never_worse_than_one),
         cmocka_unit_test(two_workers_share_a_key_generation_well),
         cmocka_unit_test(a_fixed_basis_hides_much_of_the_ladder),
-        cmocka_unit_test(keeping_pivots_across_the_head_saves_a_descent),
+        cmocka_unit_test(keeping_pivots_across_an_initial_step_saves_a_descent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,7 +19,7 @@ typedef enum {
     VELU8_ERR_THREAD = 3,              /* a thread could not be started */
     VELU8_ERR_RANDOM = 4,              /* the random source failed */
     VELU8_ERR_BACKEND_UNKNOWN = 5,     /* VELU8_BACKEND names no back end */
-    VELU8_ERR_BACKEND_UNSUPPORTED = 6, /* VELU8_BACKEND names one that this CPU or OS cannot run */
+    VELU8_ERR_BACKEND_UNSUPPORTED = 6, /* it names one that this CPU, OS or build cannot run */
     VELU8_ERR_NAME = 7,                /* the build has no prime or parameter set of that name */
     VELU8_ERR_FIELD_DEGREE = 8,        /* a field's degree is neither 1 nor 2 */
     VELU8_ERR_RANGE = 9,               /* an encoded element is p or more */
@@ -42,10 +42,10 @@ VELU8_API const char *velu8_strerror(velu8_status status);
 #define VELU8_VERSION "0.1.0"
 VELU8_API const char *velu8_version(void);
 
-/* "ifma", "fma", "avx2", "adx" or "base": the first that this CPU and OS run.  The environment
- * variable VELU8_BACKEND, read once, picks another; an empty value counts as unset.  If it names
- * one which is unknown or cannot run, this returns NULL and every *_find fails with a status that
- * says so. */
+/* "ifma", "fma", "avx2", "adx" or "base": the first in the build that this CPU and OS run.  The
+ * environment variable VELU8_BACKEND, read once, picks another; an empty value counts as unset.  If
+ * it names one which is unknown or cannot run, this returns NULL and every *_find fails with a
+ * status that says so. */
 VELU8_API const char *velu8_backend(void);
 
 /* Persistent worker threads, which sleep while idle.  The library starts no others.

@@ -25,7 +25,7 @@
 /* Five sets share the prime "csidh512", so their public keys work together.  They differ in secret
  * keys:
  *
- *   "ctidh512"            2^256 keys: a bound on the sum of |e| in each run of primes
+ *   "ctidh512"            2^256 keys: a bound on the sum of |e| in each batch of primes
  *   "ctidh511"            2^220 keys of that kind; the fastest
  *   "csidh512"            the reference key space, |e| <= 5
  *   "csidh512-oayt"       a bound on |e| for each prime
@@ -33,8 +33,8 @@
  *
  * Each of the others has a prime of its own name.  Some of its exponents are always 0:
  *
- *   "ctidh1024"           2^256 keys, bounded in runs
- *   "ctidh2048"           2^220 keys, bounded in runs
+ *   "ctidh1024"           2^256 keys, bounded in batches
+ *   "ctidh2048"           2^220 keys, bounded in batches
  *   "sqale4096"           dummy-free: each of the first 221 exponents is 1 or -1
  *   "sqale9216"           dummy-free: each of the first 332 is
  *
@@ -42,6 +42,17 @@
  * A set is made when it is first found, and is never freed.  On failure *set is NULL. */
 typedef struct velu8_csidh velu8_csidh;
 VELU8_API velu8_status velu8_csidh_find(const velu8_csidh **set, const char *name);
+
+/* The same without the name.  From the static library, each links no other prime. */
+VELU8_API velu8_status velu8_csidh_find_csidh512(const velu8_csidh **set);
+VELU8_API velu8_status velu8_csidh_find_csidh512_oayt(const velu8_csidh **set);
+VELU8_API velu8_status velu8_csidh_find_csidh512_dummyfree(const velu8_csidh **set);
+VELU8_API velu8_status velu8_csidh_find_ctidh511(const velu8_csidh **set);
+VELU8_API velu8_status velu8_csidh_find_ctidh512(const velu8_csidh **set);
+VELU8_API velu8_status velu8_csidh_find_ctidh1024(const velu8_csidh **set);
+VELU8_API velu8_status velu8_csidh_find_ctidh2048(const velu8_csidh **set);
+VELU8_API velu8_status velu8_csidh_find_sqale4096(const velu8_csidh **set);
+VELU8_API velu8_status velu8_csidh_find_sqale9216(const velu8_csidh **set);
 
 /* Sizes in bytes, per item.  That of a secret key is also the number of primes.  That of a public
  * key is also that of a shared secret and of a plain A. */

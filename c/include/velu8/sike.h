@@ -37,7 +37,10 @@ VELU8_API velu8_status velu8_sike_decaps(const velu8_sike *set, size_t count, ui
                                          const uint8_t *ct, const uint8_t *sk, velu8_pool *pool);
 
 /* NIST's three functions for each set, such as velu8_crypto_kem_keypair_SIKEp434, with the sizes of
- * their buffers, such as VELU8_SIKEp434_PUBLICKEYBYTES.  They return 0 or a velu8_status. */
+ * their buffers, such as VELU8_SIKEp434_PUBLICKEYBYTES.  They return 0 or a velu8_status.
+ *
+ * Each set also has a direct accessor, such as velu8_sike_find_SIKEp434(&set).  From the static
+ * library, it and those three link no other set or prime. */
 #define VELU8_SIKE_DECLARE(set, pk_bytes, sk_bytes, ct_bytes, ss_bytes)                            \
     enum {                                                                                         \
         VELU8_##set##_PUBLICKEYBYTES = (pk_bytes),                                                 \
@@ -45,6 +48,7 @@ VELU8_API velu8_status velu8_sike_decaps(const velu8_sike *set, size_t count, ui
         VELU8_##set##_CIPHERTEXTBYTES = (ct_bytes),                                                \
         VELU8_##set##_BYTES = (ss_bytes)                                                           \
     };                                                                                             \
+    VELU8_API velu8_status velu8_sike_find_##set(const velu8_sike **result);                       \
     VELU8_API int velu8_crypto_kem_keypair_##set(unsigned char *pk, unsigned char *sk);            \
     VELU8_API int velu8_crypto_kem_enc_##set(unsigned char *ct, unsigned char *ss,                 \
                                              const unsigned char *pk);                             \

@@ -1,0 +1,117 @@
+"""The constants of one prime on one back end, as the text of a NASM include file."""
+
+import functools
+import itertools
+import struct
+from collections.abc import Iterable
+
+from layout import Layout, unsigned_limbs
+
+WINDOW_BITS = 4
+DIGIT_BITS = 30  # of asm/field/divsteps.inc
+
+
+def words(values: Iterable[int]) -> str:
+    return ", ".join(f"{value % 2**64:#x}" for value in values)
+
+
+def doubles(values: Iterable[float]) -> str:
+    return words(struct.unpack("<Q", struct.pack("<d", value))[0] for value in values)
+
+
+def word_count(p: int) -> int:
+    return -(-p.bit_length() // 64)
+
+
+def windows(exponent: int) -> list[int]:
+    """Sliding windows from the top: the first digit, then each (squarings, digit).  A digit d is
+    odd and stands as (d + 1)/2; 0 is no multiplication."""
+    bits = f"{exponent:b}"
+    steps = []
+    while bits:
+        rest = bits.lstrip("0")
+        digit = rest[:WINDOW_BITS].rstrip("0")
+        steps += [len(bits) - len(rest) + len(digit), (int(digit or "0", 2) + 1) // 2]
+        bits = rest[len(digit) :]
+    return steps[1:]
+
+
+def is_square(x: int, p: int) -> bool:
+    """By reciprocity, for x prime to p."""
+    sign = True
+    while x > 1:
+        if x % 2 == 0:
+            x, sign = x // 2, sign == (p % 8 in (1, 7))
+        else:
+            x, p, sign = p % x, x, sign != (x % 4 == p % 4 == 3)
+    return sign
+
+
+@functools.cache
+def root_of_unity(p: int, order_bits: int) -> int:
+    if order_bits == 1:
+        return p - 1
+    non_square = next(x for x in itertools.count(2) if not is_square(x, p))
+    return pow(non_square, p >> order_bits, p)
+
+
+def include_file(layout: Layout) -> str:
+    p, radix = layout.p, layout.radix
+    encode = doubles if layout.signed else words
+
+    def element(x: int) -> str:
+        return encode(layout.split(x))
+
+    two_adicity = ((p - 1) & (1 - p)).bit_length() - 1
+    steps = windows(p >> two_adicity >> 1)
+    digits = (p.bit_length() + 1) // DIGIT_BITS + 1
+    divsteps = (49 * p.bit_length() + 57) // 17
+    numbers = {
+        "WORDS": word_count(p),
+        "RADIX": radix,
+        "LIMBS": layout.limbs,
+        "TOP_LIMB": layout.top_limb,
+        "LEADING_BITS": layout.leading_bits,
+        "BLOCK": layout.block,
+        "LEVELS": layout.levels,
+        "UNIT": layout.unit,
+        "MAX_MAGNITUDE": layout.max_magnitude,
+        "MAX_PRODUCT": layout.max_product,
+        "COMPLEX_LIMIT": layout.complex_limit,
+        "ZERO_LIMBS": layout.zero_limbs,
+        "MODULUS_LIMBS": len(layout.modulus),
+        "ODD_POWERS": 1 << (WINDOW_BITS - 1),
+        "WINDOW_COUNT": len(steps) // 2,
+        "TWO_ADICITY": two_adicity,
+        "DIGIT_BITS": DIGIT_BITS,
+        "DIGITS": digits,
+        "JUMPS": -(-divsteps // DIGIT_BITS),
+    }
+    lists = {
+        "P_WORDS": words(unsigned_limbs(p, 64, word_count(p))),
+        "P_INTEGERS": words(unsigned_limbs(p, radix, layout.limbs)),
+        "P_LIMBS": element(p),
+        "MODULUS": encode(layout.modulus + [0] * (layout.limbs - len(layout.modulus))),
+        "INVERSE": encode([layout.inverse]),
+        "RECIPROCAL": doubles([(1 << (radix * (layout.top_limb - 1))) / p]),
+        "SUM_BOUNDS": words(halves * layout.leading // 2 for halves in (3, 5, 1, -1)),
+        "MULTIPLES": ", ".join(
+            element(k * layout.unit * p) for k in range(layout.max_magnitude + 1)
+        ),
+        "ONE": element(layout.montgomery % p),
+        "HALF": element(layout.montgomery // 2 % p),
+        "INTO_MONTGOMERY": element(layout.montgomery**2 % p),
+        "OUT_OF_MONTGOMERY": element(1),
+        "ROOT_OF_UNITY": element(layout.montgomery * root_of_unity(p, two_adicity) % p),
+        "P_DIGITS": words(unsigned_limbs(p, DIGIT_BITS, digits)),
+        "P_DIGIT_INVERSE": words([pow(p, -1, 1 << DIGIT_BITS)]),
+        "WINDOWS": ", ".join(map(str, steps)),
+    }
+    for name, own in layout.own_constants().items():
+        if isinstance(own, int):
+            numbers[name] = own
+        else:
+            lists[name] = words(own)
+    lines = [f"%assign {name} {value}" for name, value in numbers.items()]
+    lines += [f"%define DATA_{name} {value}" for name, value in lists.items()]
+    return "\n".join(lines) + "\n"

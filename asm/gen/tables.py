@@ -1,0 +1,98 @@
+"""The C that describes a build's primes: plain data, in the types of c/field/table.h."""
+
+import math
+
+from backends import BACKENDS
+from include_file import word_count, words
+from layout import Layout, unsigned_limbs
+
+MODULES = {
+    1: ("field", "curve", "poly", "isogeny", "csidh"),
+    2: ("field", "curve", "poly", "isogeny"),
+}
+FIELDS = {1: "fp", 2: "fp2"}
+
+
+def degrees(p: int) -> tuple[int, ...]:
+    return (1, 2) if p % 4 == 3 else (1,)
+
+
+def widths(layout: Layout) -> dict[str, int]:
+    """The items of each lane layout, the widest first.  A looped core has no narrow ones."""
+    if layout.radix == 64:
+        return {"SCALAR": 1}
+    if layout.lane_bits == 32:
+        return {"WIDE": 8, "HALF": 4}
+    return {"WIDE": 8} | ({} if layout.block else {"NARROW1": 1, "NARROW2": 2, "NARROW4": 4})
+
+
+def table(name: str, backend: str, layout: Layout, degree: int, kind: str) -> tuple[str, str]:
+    """Its symbol and its definition."""
+    width, lanes, narrow = widths(layout)[kind], max(widths(layout).values()), "NARROW" in kind
+    stem = f"velu8_{name}_{backend}"
+    ground, symbol = (f"{stem}_{FIELDS[d]}" + f"x{width}" * (width < lanes) for d in (1, degree))
+    factor = layout.max_magnitude if degree == 1 else layout.complex_limit
+    members = {
+        "core": f"VELU8_{backend.upper()}",
+        "width": width,
+        "lanes": lanes,
+        "narrow": int(narrow),
+        "lane_bytes": layout.lane_bits // 8,
+        "degree": degree,
+        "size": (1 if narrow else degree) * layout.limbs * lanes * layout.lane_bits // 8,
+        "bits": layout.p.bit_length(),
+        "words": word_count(layout.p),
+        "limbs": layout.limbs,
+        "radix": layout.radix,
+        "doubles": int(layout.signed),
+        "unit": layout.unit,
+        "operand_limit": min(factor, layout.max_product // 2),
+        "product_limit": layout.max_product if degree == 1 else factor**2,
+        "modulus_limbs": len(layout.modulus) - layout.zero_limbs,
+        "ground": f"&{ground}",
+    } | {module: f"&{symbol}_{module}_module" for module in MODULES[degree]}
+    lines = [f"extern const struct velu8_{m}_module {symbol}_{m}_module;" for m in MODULES[degree]]
+    lines.append(f"extern const velu8_table {ground};")
+    values = ", ".join(f".{member} = {value}" for member, value in members.items())
+    return symbol, "\n".join([*lines, f"const velu8_table {symbol} = {{{values}}};\n"])
+
+
+def fields(name: str, degree: int, layouts: dict[str, Layout]) -> str:
+    """The field of one degree on every back end.  One that the build leaves out has no tables."""
+    text = f'#include "c/field/prime.h"\nextern const velu8_prime velu8_prime_of_{name};\n'
+    for backend in BACKENDS:
+        symbols = {}
+        for kind in widths(layouts[backend]) if backend in layouts else ():
+            symbols[kind], definition = table(name, backend, layouts[backend], degree, kind)
+            text += definition
+        main = next((f"&{symbol}" for symbol in symbols.values()), "NULL")
+        vectors = "".join(f"[VELU8_{k}] = &{s}, " for k, s in symbols.items() if k != "SCALAR")
+        text += f"#define MAIN_TABLE_{backend} {main}\n#define VECTOR_TABLES_{backend} {vectors}\n"
+    return text + f"VELU8_DEFINE_FIELDS(velu8_{FIELDS[degree]}_of_{name}, velu8_prime_of_{name})\n"
+
+
+def fp_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
+    count = word_count(p)
+    hasse = (unsigned_limbs(q + 1 + math.isqrt(4 * q), 64, 2 * count + 1) for q in (p, p * p))
+    arrays = (f"(const uint64_t[]){{{words(x)}}}" for x in (unsigned_limbs(p, 64, count), *hasse))
+    prime = '{{"{}", {}, {}, {{{}, {}}}}}'.format(name, p.bit_length(), *arrays)
+    return fields(name, 1, layouts) + f"const velu8_prime velu8_prime_of_{name} = {prime};\n"
+
+
+def fields_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
+    """Fp2 and the accessor stand apart from Fp, so that CSIDH links neither."""
+    if 2 not in degrees(p):
+        return f'#include "c/field/prime.h"\nVELU8_DEFINE_ACCESSOR({name}, NULL)\n'
+    return fields(name, 2, layouts) + f"VELU8_DEFINE_ACCESSOR({name}, velu8_fp2_of_{name})\n"
+
+
+def primes_header(chosen: dict[str, int], built_in: dict[str, int]) -> str:
+    names = " ".join(f"X({name})" for name in chosen)
+    lines = ['#include "c/field/table.h"', f"#define VELU8_EACH_PRIME(X) {names}"]
+    for name in built_in | chosen:
+        for degree, field in FIELDS.items():
+            symbol = f"velu8_{field}_of_{name}"
+            exists = name in chosen and degree in degrees(chosen[name])
+            lines += [f"extern const velu8_field {symbol}[];"] * exists
+            lines.append(f"#define VELU8_{field.upper()}_OF_{name} {symbol if exists else 'NULL'}")
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,95 @@
+#include "batch.h"
+#include "erase.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const velu8_batch *batch;
+    const velu8_work *work;
+    velu8_status *errors; /* each thread's first; their shares are in the order of the items */
+} task;
+
+static const velu8_team alone = {.size = 1};
+
+static void lay_out(velu8_batch *batch, velu8_arena *arena)
+{
+    const size_t team_bytes = batch->threads > 1 ? batch->team_bytes : 0;
+    const size_t scratch = velu8_larger(batch->threads * batch->thread_bytes, team_bytes);
+    batch->scratch = velu8_take_arena(arena, scratch).memory;
+    batch->shared = velu8_take_arena(arena, batch->shared_bytes).memory;
+    batch->errors =
+        velu8_take(arena, batch->threads > 1 ? batch->threads : 0, sizeof(velu8_status));
+}
+
+velu8_status velu8_batch_open(velu8_batch *batch)
+{
+    batch->threads =
+        velu8_smaller(velu8_larger(batch->threads, 1), batch->pool ? batch->pool->threads : 1);
+    batch->thread_bytes = velu8_round_up(batch->thread_bytes);
+    velu8_arena arena = {0};
+    lay_out(batch, &arena);
+    batch->bytes = velu8_round_up(arena.used);
+    if (!batch->bytes)
+        return VELU8_OK;
+    arena = (velu8_arena){aligned_alloc(VELU8_ALIGNMENT, batch->bytes), 0};
+    lay_out(batch, &arena);
+    return arena.memory ? VELU8_OK : VELU8_ERR_MEMORY;
+}
+
+void velu8_batch_close(const velu8_batch *batch)
+{
+    if (batch->bytes) {
+        explicit_bzero(batch->scratch, batch->bytes);
+        free(batch->scratch);
+    }
+    velu8_erase(batch->stack_bytes);
+}
+
+static void run_share(void *context, const velu8_team *team)
+{
+    const task *t = context;
+    const velu8_work *work = t->work;
+    const bool together = work->team > 1 && team->size > 1;
+    const size_t ways = together ? 1 : team->size, index = together ? 0 : team->index;
+    const size_t each = work->count / ways, extra = work->count % ways;
+    size_t first = index * each + velu8_smaller(index, extra);
+    const size_t end = first + each + (index < extra);
+
+    char *const all = t->batch->scratch;
+    char *const own = team->index ? all + team->index * t->batch->thread_bytes : all;
+    velu8_status error = VELU8_OK;
+    while (first < end) {
+        velu8_group group = {.first = first,
+                             .count = together ? 1 : end - first,
+                             .team = together ? team : &alone,
+                             .scratch = {own, 0},
+                             .team_scratch = {together ? all : own, 0}};
+        work->run_group(work->context, &group);
+        for (size_t k = 0; k < group.count && group.team->index == 0; k++) {
+            if (work->each)
+                work->each[first + k] = group.statuses[k];
+            error = error == VELU8_OK ? group.statuses[k] : error;
+        }
+        first += group.count;
+    }
+    t->errors[team->index] = error;
+    if (team->index) /* the caller's thread does so when it closes the batch */
+        velu8_erase(t->batch->stack_bytes);
+}
+
+velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_work *work)
+{
+    const size_t threads = velu8_smaller(batch->threads, work->team > 1 ? work->team : work->count);
+    velu8_status error = VELU8_OK;
+    if (threads < 2) {
+        run_share(&(task){batch, work, &error}, &alone);
+        return error;
+    }
+    task t = {batch, work, batch->errors};
+    memset(t.errors, 0, threads * sizeof *t.errors); /* a busy pool runs fewer threads */
+    batch->pool->run(batch->pool, (unsigned)threads, run_share, &t);
+    for (size_t thread = 0; thread < threads && error == VELU8_OK; thread++)
+        error = t.errors[thread];
+    return error;
+}

@@ -1,0 +1,55 @@
+/* The library's messages. */
+#include <velu8/core.h>
+
+const char *velu8_version(void)
+{
+    return VELU8_VERSION;
+}
+
+const char *velu8_strerror(velu8_status status)
+{
+    switch (status) {
+    case VELU8_OK:
+        return "no error";
+    case VELU8_ERR_ARGUMENT:
+        return "an argument is a null pointer, or a count or size is out of range";
+    case VELU8_ERR_MEMORY:
+        return "out of memory";
+    case VELU8_ERR_THREAD:
+        return "a thread could not be started: ask for fewer";
+    case VELU8_ERR_RANDOM:
+        return "the random source failed";
+    case VELU8_ERR_BACKEND_UNKNOWN:
+        return "VELU8_BACKEND is unknown: set it to ifma, fma, avx2, adx or base, or unset it";
+    case VELU8_ERR_BACKEND_UNSUPPORTED:
+        return "this CPU or OS cannot run the back end in VELU8_BACKEND, or the build's BACKENDS "
+               "left it out: name another, or unset it";
+    case VELU8_ERR_NAME:
+        return "no prime or parameter set has that name, or the build's PRIMES left its prime out";
+    case VELU8_ERR_FIELD_DEGREE:
+        return "a field's degree must be 1 (Fp) or 2 (Fp2)";
+    case VELU8_ERR_RANGE:
+        return "an encoded element is not below p";
+    case VELU8_ERR_SINGULAR:
+        return "the curve is singular, or the input defines none";
+    case VELU8_ERR_KERNEL_ORDER:
+        return "the kernel point does not have order exactly ell^e";
+    case VELU8_ERR_ELL_COMPOSITE:
+        return "ell is not a prime: use one plan for each prime factor";
+    case VELU8_ERR_ELL_UNSUPPORTED:
+        return "ell is too large: it must be below 2^24";
+    case VELU8_ERR_HASSE:
+        return "ell^e is past the Hasse bound: no curve over this field has such a point";
+    case VELU8_ERR_TWO_OVER_FP:
+        return "ell = 2 needs Fp2: over Fp the quotient often has no Montgomery model";
+    case VELU8_ERR_ORDINARY:
+        return "the curve is not supersingular, so it is no public key";
+    case VELU8_ERR_KEY_SPACE:
+        return "the secret key is outside the key space of this parameter set";
+    case VELU8_ERR_NO_FP2:
+        return "Fp2 needs p = 3 mod 4: this prime is 1 mod 4, so i^2 + 1 has a root in Fp";
+    case VELU8_STATUS_MAX:
+        break;
+    }
+    return "unknown status";
+}

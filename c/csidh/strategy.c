@@ -1,0 +1,88 @@
+#include "strategy.h"
+
+enum { SQUARE_TEST = 500 }; /* in multiplications, at most */
+
+void velu8_csidh_strategy_lay_out(velu8_csidh_strategy *strategy, velu8_arena *arena,
+                                  size_t batches)
+{
+    strategy->batches = velu8_take(arena, batches, sizeof(void *));
+    strategy->multiply = velu8_take(arena, batches + 1, sizeof *strategy->multiply);
+    strategy->push = velu8_take(arena, batches + 1, sizeof *strategy->push);
+    strategy->cost = velu8_take(arena, batches * batches, sizeof *strategy->cost);
+    strategy->second = velu8_take(arena, batches * batches, sizeof *strategy->second);
+}
+
+/* Of multiplying the points for batches `first` to `last`, for each multiplication that one takes.
+ * Two threads take a point each, and wait for one another. */
+static uint32_t chain_rate(const velu8_csidh_lanes *lanes, size_t first, size_t last)
+{
+    return first == last ? 8 : lanes->doubled ? lanes->doubled_cost : lanes->workers ? 9 : 16;
+}
+
+static void find_splits(velu8_csidh_strategy *strategy)
+{
+    const velu8_csidh_lanes *lanes = strategy->lanes;
+    const uint32_t *multiply = strategy->multiply, *push = strategy->push;
+    const size_t n = strategy->count;
+    for (size_t i = n; i-- > 0;) {
+        strategy->cost[i * n + i] = 0;
+        for (size_t j = i + 1; j < n; j++) {
+            uint32_t best = UINT32_MAX;
+            for (size_t k = i + 1; k <= j; k++) {
+                const uint32_t cost =
+                    strategy->cost[i * n + k - 1] + strategy->cost[k * n + j] +
+                    chain_rate(lanes, i, k - 1) * (multiply[j + 1] - multiply[k]) +
+                    chain_rate(lanes, k, j) * (multiply[k] - multiply[i]) +
+                    velu8_csidh_points_for(k, j) * (push[k] - push[i]);
+                if (cost < best) {
+                    best = cost;
+                    strategy->second[i * n + j] = (uint16_t)k;
+                }
+            }
+            strategy->cost[i * n + j] = best;
+        }
+    }
+}
+
+void velu8_csidh_strategy_make(velu8_csidh_strategy *strategy,
+                               const velu8_csidh_batch *const *batches, size_t count, size_t round,
+                               size_t rounds)
+{
+    size_t n = 0;
+    strategy->multiply[0] = strategy->push[0] = 0;
+    for (size_t k = round; k < count; k += rounds, n++) {
+        const uint32_t greatest =
+            strategy->set->primes[batches[k]->first + batches[k]->count - 1].ell;
+        strategy->batches[n] = batches[k];
+        strategy->multiply[n + 1] = strategy->multiply[n] + batches[k]->multiply_cost;
+        strategy->push[n + 1] =
+            strategy->push[n] + velu8_csidh_push_cost(strategy->lanes, batches[k], greatest);
+    }
+    strategy->count = n;
+    find_splits(strategy);
+}
+
+/* Of the strategy and its fresh points: a test for a square, then every prime but the round's. */
+static uint64_t round_cost(const velu8_csidh_strategy *strategy)
+{
+    const size_t last = strategy->count - 1;
+    const uint64_t cofactor = strategy->set->chains_cost - strategy->multiply[last + 1];
+    return 8 * SQUARE_TEST + chain_rate(strategy->lanes, 0, last) * cofactor + strategy->cost[last];
+}
+
+size_t velu8_csidh_rounds(velu8_csidh_strategy *strategy, const velu8_csidh_batch *const *batches,
+                          size_t count)
+{
+    uint64_t best = UINT64_MAX;
+    for (size_t rounds = 1; rounds <= count; rounds++) {
+        uint64_t cost = 0;
+        for (size_t round = 0; round < rounds; round++) {
+            velu8_csidh_strategy_make(strategy, batches, count, round, rounds);
+            cost += round_cost(strategy);
+        }
+        if (cost >= best)
+            return rounds - 1;
+        best = cost;
+    }
+    return count;
+}

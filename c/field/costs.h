@@ -1,0 +1,24 @@
+/* What a table's kernels cost: in cycles at the scalar clock, though only ratios matter. */
+#pragma once
+
+#include "kernels.h"
+
+#define VELU8_BARRIER_COST 500
+
+typedef struct velu8_rates {
+    /* Of each operation in velu8_counts, and of calling a formula. */
+    uint64_t mul, mul2, mul4, sqr, sqr2, product, sum_add, linear, call;
+
+    /* Of the field's other kernels, unless it is narrow.  A copy stands for a select or a shuffle.
+     */
+    uint64_t copy, add, inv, sum_product, sum_reduce;
+} velu8_rates;
+
+velu8_rates velu8_rates_of(const velu8_table *table);
+
+/* Of one call of a formula, or one pass of its loop. */
+uint64_t velu8_cost(const velu8_rates *rates, velu8_counts counts);
+
+/* The same by the kernel's name, where `rates` are those of `table`. */
+#define VELU8_COST(module, name) velu8_cost(&rates, table->module->name.counts)
+#define VELU8_LOOP_COST(module, name) velu8_cost(&rates, table->module->name.loop_counts)

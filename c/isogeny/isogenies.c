@@ -1,0 +1,111 @@
+#include "isogenies.h"
+
+/* No choice turns on more items than this, and sums of costs stay far from overflow. */
+#define MANY ((size_t)1 << 16)
+
+typedef struct {
+    const velu8_isogenies *lists;
+    size_t count; /* in each */
+} batch_items;
+
+static uint64_t cost_alone(const velu8_plan *plan, size_t count)
+{
+    count = velu8_smaller(count, MANY);
+    return count / VELU8_LANES * plan->cost[VELU8_LANES] + plan->cost[count % VELU8_LANES];
+}
+
+static void run_group(const void *context, velu8_group *group)
+{
+    const batch_items *all = context;
+    const velu8_plan *plan = all->lists[group->first / all->count].plan;
+
+    /* The group ends with its list, unless it saves time to go on into the next. */
+    const size_t own = all->count - group->first % all->count;
+    if (own < group->count && cost_alone(plan, own) + cost_alone(plan, group->count - own) <=
+                                  cost_alone(plan, group->count))
+        group->count = own;
+    const velu8_chain *chain =
+        group->team->size > 1
+            ? &plan->together
+            : &plan->alone[plan->cheapest[velu8_smaller(group->count, VELU8_LANES)]];
+    group->count = velu8_smaller(group->count, chain->table->width);
+
+    velu8_group_items items = {.trusted = true, .fixed_basis = plan->basis.field != NULL};
+    for (size_t k = 0; k < group->count; k++) {
+        const velu8_isogenies *list = &all->lists[(group->first + k) / all->count];
+        const size_t item = (group->first + k) % all->count;
+        items.curves[k] = velu8_item(list->curves, item);
+        items.kernels[k] = velu8_item(list->kernels, item);
+        items.scalars[k] = velu8_item(list->scalars, item);
+        items.xs[k] = velu8_item(list->xs, item);
+        items.codomains[k] = velu8_item(list->codomains, item);
+        items.invariants[k] = velu8_item(list->invariants, item);
+        items.images[k] = velu8_item(list->images, item);
+        items.trusted &= list->trusted;
+        items.fixed_basis &= list->plan == plan;
+    }
+    velu8_group_run(group, &items, plan, chain);
+}
+
+/* The threads for one item after another, or 0 if a share for each thread is faster. */
+static size_t team_for(const velu8_batch *batch, const velu8_isogenies *lists, size_t list_count,
+                       size_t count)
+{
+    const size_t team = velu8_smaller(batch->threads, lists->plan->together.workers);
+    uint64_t together = 0;
+    for (size_t k = 0; k < list_count && team > 1; k++)
+        together += velu8_smaller(count, MANY) * velu8_group_cost(&lists[k].plan->together, team);
+    const size_t share = velu8_shares(velu8_smaller(count, MANY) * list_count, batch->threads);
+    return team > 1 && together < cost_alone(lists->plan, share) ? team : 0;
+}
+
+velu8_status velu8_isogenies_run(const velu8_batch *batch, const velu8_isogenies *lists,
+                                 size_t list_count, size_t count, velu8_status *each)
+{
+    const velu8_work work = {run_group, &(batch_items){lists, count}, list_count * count, each,
+                             team_for(batch, lists, list_count, count)};
+    return velu8_batch_run(batch, &work);
+}
+
+void velu8_isogenies_reserve(velu8_batch *batch, const velu8_plan *plan, size_t count)
+{
+    for (size_t n = 1; n <= velu8_smaller(count, VELU8_LANES); n++)
+        batch->thread_bytes = velu8_larger(
+            batch->thread_bytes, velu8_group_bytes(plan, &plan->alone[plan->cheapest[n]]));
+    if (plan->together.table)
+        batch->team_bytes =
+            velu8_larger(batch->team_bytes, velu8_group_bytes(plan, &plan->together));
+    batch->threads = velu8_larger(batch->threads, velu8_larger(count, plan->together.workers));
+    batch->stack_bytes = velu8_secret_stack_bytes(plan->field);
+}
+
+velu8_status velu8_isogeny(const velu8_plan *plan, size_t count, uint8_t *codomains,
+                           uint8_t *images, const uint8_t *curves, const uint8_t *kernels,
+                           const uint8_t *xs, velu8_status *each, velu8_pool *pool)
+{
+    if (!plan)
+        return VELU8_ERR_ARGUMENT;
+    if (!count)
+        return VELU8_OK;
+    const size_t bytes = velu8_field_bytes(plan->field), row = plan->points * bytes;
+    if (!codomains || !curves || !kernels || (row && (!images || !xs)) ||
+        count > PTRDIFF_MAX / (row ? row : bytes))
+        return VELU8_ERR_ARGUMENT;
+
+    const velu8_isogenies list = {
+        .plan = plan,
+        .curves = {curves, bytes},
+        .kernels = {kernels, bytes},
+        .xs = {xs, row},
+        .codomains = {codomains, bytes},
+        .images = {images, row},
+    };
+    velu8_batch batch = {.pool = pool};
+    velu8_isogenies_reserve(&batch, plan, count);
+    velu8_status status = velu8_batch_open(&batch);
+    if (status != VELU8_OK)
+        return status;
+    status = velu8_isogenies_run(&batch, &list, 1, count, each);
+    velu8_batch_close(&batch);
+    return status;
+}
