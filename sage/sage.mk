@@ -28,38 +28,31 @@ kat:           export VELU8_ISOGENY := $(value ISOGENY)
 kat check-kat: export VELU8_FILE := $(value FILE)
 check-kat:     export VELU8_RECORDS := $(value RECORDS)
 
-# The programs through which the scripts call the library.  Those of check-kat link nothing else,
-# so that checking a file needs neither cmocka nor GMP.
-FILTER_NAMES   := driver kem_filter csidh_filter
-FILTERS        := $(FILTER_NAMES:%=$(BUILD)/tools/%)
-EMU_FILTERS    := $(FILTER_NAMES:%=$(BUILD)/emu/tools/%)
+# The program through which the scripts call the library.  It needs neither cmocka nor GMP, so that
+# check-kat does not.
+DRIVER_OBJECTS := $(patsubst sage/tools/filters/%.c,$(BUILD)/tools/%.o,$(wildcard sage/tools/filters/*.c))
+DRIVERS        := $(BUILD)/tools/driver $(BUILD)/emu/tools/driver
 FAKE_POOL      := $(BUILD)/tools/fake_pool.o
-FILTER_OBJECTS := $(FILTERS:=.o) $(FAKE_POOL)
 
-$(FILTER_OBJECTS): $(BUILD)/tools/%.o: sage/tools/filters/%.c | $(GENERATED_HEADERS)
+$(DRIVER_OBJECTS): $(BUILD)/tools/%.o: sage/tools/filters/%.c | $(GENERATED_HEADERS)
 	$(begin)
 	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(object)
--include $(FILTER_OBJECTS:.o=.d)
+-include $(DRIVER_OBJECTS:.o=.d)
 
-CSIDH_FILTERS := $(filter %/csidh_filter,$(FILTERS) $(EMU_FILTERS))
-$(CSIDH_FILTERS): $(FAKE_POOL) $(KERNEL_MODELS)
-$(CSIDH_FILTERS): private FILTER_LIBRARIES := -lcmocka
-$(FILTERS): %: %.o $(BUILD)/libvelu8.a
-$(EMU_FILTERS): $(BUILD)/emu/%: $(BUILD)/%.o $(BUILD)/emu/libvelu8.a
-$(FILTERS) $(EMU_FILTERS):
+$(DRIVERS): %/tools/driver: $(DRIVER_OBJECTS) $(KERNEL_MODELS) %/libvelu8.a
 	$(begin)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(FILTER_LIBRARIES) -pthread $(output)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread $(output)
 
 # tests/tests.mk sets VECTOR_FOLDER, SAGE_TESTS and EMULATOR.
 vectors:
 	@$(RUN_MODULE) tools.make_vectors "$$VELU8_SAGE" $(VECTOR_FOLDER)
 
-verify: $(FILTERS) $(EMU_FILTERS) $(BUILD)/libvelu8.so
+verify: $(DRIVERS) $(BUILD)/libvelu8.so
 	@$(RUN_MODULE) tools.verify --seed="$$VELU8_SEED" "$$VELU8_SAGE" --tests=$(SAGE_TESTS) \
 	    --emulator $(EMULATOR)
 
 kat:
 	@$(RUN_MODULE) tools.make_kat
 
-check-kat: $(BUILD)/tools/driver $(BUILD)/tools/kem_filter
+check-kat: $(BUILD)/tools/driver
 	@$(RUN_MODULE) tools.check_kat

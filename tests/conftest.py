@@ -1,11 +1,11 @@
-"""The `runner` fixture, the `needs` marker, and the summary of which back ends ran and how."""
+"""The `runner` fixture, the markers, and the summary of which back ends ran and how."""
 
 import os
 from collections import Counter, defaultdict
 
 import pytest
 
-from tests.support.runners import EMU, RUNNERS, SKIPPED_CASES, Runner
+from tests.support.runners import BEST, EMU, RUNNERS, SKIPPED_CASES, Runner
 from tools.project import BUILD, build_lacks
 from tools.runners import NOT_INSTALLED, cpu_lacks
 
@@ -13,7 +13,10 @@ ESSENTIAL = ("test_kernels", "test_vectors")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--every-runner", action="store_true", help="spare no slow runner")
+    parser.addoption("--everything", action="store_true", help="leave out no test to save time")
+    parser.addoption(
+        "--only-left-out", action="store_true", help="run only what is left out otherwise"
+    )
 
 
 def pytest_configure(config):
@@ -21,6 +24,11 @@ def pytest_configure(config):
     os.environ["PYTHONPATH"] = os.pathsep.join(map(str, config.getini("pythonpath")))
     os.environ["VELU8_BUILD"] = str(BUILD)
     config.addinivalue_line("markers", "lengthy: too long for emulated IFMA in `make check`")
+    config.addinivalue_line(
+        "markers",
+        "repeated(*backends): it runs the code of another test again, so `make check` leaves it "
+        "out; if back ends are named, only on those, and never on the CPU's best",
+    )
     config.addinivalue_line("markers", "needs(*primes): skip unless the build has these primes")
 
 
@@ -34,9 +42,19 @@ def runner(request):
     return request.param
 
 
-def why_spared(runner, item):
-    """A slow stand-in for a back end does little that a faster runner does on this CPU."""
-    if item.config.getoption("every_runner") or item.path.name.startswith("long_"):
+def runner_of(item):
+    return item.callspec.params.get("runner") if hasattr(item, "callspec") else None
+
+
+def why_left_out(item):
+    """Of `make check`.  An emulator adds little where a faster runner has the same back end."""
+    runner = runner_of(item)
+    if item.path.name.startswith("long_"):
+        return None
+    for mark in item.iter_markers("repeated"):
+        if not mark.args or (runner != BEST and runner.backend in mark.args):
+            return "it repeats another test's code paths; `make test-long` runs it"
+    if not runner:
         return None
     native, essential = not cpu_lacks(runner.backend), item.path.name.startswith(ESSENTIAL)
     if native and (runner.slow or (runner.emulated and not essential)):
@@ -48,14 +66,22 @@ def why_spared(runner, item):
     return None
 
 
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("only_left_out"):
+        config.hook.pytest_deselected(items=[item for item in items if not why_left_out(item)])
+        items[:] = filter(why_left_out, items)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
-    runner = item.callspec.params.get("runner") if hasattr(item, "callspec") else None
-    if runner:
+    if runner := runner_of(item):
         item.user_properties.append(("runner", runner.id))
-        if reason := runner.skip_reason or why_spared(runner, item):
-            pytest.skip(reason)
+        if runner.skip_reason:
+            pytest.skip(runner.skip_reason)
     if reason := build_lacks(*(name for mark in item.iter_markers("needs") for name in mark.args)):
+        pytest.skip(reason)
+    everything = item.config.getoption("everything") or item.config.getoption("only_left_out")
+    if not everything and (reason := why_left_out(item)):
         pytest.skip(reason)
 
 

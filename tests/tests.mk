@@ -26,9 +26,8 @@ $(TEST_PROGRAMS) $(EMU_PROGRAMS):
 	$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) $^ -Wl,--as-needed -lcmocka -lgmp -lm -pthread $(output)
 
 WRAP_HEAP := $(foreach name,malloc calloc aligned_alloc realloc free,-Wl,--wrap=$(name))
-$(BUILD)/tests/test_limits $(BUILD)/emu/tests/test_limits: private TEST_LDFLAGS := $(WRAP_HEAP)
-$(BUILD)/tests/test_resources $(BUILD)/emu/tests/test_resources: private TEST_LDFLAGS := \
-    $(WRAP_HEAP) -Wl,--wrap=getrandom
+$(foreach name,limits resources,$(BUILD)/tests/test_$(name) $(BUILD)/emu/tests/test_$(name)): \
+    private TEST_LDFLAGS := $(WRAP_HEAP)
 
 # What `make vectors` and `make verify` take from the tests.
 VECTOR_FOLDER := tests/vectors
@@ -41,7 +40,7 @@ PYTEST_CORES = $(shell $(PYTEST) --help 2>/dev/null | grep -q numprocesses && pr
 RUN_PYTEST   = VELU8_BUILD=$(BUILD) $(PYTEST) -p no:cacheprovider -rsfE
 
 .PHONY: check check-programs test-long
-check-programs: $(TEST_PROGRAMS) $(EMU_PROGRAMS) $(FILTERS) $(EMU_FILTERS) $(BUILD)/libvelu8.so
+check-programs: $(TEST_PROGRAMS) $(EMU_PROGRAMS) $(DRIVERS) $(BUILD)/libvelu8.so
 
 check: check-programs
 	$(RUN_PYTEST) $(PYTEST_CORES) tests

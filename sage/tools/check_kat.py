@@ -19,7 +19,7 @@ from tools.project import BUILT, BUILT_IN, degrees
 from tools.runners import NATIVE, Runner
 
 MAX_SCALAR_BITS = 2**16  # a ladder of 2^32 steps would look like a hang
-MAX_ITEMS = 100  # in one run of filters/kem_filter.c
+MAX_ITEMS = 100  # in one call of SIKE
 
 # For each operation, the member of a case that each word of the driver's reply must match.
 MEMBERS = {

@@ -1,10 +1,11 @@
-"""Calls filters/csidh_filter.c, and compares its results with vectors.  Needs no Sage."""
+"""Calls CSIDH, and compares its results with vectors.  Needs no Sage."""
 
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from formats.csidh_file import KEY_SPACES, PRIMES, SHORT, Action, Vectors, prime_of, sets_of
+from tools import batches
 from tools.runners import Runner
 
 # The numbers of <velu8/core.h>.
@@ -25,14 +26,9 @@ def secret_key(exponents: Sequence[int], code: str = "b") -> bytes:
 
 
 def call(runner: Runner, words: Sequence[str], *arrays: Sequence[bytes]) -> list[tuple[int, bytes]]:
-    """Each item's status and result, for the filter's arguments and input arrays."""
-    count = len(arrays[0])
-    done = runner.run("csidh_filter", [count, *words], b"".join(map(b"".join, arrays)))
-    if done.returncode:
-        raise RuntimeError(f"{words}: exit status {done.returncode}: {done.stderr.decode()[-500:]}")
-    statuses, results = done.stdout[:count], done.stdout[count:]
-    size = len(results) // count
-    return [(statuses[k], results[k * size : (k + 1) * size]) for k in range(count)]
+    """Each item's status and result.  The words are a set, a call and its options."""
+    statuses, results = batches.call(runner, f"csidh_{words[1]}", words[0], words[2:], *arrays)
+    return list(zip(statuses, results[0] if results else [b""] * len(statuses), strict=True))
 
 
 def inverse(action: Action) -> Action:

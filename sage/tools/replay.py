@@ -62,7 +62,7 @@ BATCHES = [
 @dataclass(frozen=True)
 class Request:
     operation: str
-    field: str  # PRIME DEGREE
+    field: str  # PRIME DEGREE, or - - if it takes none
     operands: tuple[str, ...]
     reply: tuple[str, ...]
     notes: tuple[str, ...] = ()  # of the case in each lane or item
@@ -314,7 +314,7 @@ def wrong_replies(runner: Runner, requests: list[Request]) -> dict[Request, tupl
     """Runs the requests.  Raises unless every one is answered, and by the runner's back end."""
     if not requests:
         raise RuntimeError("there is nothing to check")
-    lines = [f"backend {requests[0].field}", *(request.line for request in requests)]
+    lines = ["backend - -", *(request.line for request in requests)]
     done = runner.run("driver", stdin="".join(f"{line}\n" for line in lines).encode())
     replies = [tuple(line.split()) for line in done.stdout.decode().splitlines()]
     if done.returncode or len(replies) != len(lines):

@@ -49,7 +49,7 @@ class Runner:
         return self.how == "bochs"
 
     def path(self, program: str) -> Path:
-        """Of a program of filters/."""
+        """Of the driver, which filters/ holds."""
         return BUILD / ("emu/tools" if self.emulated else "tools") / program
 
     def run(

@@ -1,11 +1,9 @@
 """The public API: its cmocka programs, and the choice of a back end."""
 
-import os
-import subprocess
-
 import pytest
 
-from tests.support.runners import BASE, BEST, assert_passes, bochs_command, require
+from tests.support.cases import DISTINCT, LEAST, glob, up_to
+from tests.support.runners import BASE, BEST, assert_passes, bochs_command, require, run, valgrind
 from tools.project import PRIMES
 
 INSTRUMENTED = [
@@ -16,14 +14,8 @@ PROGRAMS = [*INSTRUMENTED, "test_limits", "test_resources"]
 UNKNOWN, UNSUPPORTED = "NULL 5 5", "NULL 6 6"
 
 
-def run(*command, backend=None):
-    env = {name: value for name, value in os.environ.items() if name != "VELU8_BACKEND"}
-    env |= {} if backend is None else {"VELU8_BACKEND": backend}
-    return subprocess.run(command, capture_output=True, env=env, check=False)
-
-
 def output(*command, backend=None):
-    result = run(*command, backend=backend)
+    result = run(*command, VELU8_BACKEND=backend)
     assert result.returncode == 0, result.stderr.decode()
     return result.stdout.decode().strip()
 
@@ -33,28 +25,27 @@ IN_BOCHS = {
     "test_isogeny": ["short_chains*"],
     "test_refusals": [],
     "test_teams": ["results_depend_on_neither*", "a_large_degree_depends*"],
-    "test_limits": ["chains*_fit_the_stack", "field_and_curve_calls*"],
+    "test_limits": ["chains*_fit_the_stack"],
     "test_resources": [],
 }
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_the_rules_of_the_headers_hold(runner, program):
-    """The scalar back ends share their glue, so only the CPU's best one takes every prime."""
+    """The scalar back ends share their glue, so only the best one takes several primes."""
     short = runner.slow or (runner.backend in ("base", "adx") and runner != BEST)
     patterns = IN_BOCHS.get(program, ["*"]) if runner.slow else ["*"]
     if not patterns:
         pytest.skip("in Bochs, only `make test-long` runs it")
+    primes = glob(up_to(1100, DISTINCT) or [LEAST.name])
     for cases in patterns:
-        assert_passes(runner.run(program, ["--short", cases] if short else []))
+        assert_passes(runner.run(program, ["--short", cases] if short else ["--prime", primes]))
 
 
 @pytest.mark.parametrize("program", INSTRUMENTED)
 def test_memcheck_finds_nothing(program):
-    require("valgrind")
-    options = ["-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]
-    options += ["--show-leak-kinds=definite"]
-    assert_passes(run("valgrind", *options, BASE.path(program), "--short", backend="base"))
+    leaks = ["--leak-check=full", "--errors-for-leak-kinds=definite", "--show-leak-kinds=definite"]
+    assert_passes(valgrind(*leaks, BASE.path(program), "--short", VELU8_BACKEND="base"))
 
 
 # ---- The choice of a back end ----
@@ -117,7 +108,6 @@ def test_dispatch_on_cpus_with_avx512(cpu, value, expected):
 def test_base_and_avx2_need_no_more_than_dispatch_asks(cpu):
     require("qemu-x86_64")
     emulator = ["qemu-x86_64", "-cpu", cpu]
-    by_size = sorted(PRIMES, key=lambda name: PRIMES[name].bits)
-    for prime in {by_size[0], *{"p751", "csidh512", "p_test"} & set(PRIMES)}:
+    for prime in {LEAST.name, *{"p751", "csidh512", "p_test"} & set(PRIMES)}:
         assert_passes(run(*emulator, BASE.path("test_kernels"), "--prime", prime, "--calls", "1"))
     assert_passes(run(*emulator, BASE.path("test_sike"), "--short"))

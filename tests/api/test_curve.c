@@ -1,5 +1,5 @@
 /* The rules of <velu8/curve.h>. */
-#include "../support/api.h"
+#include "tests/support/api.h"
 
 #define LANES VELU8_LANES
 
@@ -57,7 +57,7 @@ static void draw_all(ratio *x)
 
 /* ---- Bytes ---- */
 
-TEST(points_and_curves_are_two_vectors)
+FIELD_TEST(points_and_curves_are_two_vectors)
 {
     size_t size = velu8_vec_size(field);
     assert_int_equal(velu8_point_size(field), 2 * size);
@@ -70,7 +70,7 @@ TEST(points_and_curves_are_two_vectors)
     assert_ptr_equal(velu8_curve_c24(field, (void *)pair), pair + size);
 }
 
-TEST(loads_and_stores_touch_only_their_lanes)
+FIELD_TEST(loads_and_stores_touch_only_their_lanes)
 {
     for (size_t lanes = 0; lanes <= LANES; lanes += short_run ? 4 : 1) {
         ratio x[LANES], a[LANES];
@@ -99,22 +99,17 @@ TEST(loads_and_stores_touch_only_their_lanes)
     }
 }
 
-TEST(loads_refuse_bad_arguments)
+/* constant_time/buffers.c has the null pointers. */
+FIELD_TEST(loads_refuse_nine_lanes)
 {
     void *r = buffer(velu8_point_size(field));
     uint8_t *bytes = memset(buffer(9 * element_bytes), 0, 9 * element_bytes);
-    for (int bad = 0; bad < 4; bad++) {
-        const velu8_field *f = bad == 0 ? NULL : field;
-        void *to = bad == 1 ? NULL : r;
-        const uint8_t *from = bad == 2 ? NULL : bytes;
-        size_t lanes = bad == 3 ? LANES + 1 : 1;
-        assert_int_equal(velu8_point_load(f, to, from, lanes), VELU8_ERR_ARGUMENT);
-        assert_int_equal(velu8_curve_load(f, to, from, lanes), VELU8_ERR_ARGUMENT);
-    }
+    assert_int_equal(velu8_point_load(field, r, bytes, LANES + 1), VELU8_ERR_ARGUMENT);
+    assert_int_equal(velu8_curve_load(field, r, bytes, LANES + 1), VELU8_ERR_ARGUMENT);
     assert_true(is_filled(r, velu8_point_size(field), UNTOUCHED));
 }
 
-TEST(an_x_out_of_range_alone_becomes_infinity)
+FIELD_TEST(an_x_out_of_range_alone_becomes_infinity)
 {
     for (unsigned bad = 0; bad < LANES; bad++) {
         ratio x[LANES];
@@ -128,7 +123,7 @@ TEST(an_x_out_of_range_alone_becomes_infinity)
     }
 }
 
-TEST(bad_curves_become_zero_and_the_first_gives_the_status)
+FIELD_TEST(bad_curves_become_zero_and_the_first_gives_the_status)
 {
     for (unsigned singular = 0; singular <= LANES; singular++) {
         unsigned out_of_range = LANES - singular == singular ? 0 : LANES - singular;
@@ -146,7 +141,7 @@ TEST(bad_curves_become_zero_and_the_first_gives_the_status)
     }
 }
 
-TEST(a_zero_denominator_stores_as_0xff_in_its_lane_alone)
+FIELD_TEST(a_zero_denominator_stores_as_0xff_in_its_lane_alone)
 {
     ratio a[LANES];
     draw_all(a);
@@ -160,7 +155,7 @@ TEST(a_zero_denominator_stores_as_0xff_in_its_lane_alone)
     assert_memory_equal(stored, encode_all(a), LANES * element_bytes);
 }
 
-TEST(j_is_zero_for_a_singular_curve)
+FIELD_TEST(j_is_zero_for_a_singular_curve)
 {
     ratio a[LANES], j[LANES];
     draw_all(a);
@@ -181,7 +176,7 @@ TEST(j_is_zero_for_a_singular_curve)
 
 /* Two points on each of eight curves. */
 static struct {
-    curve e[LANES];
+    affine_curve e[LANES];
     point p[LANES], q[LANES];
     ratio a[LANES], x[3][LANES]; /* of P, Q and P - Q */
     velu8_curve *curves;
@@ -215,13 +210,13 @@ static void load_scene(velu8_point *v[SCENE_POINTS])
 static void combine(ratio *x, uint8_t m, const uint8_t *n, size_t stride, size_t bits)
 {
     for (size_t k = 0; k < LANES; k++) {
-        curve e = scene.e[k];
+        affine_curve e = scene.e[k];
         point nq = multiple(e, scene.q[k], n + k * stride, bits);
         x[k] = x_of(chord(e, multiple(e, scene.p[k], &m, 2), nq));
     }
 }
 
-TEST(sums_and_multiples_may_overwrite_any_operand)
+FIELD_TEST(sums_and_multiples_may_overwrite_any_operand)
 {
     const uint8_t one = 1;
     ratio twice[LANES], thrice[LANES], sum[LANES];
@@ -251,7 +246,7 @@ TEST(sums_and_multiples_may_overwrite_any_operand)
     }
 }
 
-TEST(ladders_read_the_low_bits_of_eight_scalars)
+FIELD_TEST(ladders_read_the_low_bits_of_eight_scalars)
 {
     const size_t lengths[] = {0, 1, 8, 11, 64, 67, field->prime->bits + 70};
     draw_scene();
@@ -276,7 +271,7 @@ TEST(ladders_read_the_low_bits_of_eight_scalars)
     }
 }
 
-TEST(three_x_give_their_curve)
+FIELD_TEST(three_x_give_their_curve)
 {
     velu8_vec *x[3];
     draw_scene();
@@ -289,7 +284,7 @@ TEST(three_x_give_their_curve)
     check_curves(c, scene.a);
 }
 
-TEST(small_isogenies_have_the_stated_models)
+FIELD_TEST(small_isogenies_have_the_stated_models)
 {
     static const struct {
         void (*generate)(const velu8_field *, velu8_curve *, velu8_map *, const velu8_point *);
@@ -324,23 +319,4 @@ TEST(small_isogenies_have_the_stated_models)
         check_points(r, images);
         check_points(p, images);
     }
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest tests[] = {
-        ENTRY(points_and_curves_are_two_vectors),
-        ENTRY(loads_and_stores_touch_only_their_lanes),
-        ENTRY(loads_refuse_bad_arguments),
-        ENTRY(an_x_out_of_range_alone_becomes_infinity),
-        ENTRY(bad_curves_become_zero_and_the_first_gives_the_status),
-        ENTRY(a_zero_denominator_stores_as_0xff_in_its_lane_alone),
-        ENTRY(j_is_zero_for_a_singular_curve),
-        ENTRY(sums_and_multiples_may_overwrite_any_operand),
-        ENTRY(ladders_read_the_low_bits_of_eight_scalars),
-        ENTRY(three_x_give_their_curve),
-        ENTRY(small_isogenies_have_the_stated_models),
-    };
-    read_arguments(argc, argv);
-    return run_on_each_field(tests, LENGTH(tests)) != 0;
 }

@@ -1,6 +1,7 @@
 /* Flipping any one bit makes an equality test fail, be it a bit of the bytes or of the limbs. */
-#include "../../c/compare.h"
-#include "../support/api.h"
+#include "c/base/compare.h"
+#include "c/field/kernels.h"
+#include "tests/support/api.h"
 
 /* 2^bit in one coordinate.  With `in_limbs`, the element whose reduced limbs hold that. */
 static number lone_bit(size_t bit, unsigned part, bool in_limbs)
@@ -55,19 +56,19 @@ static bool sees_every_bit(void)
     return true;
 }
 
-TEST(elements_that_differ_in_any_one_bit_are_unequal)
+FIELD_TEST(elements_that_differ_in_any_one_bit_are_unequal)
 {
     assert_true(sees_every_bit());
 }
 
 static const velu8_table *scalar;
 
-static unsigned is_zero_but_for_one_bit(const void *a)
+static unsigned is_zero_but_for_one_bit(const fe *a)
 {
     uint64_t limbs[scalar->size / sizeof(uint64_t)];
     memset(limbs, 0, sizeof limbs);
     limbs[1] = UINT64_C(1) << 37;
-    return scalar->is_zero(a) | scalar->equal(a, limbs);
+    return fe_is_zero(scalar, a) | fe_equal(scalar, a, (const fe *)limbs);
 }
 
 TEST(a_test_that_ignores_one_bit_of_a_limb_is_caught)
@@ -75,9 +76,12 @@ TEST(a_test_that_ignores_one_bit_of_a_limb_is_caught)
     choose_field(velu8_prime_name(0), 1);
     scalar = field->layouts[VELU8_SCALAR];
     static velu8_table faulty;
+    static velu8_field_module module;
     static velu8_field planted;
     faulty = *scalar;
-    faulty.is_zero = is_zero_but_for_one_bit;
+    module = *scalar->field;
+    faulty.field = &module;
+    module.is_zero.run = is_zero_but_for_one_bit;
     planted = (velu8_field){field->prime, VELU8_BASE, &faulty, {&faulty}};
     field = &planted;
     assert_false(sees_every_bit());
@@ -95,15 +99,4 @@ TEST(ciphertexts_that_differ_in_any_one_bit_are_unequal)
         assert_int_equal(velu8_differ(a, b, BYTES), 0xff);
         b[bit / 8] = a[bit / 8];
     }
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest each[] = {ENTRY(elements_that_differ_in_any_one_bit_are_unequal)};
-    const struct CMUnitTest once[] = {
-        ENTRY(ciphertexts_that_differ_in_any_one_bit_are_unequal),
-        ENTRY(a_test_that_ignores_one_bit_of_a_limb_is_caught),
-    };
-    read_arguments(argc, argv);
-    return run_on_each_field(each, LENGTH(each)) + run_once(once, LENGTH(once)) != 0;
 }

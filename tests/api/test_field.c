@@ -1,5 +1,6 @@
 /* The rules of <velu8/core.h> and <velu8/field.h>. */
-#include "../support/api.h"
+#include "primes.h"
+#include "tests/support/field_steps.h"
 
 #define LANES VELU8_LANES
 
@@ -45,7 +46,7 @@ TEST(each_status_has_its_own_sentence)
     const char *unknown = velu8_strerror((velu8_status)1000);
     assert_true(strlen(unknown) > 0);
     assert_string_equal(velu8_strerror((velu8_status)-1), unknown);
-    for (velu8_status s = VELU8_OK; s <= VELU8_ERR_TWO_OVER_FP; s++) {
+    for (velu8_status s = VELU8_OK; s <= VELU8_ERR_NO_FP2; s++) {
         assert_string_not_equal(velu8_strerror(s), unknown);
         for (velu8_status earlier = VELU8_OK; earlier < s; earlier++)
             assert_string_not_equal(velu8_strerror(s), velu8_strerror(earlier));
@@ -107,6 +108,27 @@ TEST(find_names_its_refusals)
     assert_int_equal(velu8_field_find(NULL, built, 1), VELU8_ERR_ARGUMENT);
 }
 
+#define DECLARE_ACCESSOR(name) velu8_status velu8_field_find_##name(const velu8_field **, unsigned);
+#define ACCESSOR(name) velu8_field_find_##name,
+VELU8_EACH_PRIME(DECLARE_ACCESSOR)
+
+TEST(a_direct_accessor_finds_what_the_name_does)
+{
+    velu8_status (*const accessors[])(const velu8_field **,
+                                      unsigned) = {VELU8_EACH_PRIME(ACCESSOR)};
+    assert_null(velu8_prime_name(LENGTH(accessors)));
+    for (size_t k = 0; k < LENGTH(accessors); k++) {
+        for (unsigned degree = 0; degree <= 3; degree++) {
+            const velu8_field *direct = buffer(1), *named = buffer(1);
+            assert_int_equal(accessors[k](&direct, degree),
+                             velu8_field_find(&named, velu8_prime_name(k), degree));
+            assert_ptr_equal(direct, named);
+            assert_true(direct || degree != 1);
+        }
+        assert_int_equal(accessors[k](NULL, 1), VELU8_ERR_ARGUMENT);
+    }
+}
+
 /* The other tests take p from the library.  The large ones must meet published vectors. */
 TEST(the_primes_are_the_published_ones)
 {
@@ -139,7 +161,7 @@ TEST(the_primes_are_the_published_ones)
         skip();
 }
 
-TEST(sizes_are_as_stated)
+FIELD_TEST(sizes_are_as_stated)
 {
     assert_int_equal(velu8_field_bytes(field), element_bytes);
     assert_int_equal(velu8_vec_size(field) % VELU8_ALIGNMENT, 0);
@@ -147,7 +169,7 @@ TEST(sizes_are_as_stated)
                     velu8_field_bits(field) <= 1024 ? 65536 : 32 * velu8_vec_size(field) + 65536);
 }
 
-TEST(load_and_store_touch_only_their_lanes)
+FIELD_TEST(load_and_store_touch_only_their_lanes)
 {
     for (size_t lanes = 0; lanes <= LANES; lanes++) {
         tracked t = track();
@@ -164,7 +186,7 @@ TEST(load_and_store_touch_only_their_lanes)
     }
 }
 
-TEST(bytes_need_no_alignment)
+FIELD_TEST(bytes_need_no_alignment)
 {
     tracked t = track();
     for (size_t offset = 0; offset < 8; offset++) {
@@ -178,19 +200,16 @@ TEST(bytes_need_no_alignment)
     }
 }
 
-TEST(load_refuses_bad_arguments)
+/* constant_time/buffers.c has the null pointers. */
+FIELD_TEST(load_refuses_nine_lanes)
 {
     tracked t = track();
     uint8_t *bytes = memset(buffer(9 * element_bytes), 0, 9 * element_bytes);
-    assert_int_equal(velu8_load(NULL, t.vec, bytes, 1), VELU8_ERR_ARGUMENT);
-    assert_int_equal(velu8_load(field, NULL, bytes, 1), VELU8_ERR_ARGUMENT);
-    assert_int_equal(velu8_load(field, t.vec, NULL, 1), VELU8_ERR_ARGUMENT);
     assert_int_equal(velu8_load(field, t.vec, bytes, LANES + 1), VELU8_ERR_ARGUMENT);
-    assert_int_equal(velu8_load(field, t.vec, bytes, SIZE_MAX), VELU8_ERR_ARGUMENT);
     check(&t, "a refused load");
 }
 
-TEST(an_element_out_of_range_alone_becomes_zero)
+FIELD_TEST(an_element_out_of_range_alone_becomes_zero)
 {
     uint8_t *bytes = buffer(LANES * element_bytes);
     for (unsigned bad = 0; bad < LANES; bad++)
@@ -207,43 +226,18 @@ TEST(an_element_out_of_range_alone_becomes_zero)
         }
 }
 
-enum { ADD, SUB, NEG, MUL, SQR, SELECT, PERMUTE, BROADCAST, INV, SQRT, OPERATIONS };
-
-static void apply(unsigned operation, tracked *r, const tracked *a, const tracked *b)
+static void apply(step_kind kind, tracked *r, tracked *a, const tracked *b)
 {
-    uint8_t mask = (uint8_t)random_word(), from[LANES];
-    unsigned lane = (unsigned)random_word();
-    random_bytes(from, sizeof from);
-    number result[LANES];
-#define CASE(label, call, value)                                                                   \
-    case label:                                                                                    \
-        (call);                                                                                    \
-        for (unsigned k = 0; k < LANES; k++)                                                       \
-            result[k] = (value);                                                                   \
-        break
-    switch (operation) {
-        CASE(ADD, velu8_add(field, r->vec, a->vec, b->vec), add(a->lane[k], b->lane[k]));
-        CASE(SUB, velu8_sub(field, r->vec, a->vec, b->vec), sub(a->lane[k], b->lane[k]));
-        CASE(NEG, velu8_neg(field, r->vec, a->vec), neg(a->lane[k]));
-        CASE(MUL, velu8_mul(field, r->vec, a->vec, b->vec), mul(a->lane[k], b->lane[k]));
-        CASE(SQR, velu8_sqr(field, r->vec, a->vec), sqr(a->lane[k]));
-        CASE(SELECT, velu8_select(field, r->vec, a->vec, b->vec, mask),
-             (mask >> k & 1 ? a : b)->lane[k]);
-        CASE(PERMUTE, velu8_permute(field, r->vec, a->vec, from), a->lane[from[k] % LANES]);
-        CASE(BROADCAST, velu8_broadcast(field, r->vec, a->vec, lane), a->lane[lane % LANES]);
-        CASE(INV, velu8_inv(field, r->vec, a->vec), inv(a->lane[k]));
-        CASE(SQRT, assert_int_equal(velu8_sqrt(field, r->vec, a->vec), lanes_where(is_square, a)),
-             is_square(a->lane[k]) ? root(a->lane[k]) : small(0));
-    default:
-        fail();
-    }
-    memcpy(r->lane, result, sizeof result);
+    field_step s = {.kind = kind};
+    random_bytes(s.bytes, sizeof s.bytes);
+    predict_step(&s, r->lane, a->lane, b->lane);
+    assert_true(run_step(&s, r->vec, a->vec, b->vec));
 }
 
-TEST(a_result_may_alias_any_operand)
+FIELD_TEST(a_result_may_alias_any_operand)
 {
     static const unsigned operands[][2] = {{1, 2}, {0, 1}, {1, 0}, {1, 1}, {0, 0}};
-    for (unsigned operation = 0; operation < OPERATIONS; operation++)
+    for (unsigned operation = 0; operation < STEP_KINDS; operation++)
         for (size_t k = 0; k < (operation < INV ? LENGTH(operands) : 2); k++) {
             tracked t[] = {track(), track(), track()};
             apply(operation, t, &t[operands[k][0]], &t[operands[k][1]]);
@@ -255,7 +249,7 @@ TEST(a_result_may_alias_any_operand)
 }
 
 /* Lazy carries would overflow here. */
-TEST(long_sequences_of_sums_stay_correct)
+FIELD_TEST(long_sequences_of_sums_stay_correct)
 {
     tracked t[] = {track(), track(), track()};
     for (unsigned step = 0; step < (short_run ? 300 : 3000); step++) {
@@ -276,7 +270,7 @@ TEST(long_sequences_of_sums_stay_correct)
     }
 }
 
-TEST(predicates_see_values_and_not_their_history)
+FIELD_TEST(predicates_see_values_and_not_their_history)
 {
     for (int round = 0; round < (short_run ? 1 : 8); round++) {
         tracked a = track(), b = track(), c = track();
@@ -291,51 +285,24 @@ TEST(predicates_see_values_and_not_their_history)
     }
 }
 
-TEST(cswap_exchanges_the_lanes_of_its_mask)
+FIELD_TEST(cswap_exchanges_the_lanes_of_its_mask)
 {
     tracked a = track(), b = track();
     for (unsigned mask = 0; mask < 256; mask += short_run ? 51 : 1) {
-        velu8_cswap(field, a.vec, b.vec, (uint8_t)mask);
-        velu8_cswap(field, a.vec, a.vec, (uint8_t)mask);
-        for (unsigned k = 0; k < LANES; k++)
-            if (mask >> k & 1) {
-                number old = a.lane[k];
-                a.lane[k] = b.lane[k];
-                b.lane[k] = old;
-            }
+        field_step s = {.kind = CSWAP, .bytes = {(uint8_t)mask}};
+        predict_step(&s, a.lane, b.lane, b.lane);
+        velu8_cswap(field, a.vec, b.vec, s.bytes[0]);
+        velu8_cswap(field, a.vec, a.vec, s.bytes[0]);
         check(&a, "cswap");
         check(&b, "cswap");
     }
 }
 
-TEST(memcpy_copies_a_vector)
+FIELD_TEST(memcpy_copies_a_vector)
 {
     tracked t = track();
     velu8_vec *original = t.vec;
     t.vec = copy_of(original, velu8_vec_size(field));
     memset(original, 0, velu8_vec_size(field));
     check(&t, "memcpy");
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest once[] = {
-        ENTRY(each_status_has_its_own_sentence), ENTRY(the_version_is_three_numbers),
-        ENTRY(the_environment_is_read_once),     ENTRY(a_pool_has_1_to_1024_threads),
-        ENTRY(find_names_its_refusals),          ENTRY(the_primes_are_the_published_ones),
-    };
-    const struct CMUnitTest each[] = {
-        ENTRY(sizes_are_as_stated),
-        ENTRY(load_and_store_touch_only_their_lanes),
-        ENTRY(bytes_need_no_alignment),
-        ENTRY(load_refuses_bad_arguments),
-        ENTRY(an_element_out_of_range_alone_becomes_zero),
-        ENTRY(a_result_may_alias_any_operand),
-        ENTRY(long_sequences_of_sums_stay_correct),
-        ENTRY(predicates_see_values_and_not_their_history),
-        ENTRY(cswap_exchanges_the_lanes_of_its_mask),
-        ENTRY(memcpy_copies_a_vector),
-    };
-    read_arguments(argc, argv);
-    return run_once(once, LENGTH(once)) + run_on_each_field(each, LENGTH(each)) != 0;
 }

@@ -2,93 +2,91 @@
  * any CPU can try any back end.  With --print, it lists the calls of the paper's isogenies. */
 #include <inttypes.h>
 
-#include "../../c/costs.h"
-#include "../../c/plan.h"
-#include "../support/api.h"
+#include "bench/model/kernels.h"
+#include "c/isogeny/plan.h"
+#include "tests/support/api.h"
 
-typedef struct {
-    uint64_t copy, add, mul, sqr, inv, sum_product, sum_add, sum_reduce;
-} tally;
+/* The members of velu8_rates that a wide or scalar table has. */
+enum {
+    UNPRICED,
+    MUL,
+    SQR,
+    PRODUCT,
+    SUM_ADD,
+    LINEAR,
+    CALL,
+    MOVE,
+    ADD,
+    INV,
+    SUM_PRODUCT,
+    SUM_REDUCE,
+    KINDS
+};
 
-static tally calls;
-static uint32_t degree_in_use;
+static uint64_t calls[KINDS];
+static const velu8_table *worker_table;
 
-/* Counts the steps of a kernel's formula.  Two additions that it leaves unreduced count as one. */
-#define COUNTER(name, ...)                                                                         \
-    static void count_##name(void)                                                                 \
-    {                                                                                              \
-        record((tally){__VA_ARGS__}, 1);                                                           \
+/* Those of a formula are its table's, which test_counts.py holds to its machine code. */
+static void count_formula(velu8_counts counts, uint64_t times)
+{
+    calls[MUL] += times * counts.mul;
+    calls[SQR] += times * counts.sqr;
+    calls[PRODUCT] += times * counts.product;
+    calls[SUM_ADD] += times * counts.sum_add;
+    calls[LINEAR] += times * counts.linear;
+    calls[CALL] += times;
+}
+
+static velu8_mask count(velu8_layout layout, const kernel_row *row, const uintptr_t *arguments)
+{
+    static const int kinds[KERNELS] = {
+        [KERNEL_load] = MUL,        [KERNEL_store] = SUM_REDUCE, [KERNEL_one] = MOVE,
+        [KERNEL_select] = MOVE,     [KERNEL_shuffle] = MOVE,     [KERNEL_add] = ADD,
+        [KERNEL_sub] = ADD,         [KERNEL_neg] = ADD,          [KERNEL_mul] = MUL,
+        [KERNEL_sqr] = SQR,         [KERNEL_inv] = INV,          [KERNEL_sum_product] = SUM_PRODUCT,
+        [KERNEL_sum_add] = SUM_ADD, [KERNEL_sum_sub] = SUM_ADD,  [KERNEL_sum_reduce] = SUM_REDUCE};
+    (void)layout;
+    size_t size = 0; /* the bits of a ladder, or the vectors of a shuffle */
+    for (size_t k = KERNEL_OPERANDS; k--;)
+        size = row->operands[k].type == TYPE_size_t ? arguments[k] : size;
+    const ptrdiff_t kernel = row - kernel_rows;
+    if (strcmp(row->module, "field") == 0) {
+        assert_int_not_equal(kinds[kernel], UNPRICED);
+        calls[kinds[kernel]] += kernel == KERNEL_shuffle ? size / worker_table->degree : 1;
+        return 0;
     }
-
-static void record(tally steps, uint64_t times)
-{
-    calls = (tally){
-        calls.copy + times * steps.copy,       calls.add + times * steps.add,
-        calls.mul + times * steps.mul,         calls.sqr + times * steps.sqr,
-        calls.inv + times * steps.inv,         calls.sum_product + times * steps.sum_product,
-        calls.sum_add + times * steps.sum_add, calls.sum_reduce + times * steps.sum_reduce};
+#define ROW(result, name, ...)                                                                     \
+    if (kernel == KERNEL_##name) {                                                                 \
+        count_formula(worker_table->MODULE->name.counts, 1);                                       \
+        count_formula(worker_table->MODULE->name.loop_counts, size);                               \
+    }
+#include "bench/model/every_kernel.def"
+    return 0;
 }
 
-#define KERNELS(X)                                                                                 \
-    X(load, .mul = 1)                                                                              \
-    X(store, .sum_reduce = 1)                                                                      \
-    X(one, .copy = 1)                                                                              \
-    X(select, .copy = 1)                                                                           \
-    X(pair_select, .copy = 2)                                                                      \
-    X(add, .add = 1)                                                                               \
-    X(sub, .add = 1)                                                                               \
-    X(neg, .add = 1)                                                                               \
-    X(mul, .mul = 1)                                                                               \
-    X(sqr, .sqr = 1)                                                                               \
-    X(inv, .inv = 1)                                                                               \
-    X(sum_product, .sum_product = 1)                                                               \
-    X(sum_add, .sum_add = 1)                                                                       \
-    X(sum_sub, .sum_add = 1)                                                                       \
-    X(sum_reduce, .sum_reduce = 1)                                                                 \
-    X(poly_mul2, .sum_product = 3, .add = 1, .sum_add = 2)                                         \
-    X(poly_mul3, .sum_product = 6, .add = 3, .sum_add = 7)                                         \
-    X(poly_middle2, .sum_product = 3, .add = 2, .sum_add = 2)                                      \
-    X(poly_middle3, .sum_product = 6, .add = 5, .sum_add = 6)                                      \
-    X(pair_of, .add = 2)                                                                           \
-    X(pair_dbl, .mul = 4, .sqr = 2, .add = 3)                                                      \
-    X(pair_add, .mul = 4, .sqr = 2, .add = 4)                                                      \
-    X(pair_mul, .mul = 2)                                                                          \
-    X(velu_step, .mul = 4, .add = 1)                                                               \
-    X(giant_terms, .mul = 1, .sqr = 2, .add = 1)                                                   \
-    X(baby_terms, .mul = 5, .sqr = 2, .add = 5)                                                    \
-    X(sum_factor, .add = 1, .copy = 1)                                                             \
-    X(dif_factor, .add = 1, .copy = 1)                                                             \
-    X(point_factor, .mul = 3, .sum_product = 1)                                                    \
-    X(point_values, .mul = 3, .add = 1)
-KERNELS(COUNTER)
-
-static void count_ladder(void *r, const void *p, const uint8_t *scalars, size_t bits, const void *e)
+static uint64_t cycles_so_far(void)
 {
-    (void)r, (void)p, (void)scalars, (void)e;
-    record((tally){.mul = 8, .sqr = 4, .add = 5, .copy = 4}, bits);
+    const velu8_rates r = velu8_rates_of(worker_table);
+    const uint64_t rates[KINDS] = {[MUL] = r.mul,
+                                   [SQR] = r.sqr,
+                                   [PRODUCT] = r.product,
+                                   [SUM_ADD] = r.sum_add,
+                                   [LINEAR] = r.linear,
+                                   [CALL] = r.call,
+                                   [MOVE] = r.copy,
+                                   [ADD] = r.add,
+                                   [INV] = r.inv,
+                                   [SUM_PRODUCT] = r.sum_product,
+                                   [SUM_REDUCE] = r.sum_reduce};
+    uint64_t cycles = 0;
+    for (size_t k = 0; k < KINDS; k++)
+        cycles += calls[k] * rates[k];
+    return cycles;
 }
 
-static void count_shuffle(void *r, const void *a, uint64_t from, unsigned mask, size_t vectors)
+static uint64_t products_so_far(void)
 {
-    (void)r, (void)a, (void)from, (void)mask;
-    record((tally){.copy = 1}, vectors / degree_in_use);
-}
-
-static velu8_table counting(const velu8_table *real)
-{
-    velu8_table table = *real;
-#define INSTALL(name, ...) table.name = (__typeof__(table.name))count_##name;
-    KERNELS(INSTALL)
-    table.ladder = count_ladder;
-    table.shuffle = count_shuffle;
-    return table;
-}
-
-static uint64_t cycles_of(velu8_rates rates)
-{
-    return calls.copy * rates.copy + calls.add * rates.add + calls.mul * rates.mul +
-           calls.sqr * rates.sqr + calls.inv * rates.inv + calls.sum_product * rates.sum_product +
-           calls.sum_add * rates.sum_add + calls.sum_reduce * rates.sum_reduce;
+    return calls[MUL] + calls[SQR] + calls[PRODUCT] + calls[SUM_PRODUCT];
 }
 
 static void no_barrier(const velu8_team *team)
@@ -100,44 +98,29 @@ static void no_barrier(const velu8_team *team)
 static uint64_t count_run(const velu8_field *real, velu8_layout layout, const velu8_grid *grid,
                           size_t points)
 {
-    velu8_field counted = *real;
-    velu8_table tables[VELU8_LAYOUTS];
-    for (int k = 0; k < VELU8_LAYOUTS; k++)
-        if (real->layouts[k]) {
-            tables[k] = counting(real->layouts[k]);
-            counted.layouts[k] = &tables[k];
-        }
-    degree_in_use = real->table->degree;
+    const velu8_field *counted = intercept_kernels(real, VELU8_SCALAR, count);
     const velu8_table *table = real->layouts[layout];
-    char *pairs = buffer(2 * (points + 2) * table->size);
+    worker_table = velu8_grid_table(grid, real, table);
+    void *pairs = buffer(2 * (points + 2) * table->size);
     const velu8_sqrt_velu job = {.grid = grid,
-                                 .field = &counted,
-                                 .table = &tables[layout],
+                                 .field = counted,
+                                 .table = counted->layouts[layout],
                                  .curve = pairs,
                                  .kernel = pairs,
                                  .pushed = pairs,
                                  .count = points,
                                  .product = pairs,
                                  .products = pairs,
-                                 .memory = buffer(velu8_grid_memory(grid, real, table, points))};
+                                 .scratch = {buffer(velu8_grid_memory(grid, real, table, points))}};
     uint64_t most = 0;
     for (unsigned index = grid->workers; index-- > 0;) {
-        calls = (tally){0};
+        memset(calls, 0, sizeof calls);
         velu8_sqrt_velu_run(&job, &(velu8_team){index, grid->workers, no_barrier, NULL});
-        const uint64_t cycles =
-            cycles_of(velu8_rates_of(real, velu8_grid_table(grid, real, table)));
+        const uint64_t cycles = cycles_so_far();
         most = cycles > most ? cycles : most;
     }
     release_buffers(NULL);
     return most;
-}
-
-static const velu8_field *on_backend(velu8_backend_id backend)
-{
-    size_t prime = 0;
-    while (velu8_fields[prime][VELU8_BASE][0].prime != field->prime)
-        prime++;
-    return &velu8_fields[prime][backend][field_degree - 1];
 }
 
 static void check_cost(const velu8_field *where, velu8_layout layout, uint32_t ell, size_t points,
@@ -182,7 +165,7 @@ static uint64_t products_of(velu8_backend_id backend, uint32_t ell, unsigned wor
     const velu8_field *where = on_backend(backend);
     const velu8_grid grid = velu8_grid_choose(where, where->layouts[VELU8_SCALAR], ell, 2, workers);
     count_run(where, VELU8_SCALAR, &grid, 2);
-    return calls.mul + calls.sqr + calls.sum_product;
+    return products_so_far();
 }
 
 TEST(lanes_and_workers_divide_the_multiplications)
@@ -193,8 +176,9 @@ TEST(lanes_and_workers_divide_the_multiplications)
     assert_in_range(products_of(VELU8_ADX, 100057, 2), alone / 3, alone * 10 / 18);
 }
 
-TEST(print_the_calls)
+static void print_the_calls(void **state)
 {
+    (void)state;
     choose_field("p_test", 1);
     const uint32_t ells[] = {3119, 12203, 100057, 321193};
     printf("backend    ell threads babies  trees lanes products reductions   linear  M cycles\n");
@@ -204,24 +188,16 @@ TEST(print_the_calls)
             const velu8_grid grid =
                 velu8_grid_choose(where, where->layouts[VELU8_SCALAR], ells[k / 2], 2, 1 + k % 2);
             const uint64_t cycles = count_run(where, VELU8_SCALAR, &grid, 2);
-            const uint64_t whole = calls.mul + calls.sqr;
             printf("%-7s %6u %7u %6u %2ux%-3u %5u %8" PRIu64 " %10" PRIu64 " %8" PRIu64 " %9.1f\n",
                    velu8_backends[backend].name, ells[k / 2], grid.workers, grid.babies,
                    velu8_grid_giants(&grid) / grid.leaves, grid.leaves, grid.siblings ? 8 : 1,
-                   whole + calls.sum_product, whole + calls.sum_reduce,
-                   calls.copy + calls.add + calls.sum_add, (double)cycles / 1e6);
+                   products_so_far(), calls[MUL] + calls[SQR] + calls[SUM_REDUCE],
+                   calls[MOVE] + calls[ADD] + calls[LINEAR] + calls[SUM_ADD], (double)cycles / 1e6);
         }
 }
 
 int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {
-        ENTRY(a_grid_s_cost_is_near_that_of_its_calls_on_a_small_field),
-        ENTRY(a_grid_s_cost_is_near_that_of_its_calls_on_a_large_field),
-        ENTRY(lanes_and_workers_divide_the_multiplications),
-    };
-    if (argc == 2 && strcmp(argv[1], "--print") == 0)
-        return run_once(&(struct CMUnitTest)ENTRY(print_the_calls), 1) != 0;
-    read_arguments(argc, argv);
-    return run_once(tests, LENGTH(tests)) != 0;
+    const bool print = argc == 2 && strcmp(argv[1], "--print") == 0;
+    return print ? run_alone("print_the_calls", print_the_calls) : run_registered(argc, argv);
 }

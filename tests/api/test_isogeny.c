@@ -1,10 +1,9 @@
 /* The results of velu8_isogeny, for every kind of chain and every shape of batch. */
-#include "../../bench/model/model_tables.h"
-#include "../../c/plan.h"
-#include "../../sage/tools/filters/fake_pool.h"
-#include "../support/chain.h"
+#include "bench/model/model_tables.h"
+#include "sage/tools/filters/fake_pool.h"
+#include "tests/support/chain.h"
 
-TEST(short_chains_have_the_stated_model)
+FIELD_TEST(short_chains_have_the_stated_model)
 {
     for (uint32_t ell = 4 - field_degree; ell <= 3; ell++)
         for (uint32_t e = 0; e <= (ell == 2 ? 7u : 3u) && e <= longest_chain(ell); e++) {
@@ -106,20 +105,4 @@ TEST_EACH_KIND(outputs_may_be_the_inputs_and_need_no_alignment)
         }
         velu8_plan_destroy(plan);
     }
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest each[] = {
-        ENTRY(short_chains_have_the_stated_model),
-    };
-    const struct CMUnitTest once[] = {
-        ENTRY(every_odd_degree_has_the_stated_model),
-        ENTRY(a_large_degree_works_in_every_layout_on_any_cpu),
-        ENTRY(any_count_works),
-        ENTRY(any_number_of_points_works),
-        ENTRY(outputs_may_be_the_inputs_and_need_no_alignment),
-    };
-    read_arguments(argc, argv);
-    return run_on_each_field(each, LENGTH(each)) + run_once(once, LENGTH(once)) != 0;
 }

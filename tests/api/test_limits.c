@@ -1,18 +1,17 @@
-/* How much stack and heap the library takes, against the limits that it states. */
+/* How much stack and heap the library takes, against the limits that it states.
+ * constant_time/leftovers.c and resources.c measure every public call; these are the extremes. */
 #include <math.h>
 
-#include "../../sage/tools/filters/fake_pool.h"
-#include "../support/chain.h"
-#include "../support/csidh_job.h"
-#include "../support/heap.h"
-#include "../support/kem.h"
+#include "c/field/prime.h"
+#include "sage/tools/filters/fake_pool.h"
+#include "tests/support/chain.h"
+#include "tests/support/heap.h"
+#include "tests/support/kem.h"
 
-#define BUFFERS 6
 #define MIB ((size_t)1 << 20)
 
 /* What the measured functions work on. */
 static struct {
-    void *at[BUFFERS];
     batch b;
     velu8_plan *plan;
     exchange x;
@@ -66,8 +65,9 @@ TEST(the_stated_stack_keeps_to_its_limits)
     const size_t thread_overhead = 8192; /* the C library's share of a thread's stack */
     for (size_t prime = 0; prime < velu8_prime_count; prime++) {
         for (size_t k = 0; k < (size_t)2 * VELU8_BACKENDS; k++) {
-            const velu8_field *f = &velu8_fields[prime][k / 2][k % 2];
-            if (!f->table)
+            const velu8_field *every = velu8_fields[prime][k % 2],
+                              *f = every ? &every[k / 2] : NULL;
+            if (!f || !f->table)
                 continue;
             const size_t bits = f->prime->bits, bytes = velu8_stack_bytes(f);
             if (bytes > (bits <= 1024                      ? 65536
@@ -77,36 +77,6 @@ TEST(the_stated_stack_keeps_to_its_limits)
                          velu8_backends[f->backend].name, bytes);
         }
     }
-}
-
-/* Those of field.h and curve.h that do more than call one kernel. */
-static void call_small_functions(void)
-{
-    void *const *v = job.at;
-    uint8_t *bytes = v[5];
-    velu8_load(field, v[0], bytes, VELU8_LANES);
-    velu8_point_load(field, v[1], bytes, VELU8_LANES);
-    velu8_curve_load(field, v[2], bytes, VELU8_LANES);
-    velu8_permute(field, v[0], v[0], bytes);
-    velu8_broadcast(field, v[0], v[0], 3);
-    velu8_inv(field, v[0], v[0]);
-    velu8_sqrt(field, v[0], v[0]);
-    velu8_j_invariant(field, v[0], v[2]);
-    velu8_ladder(field, v[1], v[1], bytes, 2, v[2]);
-    velu8_ladder3(field, v[1], v[1], v[1], v[1], bytes, 2, v[2]);
-    velu8_store(field, bytes, v[0], VELU8_LANES);
-    velu8_point_store(field, bytes, v[1], VELU8_LANES);
-    velu8_curve_store(field, bytes, v[2], VELU8_LANES);
-}
-
-TEST(field_and_curve_calls_fit_the_stack_and_allocate_nothing)
-{
-    size_t size = velu8_point_size(field);
-    for (size_t k = 0; k < BUFFERS; k++)
-        job.at[k] = memset(buffer(size), 0, size);
-    watch_heap(0);
-    check_stack(call_small_functions, velu8_stack_bytes(field), "a field or curve call");
-    assert_int_equal(heap.calls, 0);
 }
 
 static void call_plan(void)
@@ -122,7 +92,7 @@ static void call_isogeny(void)
                      VELU8_OK);
 }
 
-TEST(chains_fit_the_stack)
+FIELD_TEST(chains_fit_the_stack)
 {
     for (uint32_t ell = 4 - field_degree; ell <= 3; ell++) {
         uint32_t longest = longest_chain(ell);
@@ -149,7 +119,7 @@ static void call_isogeny_of_wrong_order(void)
                      VELU8_ERR_KERNEL_ORDER);
 }
 
-TEST(chains_of_a_large_degree_fit_the_stack)
+FIELD_TEST(chains_of_a_large_degree_fit_the_stack)
 {
     const size_t size = 3 * element_bytes * VELU8_LANES;
     job.b = (batch){.ell = 11, .e = 2, .points = 3, .curves = memset(buffer(size), 0, size)};
@@ -166,7 +136,7 @@ static void call_sike(void)
     run_exchange(&job.x, NULL);
 }
 
-TEST(sike_fits_the_stack_and_the_heap)
+LONG_TEST(sike_fits_the_stack_and_the_heap)
 {
     const char *const sets[] = {"SIKEp377", "SIKEp610", "SIKEp751"};
     for (size_t k = 0; k < LENGTH(sets); k++) {
@@ -183,48 +153,25 @@ TEST(sike_fits_the_stack_and_the_heap)
     }
 }
 
-static csidh_job csidh;
-static int csidh_call;
-
-static void call_csidh(void)
-{
-    assert_int_equal(run_csidh(&csidh, csidh_call), VELU8_OK);
-}
-
-TEST(csidh_fits_the_stack_and_the_heap)
-{
-    const char *const sets[] = {"ctidh512", "csidh512-oayt", "csidh512-dummyfree"};
-    choose_field("csidh512", 1);
-    for (size_t k = 0; k < (short_run ? 1 : LENGTH(sets)); k++) {
-        csidh = make_csidh_job(sets[k], field->table->width + 1);
-        ((int32_t *)csidh.zeros)[csidh.count * velu8_csidh_sk_bytes(csidh.set) - 1] = 1;
-        for (csidh_call = 0; csidh_call < (short_run ? PUBLIC : CSIDH_CALLS); csidh_call++) {
-            watch_heap(0);
-            check_stack(call_csidh, velu8_stack_bytes(field), sets[k]);
-            assert_in_range(heap.peak, 0, MIB);
-            assert_int_equal(heap.live, 0);
-        }
-    }
-}
-
 /* With keys that are refused, which cost nothing to run. */
-TEST(csidh_takes_1_mib_a_thread_whatever_the_count)
+LONG_TEST(csidh_takes_1_mib_a_thread_whatever_the_count)
 {
+    const size_t n = 40000;
+    const velu8_csidh *set;
+    choose_field("csidh512", 1);
+    assert_int_equal(velu8_csidh_find(&set, "ctidh512"), VELU8_OK);
+    const size_t size = n * velu8_csidh_sk_bytes(set) * sizeof(int32_t);
+    void *bad = buffer(size), *r = buffer(size);
     fake_pool fake = make_fake_pool(3);
-    csidh = make_csidh_job("ctidh512", 1);
-    csidh.count = 40000;
-    const size_t size = csidh.count * velu8_csidh_sk_bytes(csidh.set) * sizeof(int32_t);
-    csidh.sk = buffer(size);
-    csidh.zeros = buffer(size);
-    csidh.result = buffer(size);
-    csidh.pool = &fake.pool;
-    for (csidh_call = VALIDATE; csidh_call < CSIDH_CALLS; csidh_call++) {
-        watch_heap(0);
-        assert_int_equal(run_csidh(&csidh, csidh_call),
-                         csidh_call == PUBLIC ? VELU8_ERR_KEY_SPACE : VELU8_ERR_RANGE);
-        assert_in_range(heap.peak, 0, 3 * MIB);
-        assert_int_equal(heap.live, 0);
-    }
+    velu8_pool *pool = &fake.pool;
+    watch_heap(0);
+    assert_int_equal(velu8_csidh_public(set, n, r, bad, NULL, pool), VELU8_ERR_KEY_SPACE);
+    assert_int_equal(velu8_csidh_validate(set, n, bad, NULL, pool), VELU8_ERR_RANGE);
+    assert_int_equal(velu8_csidh_shared(set, n, r, bad, bad, NULL, pool), VELU8_ERR_RANGE);
+    assert_int_equal(velu8_csidh_action(set, n, r, bad, bad, NULL, pool), VELU8_ERR_RANGE);
+    assert_int_equal(velu8_csidh_action_vartime(set, n, r, bad, bad, NULL, pool), VELU8_ERR_RANGE);
+    assert_in_range(heap.peak, 1, 3 * MIB);
+    assert_int_equal(heap.live, 0);
 }
 
 /* For each thread.  A large degree takes square-root Velu, which has a limit of its own. */
@@ -270,26 +217,4 @@ TEST(a_chain_takes_1_mib_a_thread_whatever_the_count_and_points)
         check_heap(5, 100, 8, 128, threads);
         check_heap(10007, 1, 9, 2, threads);
     }
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest each[] = {
-        ENTRY(field_and_curve_calls_fit_the_stack_and_allocate_nothing),
-        ENTRY(chains_fit_the_stack),
-        ENTRY(chains_of_a_large_degree_fit_the_stack),
-    };
-    const struct CMUnitTest once[] = {
-        ENTRY(the_meters_see_waste),
-        ENTRY(the_stated_stack_keeps_to_its_limits),
-        ENTRY(csidh_fits_the_stack_and_the_heap),
-        ENTRY(a_chain_takes_1_mib_a_thread_whatever_the_count_and_points),
-    };
-    const struct CMUnitTest protocols[] = {
-        ENTRY(csidh_takes_1_mib_a_thread_whatever_the_count),
-        ENTRY(sike_fits_the_stack_and_the_heap),
-    };
-    read_arguments(argc, argv);
-    int failures = run_on_each_field(each, LENGTH(each)) + run_once(once, LENGTH(once));
-    return failures + (short_run ? 0 : run_once(protocols, LENGTH(protocols))) != 0;
 }

@@ -1,12 +1,13 @@
 /* Polynomials against the schoolbook on GMP.  Scratch and results end at an unmapped page. */
-#include "../../bench/model/model_tables.h"
-#include "../../c/poly.h"
-#include "../support/api.h"
-#include "../support/limbs.h"
+#include "bench/model/model_tables.h"
+#include "c/field/encode.h"
+#include "c/poly/poly.h"
+#include "tests/support/api.h"
+#include "tests/support/limbs.h"
 
 /* An operand, and its values for each lane or item that differs. */
 typedef struct {
-    char *elements;
+    fe *elements;
     number *values;
     size_t length;
 } poly;
@@ -44,8 +45,7 @@ static poly filled(poly f)
     for (size_t k = 0; k < f.length; k++) {
         for (unsigned item = 0; item < table->width; item++)
             encode(item_bytes()[item], *at(f, k, item));
-        velu8_decode(field, table, velu8_element(table, f.elements, k),
-                     (const uint8_t *const *)item_bytes(), 0);
+        velu8_decode(table, NTH(table, f.elements, k), (const uint8_t *const *)item_bytes(), 0);
     }
     return f;
 }
@@ -58,10 +58,10 @@ static poly random_poly(size_t length)
     return filled(f);
 }
 
-static velu8_ring ring_for(size_t longest)
+static velu8_workspace workspace_for(size_t longest)
 {
     void *scratch = buffer(velu8_poly_scratch(longest) * table->size);
-    return velu8_ring_spanning(velu8_ring_of(table, scratch), span);
+    return velu8_with_span(velu8_workspace_of(table, (velu8_arena){scratch, 0}), span);
 }
 
 static poly schoolbook(poly a, poly b)
@@ -76,11 +76,11 @@ static poly schoolbook(poly a, poly b)
 }
 
 /* The elements are `count` coefficients of f, from `first` on. */
-static void expect_part(const char *what, const void *elements, poly f, size_t first, size_t count)
+static void expect_part(const char *what, const fe *elements, poly f, size_t first, size_t count)
 {
     for (size_t k = 0; k < count; k++) {
-        const void *found = velu8_element(table, elements, k);
-        velu8_encode(field, table, item_bytes(), 0, found, 0);
+        const fe *found = NTH(table, elements, k);
+        velu8_encode(table, item_bytes(), 0, found, 0);
         for (unsigned item = 0; item < table->width; item++)
             if ((table->lanes <= field->table->lanes && flaw(found, item)) ||
                 !equal(decode(item_bytes()[item]), *at(f, first + k, item)))
@@ -92,14 +92,14 @@ static void expect_part(const char *what, const void *elements, poly f, size_t f
 static void check_mul(size_t na, size_t nb)
 {
     poly a = random_poly(na), b = random_poly(nb), r = schoolbook(a, b);
-    velu8_poly_mul(ring_for(velu8_larger(na, nb)), r.elements, a.elements, na, b.elements, nb);
+    velu8_poly_mul(workspace_for(velu8_larger(na, nb)), r.elements, a.elements, na, b.elements, nb);
     expect_part("product", r.elements, r, 0, r.length);
 }
 
 static void check_middle(size_t rows, size_t na)
 {
     poly a = random_poly(na), c = random_poly(na + rows - 1), r = blank(rows);
-    velu8_poly_middle(ring_for(velu8_larger(rows, na)), r.elements, rows, a.elements, na,
+    velu8_poly_middle(workspace_for(velu8_larger(rows, na)), r.elements, rows, a.elements, na,
                       c.elements);
     expect_part("middle product", r.elements, schoolbook(a, c), na - 1, rows);
 }
@@ -108,9 +108,9 @@ static void check_truncated(size_t part, size_t rest)
 {
     const size_t n = part + rest - 1;
     poly a = random_poly(part), b = random_poly(n), c = random_poly(n), r = blank(n);
-    velu8_poly_truncated(ring_for(n), r.elements, a.elements, part, b.elements, n);
+    velu8_poly_truncated(workspace_for(n), r.elements, a.elements, part, b.elements, n);
     expect_part("truncated product", r.elements, schoolbook(a, b), 0, n);
-    velu8_poly_window(ring_for(n), a.elements, part, b.elements, c.elements, n);
+    velu8_poly_window(workspace_for(n), a.elements, part, b.elements, c.elements, n);
     expect_part("window", a.elements, schoolbook(b, c), n - part, part);
 }
 
@@ -120,11 +120,11 @@ static void check_product(size_t count, size_t degree)
     poly all = blank(count * (degree + 1)), product = {0};
     for (size_t k = 0; k < count; k++) {
         poly factor = random_poly(degree + 1);
-        velu8_copy(table, velu8_element(table, all.elements, k * factor.length), factor.elements,
-                   factor.length);
+        COPY(table, NTH(table, all.elements, k * factor.length), factor.elements, factor.length);
         product = k ? schoolbook(product, factor) : factor;
     }
-    velu8_poly_product(ring_for(degree * velu8_shares(count, 2) + 1), all.elements, count, degree);
+    velu8_poly_product(workspace_for(degree * velu8_shares(count, 2) + 1), all.elements, count,
+                       degree);
     expect_part("product of many", all.elements, product, 0, product.length);
 }
 
@@ -138,7 +138,7 @@ static void check_reciprocal(size_t length, size_t n)
                 *at(r, k, item) =
                     sub(*at(r, k, item), mul(*at(h, j, item), *at(r, k - 1 - j, item)));
     }
-    velu8_poly_reciprocal(ring_for(length), r.elements, length, h.elements, n);
+    velu8_poly_reciprocal(workspace_for(length), r.elements, length, h.elements, n);
     expect_part("reciprocal", r.elements, r, 0, length);
 }
 
@@ -153,10 +153,10 @@ static void check_evaluation(size_t n, size_t more)
                     add(mul(*at(values, k, item), *at(points, k, item)), *at(f, j, item));
     void *tree = buffer(n * velu8_poly_levels(n) * table->size);
     void *reciprocal = buffer(length * table->size);
-    const velu8_ring ring = ring_for(length);
-    velu8_poly_tree(ring, tree, points.elements, n);
-    velu8_poly_reciprocal(ring, reciprocal, length, tree, n);
-    velu8_poly_evaluate(ring, values.elements, f.elements, length, tree, reciprocal, n);
+    const velu8_workspace ws = workspace_for(length);
+    velu8_poly_tree(ws, tree, points.elements, n);
+    velu8_poly_reciprocal(ws, reciprocal, length, tree, n);
+    velu8_poly_evaluate(ws, values.elements, f.elements, length, tree, reciprocal, n);
     expect_part("values", values.elements, values, 0, n);
 }
 
@@ -185,12 +185,9 @@ static void on_lengths(check *one, size_t dense, size_t longest)
 /* On the smallest prime of the build.  A CPU without vectors fills the lanes of the model. */
 static void on_each_table(check *one)
 {
-    const velu8_field *fields = velu8_fields[0][VELU8_BASE];
-    for (size_t k = 1; k < velu8_prime_count; k++)
-        if (velu8_fields[k][VELU8_BASE]->prime->bits < fields->prime->bits)
-            fields = velu8_fields[k][VELU8_BASE];
-    for (unsigned degree = 1; degree <= 2 && fields[degree - 1].table; degree++) {
-        choose_field(fields->prime->name, degree);
+    const velu8_prime *prime = least_prime();
+    for (unsigned degree = 1; degree <= (prime->p[0] % 4 == 3 ? 2 : 1); degree++) {
+        choose_field(prime->name, degree);
         use_table(field->prime, field->layouts[VELU8_SCALAR]);
         span = VELU8_LANES;
         if (!short_run)
@@ -218,17 +215,3 @@ CHECK(truncated_products_are_the_schoolbook_s, check_truncated)
 CHECK(a_product_tree_multiplies_its_leaves, check_product)
 CHECK(a_reciprocal_follows_its_recurrence, check_reciprocal)
 CHECK(a_remainder_tree_gives_horner_s_values, check_evaluation)
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest tests[] = {
-        ENTRY(products_are_the_schoolbook_s),
-        ENTRY(middle_products_are_the_schoolbook_s),
-        ENTRY(truncated_products_are_the_schoolbook_s),
-        ENTRY(a_product_tree_multiplies_its_leaves),
-        ENTRY(a_reciprocal_follows_its_recurrence),
-        ENTRY(a_remainder_tree_gives_horner_s_values),
-    };
-    read_arguments(argc, argv);
-    return run_once(tests, LENGTH(tests)) != 0;
-}

@@ -1,6 +1,6 @@
 /* What plans and velu8_isogeny refuse, and what a bad item does to its batch. */
-#include "../../sage/tools/filters/fake_pool.h"
-#include "../support/chain.h"
+#include "sage/tools/filters/fake_pool.h"
+#include "tests/support/chain.h"
 
 /* ---- Plans ---- */
 
@@ -34,7 +34,7 @@ TEST(a_plan_names_its_refusals)
     velu8_plan_destroy(NULL);
 }
 
-TEST(a_plan_goes_up_to_the_hasse_bound)
+FIELD_TEST(a_plan_goes_up_to_the_hasse_bound)
 {
     for (uint32_t ell = 4 - field_degree; ell <= 5; ell += 1 + ell % 2) {
         batch b = {.ell = ell};
@@ -46,28 +46,7 @@ TEST(a_plan_goes_up_to_the_hasse_bound)
     }
 }
 
-/* ---- Calls and items ---- */
-
-TEST(a_refused_call_writes_nothing)
-{
-    choose_field("p434", 2);
-    batch b = make_batch(3, 2, 1, 2);
-    velu8_plan *plan = make_plan(&b, 1);
-    uint8_t *room = buffer(4 * element_bytes);
-    velu8_status *each = buffer(sizeof *each);
-    const size_t counts[] = {1, 1, 1, 1, 1, 1, SIZE_MAX, SIZE_MAX / element_bytes / 2 + 1};
-    for (size_t bad = 0; bad < LENGTH(counts); bad++) {
-        velu8_status status =
-            velu8_isogeny(bad == 0 ? NULL : plan, counts[bad], bad == 1 ? NULL : room,
-                          bad == 2 ? NULL : element(room, 1), bad == 3 ? NULL : b.curves,
-                          bad == 4 ? NULL : b.kernels, bad == 5 ? NULL : b.xs, each, NULL);
-        assert_int_equal(status, VELU8_ERR_ARGUMENT);
-        assert_true(is_filled(room, 4 * element_bytes, UNTOUCHED));
-        assert_true(is_filled(each, sizeof *each, UNTOUCHED));
-    }
-    assert_int_equal(velu8_isogeny(plan, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL), VELU8_OK);
-    velu8_plan_destroy(plan);
-}
+/* ---- Items.  constant_time/buffers.c has the refusals of a whole call ---- */
 
 enum {
     CURVE_RANGE,
@@ -106,7 +85,7 @@ static void damage(batch *b, size_t item, unsigned defect)
     }
     if (defect == CURVE_ALL_ONES)
         memset(a, 0xff, element_bytes);
-    doom(b, item, status);
+    expect_failure(b, item, status);
 }
 
 TEST_EACH_KIND(a_bad_item_fails_alone_in_each_position)
@@ -150,7 +129,7 @@ TEST_EACH_KIND(the_first_bad_item_gives_the_status)
 static void check_wrong_order(batch *b)
 {
     for (size_t item = 0; item < b->count; item++)
-        doom(b, item, VELU8_ERR_KERNEL_ORDER);
+        expect_failure(b, item, VELU8_ERR_KERNEL_ORDER);
     const size_t firsts[] = {0, 0, 1, 0}, counts[] = {8, 1, 1, 3};
     for (size_t k = 0; k < (short_run ? 2 : LENGTH(counts)); k++) {
         batch part = slice(b, firsts[k], counts[k]);
@@ -188,21 +167,4 @@ TEST(a_large_degree_refuses_every_other_order)
         b.e = claims[n][3];
         check_wrong_order(&b);
     }
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest each[] = {
-        ENTRY(a_plan_goes_up_to_the_hasse_bound),
-    };
-    const struct CMUnitTest once[] = {
-        ENTRY(a_plan_names_its_refusals),
-        ENTRY(a_refused_call_writes_nothing),
-        ENTRY(a_bad_item_fails_alone_in_each_position),
-        ENTRY(the_first_bad_item_gives_the_status),
-        ENTRY(an_order_that_is_off_by_a_small_factor_is_refused),
-        ENTRY(a_large_degree_refuses_every_other_order),
-    };
-    read_arguments(argc, argv);
-    return run_on_each_field(each, LENGTH(each)) + run_once(once, LENGTH(once)) != 0;
 }

@@ -1,12 +1,10 @@
 /* Square-root Velu against Velu's formulas, which test_isogeny.c holds to the reference. */
 #include <math.h>
 
-#include "../../bench/model/model_tables.h"
-#include "../../c/encode.h"
-#include "../../c/plan.h"
-#include "../../c/sizes.h"
-#include "../../sage/tools/filters/fake_pool.h"
-#include "../support/chain.h"
+#include "bench/model/model_tables.h"
+#include "c/isogeny/group.h"
+#include "sage/tools/filters/fake_pool.h"
+#include "tests/support/chain.h"
 
 #define MIB ((size_t)1 << 20)
 
@@ -31,22 +29,13 @@ static velu8_layout narrowest(const velu8_field *lanes)
 
 /* ---- Inputs, on the supersingular curve A = 6 ---- */
 
-/* r = [k]x, by the scalar ladder.  False if that is infinity. */
+/* r = [k]x.  False if that is infinity. */
 static bool multiply(uint8_t *r, const uint8_t *x, const mpz_t k)
 {
-    const velu8_table *scalar = field->layouts[VELU8_SCALAR];
-    void *p = buffer(2 * (size_t)scalar->size), *e = buffer(2 * (size_t)scalar->size);
-    uint8_t *a = buffer(element_bytes);
-    encode(a, small(6));
-    velu8_decode_curve(field, scalar, e, (const uint8_t *const *)&a, 0);
-    velu8_decode_point(field, scalar, p, &x, 0);
-    scalar->ladder(p, p, (const uint8_t *)mpz_limbs_read(k), mpz_sizeinbase(k, 2), e);
-    void *z = velu8_element(scalar, p, 1);
-    const unsigned infinite = scalar->is_zero(z);
-    scalar->inv(z, z);
-    scalar->mul(p, p, z);
-    velu8_encode(field, scalar, &r, 0, p, infinite);
-    return !infinite;
+    const ratio given = decode_x(x);
+    const ratio product = is_zero(given.bottom) ? given : ladder_multiple(small(6), given.top, k);
+    encode_x(r, product);
+    return !is_zero(product.bottom);
 }
 
 /* Points of these orders, which are distinct primes that divide p + 1. */
@@ -95,7 +84,7 @@ static batch by_velu(uint32_t ell, uint8_t *kernel, size_t points)
     for (size_t k = 0; k < points; k++)
         encode(element(b.xs, k), random_number());
     velu8_plan *plan = plan_with(field, &b, 1, VELU8_PLAIN_VELU, NULL);
-    assert_int_equal(plan->alone[plan->cheapest[1]].grid.babies, 0);
+    assert_int_equal(grid_of(&plan->alone[plan->cheapest[1]]).babies, 0);
     assert_int_equal(
         velu8_isogeny(plan, 1, b.codomains, b.images, b.curves, b.kernels, b.xs, b.each, NULL),
         VELU8_OK);
@@ -110,7 +99,7 @@ static bool check_alone(const velu8_field *where, velu8_layout layout, const bat
                         const velu8_grid *grid)
 {
     velu8_plan *plan = plan_with(where, b, 1, VELU8_SQRT_VELU, grid);
-    const bool fits = plan->alone[layout].grid.babies;
+    const bool fits = grid_of(&plan->alone[layout]).babies;
     memset(plan->cheapest, (int)layout, sizeof plan->cheapest);
     if (fits)
         check_batch(b, plan, NULL);
@@ -125,7 +114,7 @@ static bool check_together(const velu8_field *where, const batch *b, const velu8
     if (workers == 1)
         return check_alone(where, VELU8_SCALAR, b, grid);
     velu8_plan *plan = plan_with(where, b, workers, VELU8_SQRT_VELU, grid);
-    const bool fits = plan->together.grid.babies;
+    const bool fits = grid_of(&plan->together).babies;
     for (size_t n = 1; n <= VELU8_LANES; n++)
         plan->cost[n] = (uint64_t)1 << 48; /* so that the team takes every item together */
     fake_pool fake = make_fake_pool(workers);
@@ -174,27 +163,27 @@ static void check_every_prime(const char *prime, unsigned degree, uint32_t least
     }
 }
 
-TEST(every_odd_prime_below_374_gives_velu_s_isogeny)
+LONG_TEST(every_odd_prime_below_374_gives_velu_s_isogeny)
 {
     check_every_prime("csidh512", 1, 5, 373);
 }
 
-TEST(every_prime_from_374_to_733_gives_velu_s_isogeny)
+LONG_TEST(every_prime_from_374_to_733_gives_velu_s_isogeny)
 {
     check_every_prime("ctidh1024", 1, 374, 733);
 }
 
-TEST(every_prime_from_734_to_1000_gives_velu_s_isogeny)
+LONG_TEST(every_prime_from_734_to_1000_gives_velu_s_isogeny)
 {
     check_every_prime("ctidh2048", 1, 734, 1000);
 }
 
-TEST(small_primes_give_velu_s_isogeny_over_fp2)
+LONG_TEST(small_primes_give_velu_s_isogeny_over_fp2)
 {
     check_every_prime("csidh512", 2, 5, 131);
 }
 
-TEST(every_shape_of_grid_gives_the_same_isogeny)
+LONG_TEST(every_shape_of_grid_gives_the_same_isogeny)
 {
     choose_field("csidh512", 1);
     const velu8_field *lanes = with_lanes();
@@ -234,7 +223,7 @@ static batch with_special_points(uint32_t ell, size_t count)
     return b;
 }
 
-TEST(the_kernel_and_infinity_and_zero_map_rightly_in_every_layout)
+LONG_TEST(the_kernel_and_infinity_and_zero_have_the_right_images_in_every_layout)
 {
     for (unsigned degree = 1; degree <= 2; degree++) {
         choose_field("csidh512", degree);
@@ -265,7 +254,7 @@ TEST(one_isogeny_fills_the_lanes_and_so_does_a_batch)
     }
 }
 
-TEST(a_chain_of_large_steps_runs_on_a_grid)
+LONG_TEST(a_chain_of_large_steps_runs_on_a_grid)
 {
     choose_field("p697", 2);
     const batch all = make_batch(5, 2, 2, 40), one = slice(&all, 0, 1);
@@ -277,7 +266,7 @@ TEST(a_chain_of_large_steps_runs_on_a_grid)
 
 /* ---- Teams ---- */
 
-TEST(results_are_the_same_on_1_2_3_4_and_8_threads)
+LONG_TEST(results_are_the_same_on_1_2_3_4_and_8_threads)
 {
     for (unsigned degree = 1; degree <= 2; degree++) {
         choose_field("csidh512", degree);
@@ -293,7 +282,7 @@ TEST(results_are_the_same_on_1_2_3_4_and_8_threads)
     }
 }
 
-TEST(a_large_field_takes_a_grid_by_itself)
+LONG_TEST(a_large_field_takes_a_grid_by_itself)
 {
     choose_field("p_test", 1);
     const uint32_t ell = 3119;
@@ -302,8 +291,9 @@ TEST(a_large_field_takes_a_grid_by_itself)
         const velu8_field *where = lanes ? with_lanes() : field;
         velu8_plan *plan = NULL;
         assert_int_equal(velu8_plan_create(&plan, where, ell, 1, 2, 2), VELU8_OK);
-        assert_true(plan->alone[plan->cheapest[1]].grid.babies && plan->together.grid.babies);
-        assert_true(plan->together.grid.siblings > 0 || where->backend != VELU8_IFMA);
+        assert_true(grid_of(&plan->alone[plan->cheapest[1]]).babies &&
+                    grid_of(&plan->together).babies);
+        assert_true(grid_of(&plan->together).siblings > 0 || where->backend != VELU8_IFMA);
         fake_pool fake = make_fake_pool(2);
         check_batch(&b, plan, NULL);
         check_batch(&b, plan, &fake.pool);
@@ -312,14 +302,14 @@ TEST(a_large_field_takes_a_grid_by_itself)
     }
 }
 
-TEST(real_threads_share_a_grid)
+LONG_TEST(real_threads_share_a_grid)
 {
     choose_field("csidh512", 1);
     const uint32_t ell = 587;
     const batch b = by_velu(ell, find_kernels(&ell, 1), 3);
     for (unsigned threads = 2; threads <= 3; threads++) {
         velu8_plan *plan = plan_with(field, &b, threads, VELU8_SQRT_VELU, NULL);
-        assert_true(plan->together.grid.babies > 0);
+        assert_true(grid_of(&plan->together).babies > 0);
         velu8_pool *pool = NULL;
         assert_int_equal(velu8_pool_start(&pool, threads), VELU8_OK);
         for (int call = 0; call < 20; call++)
@@ -331,27 +321,19 @@ TEST(real_threads_share_a_grid)
 
 /* ---- Plans, which any CPU can make for any back end ---- */
 
-static const velu8_field *on_backend(velu8_backend_id backend)
-{
-    size_t prime = 0;
-    while (velu8_fields[prime][VELU8_BASE][0].prime != field->prime)
-        prime++;
-    return &velu8_fields[prime][backend][field_degree - 1];
-}
-
 /* The most bytes of a group, in any layout and on the team. */
 static size_t memory_of(const velu8_field *where, uint32_t ell, unsigned threads)
 {
     velu8_plan *plan = NULL;
     assert_int_equal(velu8_plan_create(&plan, where, ell, 1, 2, threads), VELU8_OK);
-    size_t memory = plan->together.memory;
+    size_t memory = plan->together.table ? velu8_group_bytes(plan, &plan->together) : 0;
     for (size_t n = 1; n <= VELU8_LANES; n++)
-        memory = velu8_larger(memory, plan->alone[plan->cheapest[n]].memory);
+        memory = velu8_larger(memory, velu8_group_bytes(plan, &plan->alone[plan->cheapest[n]]));
     velu8_plan_destroy(plan);
     return memory;
 }
 
-TEST(memory_grows_as_the_square_root_of_the_degree)
+LONG_TEST(memory_grows_as_the_square_root_of_the_degree)
 {
     const uint32_t ells[] = {3119, 321193, (1U << 24) - 3};
     for (unsigned degree = 1; degree <= 2; degree++) {
@@ -367,7 +349,7 @@ TEST(memory_grows_as_the_square_root_of_the_degree)
     }
 }
 
-TEST(costs_stay_in_order_on_the_largest_field)
+LONG_TEST(costs_stay_in_order_on_the_largest_field)
 {
     choose_field("sqale9216", 2);
     const uint32_t ells[] = {5, 263, 65537, (1U << 24) - 3};
@@ -378,31 +360,10 @@ TEST(costs_stay_in_order_on_the_largest_field)
             assert_int_equal(velu8_plan_create(&plan, on_backend(backend), ells[k], 2, 300, 3),
                              VELU8_OK);
             assert_in_range(plan->cost[1], last + 1, plan->cost[VELU8_LANES]);
-            assert_true(k < 2 || plan->together.grid.babies);
-            assert_in_range(velu8_route_cost(&plan->together, 3), 1, plan->cost[1] * 2);
+            assert_true(k < 2 || grid_of(&plan->together).babies);
+            assert_in_range(velu8_group_cost(&plan->together, 3), 1, plan->cost[1] * 2);
             last = plan->cost[1];
             velu8_plan_destroy(plan);
         }
     }
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest tests[] = {
-        ENTRY(every_odd_prime_below_374_gives_velu_s_isogeny),
-        ENTRY(every_prime_from_374_to_733_gives_velu_s_isogeny),
-        ENTRY(every_prime_from_734_to_1000_gives_velu_s_isogeny),
-        ENTRY(small_primes_give_velu_s_isogeny_over_fp2),
-        ENTRY(every_shape_of_grid_gives_the_same_isogeny),
-        ENTRY(the_kernel_and_infinity_and_zero_map_rightly_in_every_layout),
-        ENTRY(a_chain_of_large_steps_runs_on_a_grid),
-        ENTRY(results_are_the_same_on_1_2_3_4_and_8_threads),
-        ENTRY(a_large_field_takes_a_grid_by_itself),
-        ENTRY(real_threads_share_a_grid),
-        ENTRY(memory_grows_as_the_square_root_of_the_degree),
-        ENTRY(costs_stay_in_order_on_the_largest_field),
-    };
-    const struct CMUnitTest brief[] = {ENTRY(one_isogeny_fills_the_lanes_and_so_does_a_batch)};
-    read_arguments(argc, argv);
-    return (run_once(brief, LENGTH(brief)) + (short_run ? 0 : run_once(tests, LENGTH(tests)))) != 0;
 }

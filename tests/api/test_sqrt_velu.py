@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.api.test_api import run
-from tests.support.runners import BASE, BEST, FAST, SLOW, assert_passes, require
+from tests.support.runners import BASE, BEST, FAST, SLOW, assert_passes, valgrind
 
 # The C code is the same on every back end, and test_kernels.py has the leaves on each.
 
@@ -33,6 +32,4 @@ def test_the_cost_of_a_grid_follows_its_calls():
 @pytest.mark.needs("csidh512")
 @pytest.mark.parametrize("program", ["test_poly", "test_sqrt_velu"])
 def test_memcheck_finds_nothing(program):
-    require("valgrind")
-    options = ["-q", "--error-exitcode=9", "--max-stackframe=131072"]
-    assert_passes(run("valgrind", *options, BASE.path(program), "--short", backend="base"))
+    assert_passes(valgrind(BASE.path(program), "--short", VELU8_BACKEND="base"))

@@ -1,8 +1,8 @@
 /* velu8_isogeny on teams of threads: they share the work, and change no result. */
 #include <pthread.h>
 
-#include "../../sage/tools/filters/fake_pool.h"
-#include "../support/chain.h"
+#include "sage/tools/filters/fake_pool.h"
+#include "tests/support/chain.h"
 
 static const unsigned team_sizes[] = {1, 2, 3, 4, 8, 16};
 
@@ -99,7 +99,7 @@ static void *call_often(void *argument)
     return NULL;
 }
 
-TEST(two_real_threads_share_a_plan_and_a_pool)
+LONG_TEST(two_real_threads_share_a_plan_and_a_pool)
 {
     choose_field("p434", 2);
     batch all = make_batch(2, 31, 11, 1);
@@ -117,20 +117,4 @@ TEST(two_real_threads_share_a_plan_and_a_pool)
     assert_int_equal(callers[0].right + callers[1].right, 2 * CALLS);
     velu8_pool_destroy(pool);
     velu8_plan_destroy(plan);
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest once[] = {
-        ENTRY(results_depend_on_neither_plan_nor_team),
-        ENTRY(a_large_degree_depends_on_neither_plan_nor_team),
-        ENTRY(one_long_chain_is_shared_by_a_team),
-        ENTRY(a_batch_is_shared_by_a_team),
-    };
-    const struct CMUnitTest threaded[] = {
-        ENTRY(two_real_threads_share_a_plan_and_a_pool),
-    };
-    read_arguments(argc, argv);
-    int failures = run_once(once, LENGTH(once));
-    return failures + (short_run ? 0 : run_once(threaded, LENGTH(threaded))) != 0;
 }

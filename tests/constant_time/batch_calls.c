@@ -1,11 +1,11 @@
 /* The operations of <velu8/isogeny.h>, <velu8/sike.h> and <velu8/csidh.h>. */
 #include <velu8/sike.h>
 
-#include "../../c/csidh_set.h"
-#include "../../c/host/random.h"
-#include "../../c/sike.h"
-#include "../support/chain.h"
+#include "c/base/random.h"
+#include "c/csidh/set.h"
+#include "c/sike/set.h"
 #include "operations.h"
+#include "tests/support/chain.h"
 
 #define ANY_BATCH (WIPES | CHECKS_POINTERS | BATCH)
 
@@ -59,15 +59,17 @@ static velu8_plan *plan_on_a_grid(const batch *b)
     /* A full group takes the wide table, and other items go alone, whatever that costs. */
     for (size_t n = 1; n <= VELU8_LANES; n++) {
         const velu8_layout best = n == VELU8_LANES ? VELU8_WIDE : VELU8_NARROW1;
-        plan->cheapest[n] = (uint8_t)(plan->alone[best].grid.babies ? best : VELU8_SCALAR);
-        assert_true(plan->alone[plan->cheapest[n]].grid.babies > 0);
+        plan->cheapest[n] = (uint8_t)(grid_of(&plan->alone[best]).babies ? best : VELU8_SCALAR);
+        assert_true(grid_of(&plan->alone[plan->cheapest[n]]).babies > 0);
     }
     return plan;
 }
 
-void offer_chain(const unsigned long *numbers, bool valid, velu8_plan **plan)
+static void offer_isogeny(const char *const *words, bool valid)
 {
-    batch b = {(uint32_t)numbers[0], (uint32_t)numbers[1], numbers[3], .points = numbers[2]};
+    choose_field(words[0], number_in(words[1]));
+    batch b = {number_in(words[2]), number_in(words[3]), number_in(words[5]),
+               .points = number_in(words[4])};
     if (valid) {
         b = make_batch(b.ell, b.e, b.count, b.points);
     } else {
@@ -75,18 +77,28 @@ void offer_chain(const unsigned long *numbers, bool valid, velu8_plan **plan)
         b.kernels = random_elements(b.count);
         b.xs = random_elements(b.count * b.points);
     }
-    if (!*plan)
-        *plan = siblings < 0 ? make_plan(&b, threads) : plan_on_a_grid(&b);
+    if (!offered_plan)
+        offered_plan = siblings < 0 ? make_plan(&b, threads) : plan_on_a_grid(&b);
     const size_t size = b.count * element_bytes;
     offer((operation){"isogeny",
                       call_isogeny,
                       ANY_BATCH,
-                      *plan,
+                      offered_plan,
                       b.count,
                       valid ? VELU8_OK : VELU8_ERR_KERNEL_ORDER,
                       {output(size), output(b.points * size), with(SECRET, given(b.curves, size)),
                        with(SECRET, given(b.kernels, size)),
                        with(SECRET, given(b.xs, b.points * size)), statuses(b.count)}});
+}
+
+void offer_chain(const char *const *words)
+{
+    offer_isogeny(words, true);
+}
+
+void offer_wrong(const char *const *words)
+{
+    offer_isogeny(words, false);
 }
 
 /* ---- SIKE */
@@ -95,11 +107,12 @@ CALL(sike_keygen, velu8_sike_keygen(h, n, v[0], v[1], v[2], pool))
 CALL(sike_encaps, velu8_sike_encaps(h, n, v[0], v[1], v[2], v[3], v[4], pool))
 CALL(sike_decaps, velu8_sike_decaps(h, n, v[0], v[1], v[2], pool))
 
-void offer_sike(const char *name, size_t n)
+void offer_sike(const char *const *words)
 {
+    const size_t n = number_in(words[1]);
     const velu8_sike *set;
-    assert_int_equal(velu8_sike_find(&set, name), VELU8_OK);
-    choose_field(set->parameters->prime, 2);
+    assert_int_equal(velu8_sike_find(&set, words[0]), VELU8_OK);
+    choose_field(set->fp->prime->name, 2);
     const size_t pk_size = n * velu8_sike_pk_bytes(set), sk_size = n * velu8_sike_sk_bytes(set);
     const size_t ct_size = n * velu8_sike_ct_bytes(set), ss_size = n * velu8_sike_ss_bytes(set);
     const slot seeds = with(OPTIONAL, random_input(n * velu8_sike_keygen_coins_bytes(set)));
@@ -108,9 +121,9 @@ void offer_sike(const char *name, size_t n)
     assert_int_equal(velu8_sike_keygen(set, n, pk, sk, seeds.input, NULL), VELU8_OK);
     assert_int_equal(velu8_sike_encaps(set, n, ct, buffer(ss_size), pk, NULL, NULL, NULL), 0);
 
-    OFFER(sike_keygen, ANY_BATCH, set, n, output(pk_size), output(sk_size), seeds);
-    OFFER(sike_encaps, ANY_BATCH, set, n, output(ct_size), output(ss_size), given(pk, pk_size),
-          messages, statuses(n));
+    OFFER(sike_keygen, ANY_BATCH | DRAWS, set, n, output(pk_size), output(sk_size), seeds);
+    OFFER(sike_encaps, ANY_BATCH | DRAWS, set, n, output(ct_size), output(ss_size),
+          given(pk, pk_size), messages, statuses(n));
     OFFER(sike_decaps, ANY_BATCH, set, n, output(ss_size), given(ct, ct_size),
           with(SECRET, given(sk, sk_size)));
 }
@@ -157,10 +170,11 @@ static void offer_nibbles(const velu8_csidh *set, size_t n, slot sk)
                       {output(sk.size), with(SECRET, given(nibbles, size)), statuses(n)}});
 }
 
-void offer_csidh(const char *name, size_t n)
+void offer_csidh(const char *const *words)
 {
+    const size_t n = number_in(words[1]);
     const velu8_csidh *set;
-    assert_int_equal(velu8_csidh_find(&set, name), VELU8_OK);
+    assert_int_equal(velu8_csidh_find(&set, words[0]), VELU8_OK);
     choose_field(set->field->prime->name, 1);
     const size_t primes = velu8_csidh_sk_bytes(set), size = n * velu8_csidh_pk_bytes(set);
     int8_t *keys = buffer(n * primes);
@@ -173,13 +187,13 @@ void offer_csidh(const char *name, size_t n)
     int32_t *steps = memset(buffer(n * primes * sizeof *steps), 0, n * primes * sizeof *steps);
     steps[0] = -1;
 
-    OFFER(csidh_keygen, ANY_BATCH, set, n, output(sk.size));
-    OFFER(csidh_keygen_from, ANY_BATCH, set, n, output(sk.size));
-    OFFER(csidh_public, ANY_BATCH, set, n, r, sk, each);
+    OFFER(csidh_keygen, ANY_BATCH | DRAWS, set, n, output(sk.size));
+    OFFER(csidh_keygen_from, ANY_BATCH | DRAWS, set, n, output(sk.size));
+    OFFER(csidh_public, ANY_BATCH | DRAWS, set, n, r, sk, each);
     OFFER(csidh_validate, ANY_BATCH, set, n, pk, each);
-    OFFER(csidh_shared, ANY_BATCH, set, n, r, pk, sk, each);
-    OFFER(csidh_action, ANY_BATCH, set, n, r, with(SECRET, pk), sk, each);
-    OFFER(csidh_action_vartime, ANY_BATCH, set, n, r, pk,
+    OFFER(csidh_shared, ANY_BATCH | DRAWS, set, n, r, pk, sk, each);
+    OFFER(csidh_action, ANY_BATCH | DRAWS, set, n, r, with(SECRET, pk), sk, each);
+    OFFER(csidh_action_vartime, ANY_BATCH | DRAWS, set, n, r, pk,
           {INTEGERS, READ, n * primes * sizeof *steps, steps}, each);
     OFFER(csidh_pk_to_a, ANY_BATCH, set, n, r, any, each);
     OFFER(csidh_pk_from_a, ANY_BATCH, set, n, r, any, each);

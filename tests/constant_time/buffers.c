@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 #include <xmmintrin.h>
 
-#include "../../sage/tools/filters/fake_pool.h"
 #include "operations.h"
+#include "sage/tools/filters/fake_pool.h"
 
 #define PAGE ((size_t)4096)
 
@@ -19,12 +19,6 @@
 
 static const operation *op;
 static void *expected[MOST_SLOTS];
-
-static bool has_fault(const char *name)
-{
-    const char *chosen = getenv("PLANT");
-    return chosen && strcmp(chosen, name) == 0;
-}
 
 /* For an operation whose slot 0 is written and whose slot 1 is read. */
 static velu8_status plant(const void *handle, size_t count, void *const *at, velu8_pool *pool)
@@ -88,7 +82,7 @@ static void protect_inputs(void *const *at)
     }
 }
 
-static void check_places(void)
+static void check_positions(void)
 {
     void *at[MOST_SLOTS];
     FOR_EACH_SLOT (k, op)
@@ -167,7 +161,7 @@ static void check(const operation *const *variants)
     fill_slots(op, expected, 0);
     protect_inputs(expected);
     assert_int_equal(run(op->handle, op->count, expected), op->expected);
-    check_places();
+    check_positions();
     check_aliasing();
     if (op->traits & CHECKS_POINTERS)
         check_refusals();

@@ -1,10 +1,9 @@
 # The checkers of whole calls, and the glue as other compilers and sanitizers build it.
 
 CALLS         := $(BUILD)/tests/constant_time
-CALL_CHECKERS := secrets leftovers buffers small_stack timing
+CALL_CHECKERS := secrets leftovers buffers resources small_stack timing
 CALL_OBJECTS  := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/constant_time/*.c))
-OPERATIONS    := $(addprefix $(CALLS)/,operations.o field_calls.o batch_calls.o) \
-                 $(BUILD)/tests/support.a
+OPERATIONS    := $(CALLS)/operations.o $(filter %_calls.o,$(CALL_OBJECTS)) $(BUILD)/tests/support.a
 
 $(CALL_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)
 	$(begin)
@@ -17,6 +16,7 @@ $(CALLS)/observe.o $(CALLS)/reload.o: $(BUILD)/%.o: %.asm
 
 WRAPS_secrets   := velu8_declassify velu8_backend_choose velu8_field_choose velu8_keccak_x8
 WRAPS_leftovers := malloc calloc aligned_alloc free
+WRAPS_resources := $(WRAPS_leftovers) realloc
 link_checker     = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(addprefix -Xlinker --wrap=,getrandom $(WRAPS_$(@F))) \
                    -lcmocka -lgmp -lm -pthread $(output)
 
@@ -26,7 +26,7 @@ $(CALL_CHECKERS:%=$(CALLS)/%): %: %.o $(OPERATIONS) $(BUILD)/libvelu8.a
 	$(begin)
 	$(link_checker)
 
-EMU_CHECKERS := $(addprefix $(BUILD)/emu/tests/constant_time/,leftovers buffers small_stack)
+EMU_CHECKERS := $(addprefix $(BUILD)/emu/tests/constant_time/,leftovers buffers resources small_stack)
 $(EMU_CHECKERS): $(BUILD)/emu/%: $(BUILD)/%.o $(OPERATIONS) $(BUILD)/emu/libvelu8.a
 	$(begin)
 	$(link_checker)

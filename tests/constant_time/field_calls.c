@@ -30,11 +30,9 @@ THREE(add) THREE(sub) THREE(mul) THREE(permute) THREE(xdbl) THREE(xtpl)
 THREE(isog2) THREE(isog3) THREE(isog4) THREE(eval2) THREE(eval3) THREE(eval4)
 FOUR(xadd) FOUR(curve_from_x)
 CALL(xdbladd, DONE(velu8_xdbladd(h, v[0], v[1], v[2], v[3], v[4], v[5])))
+    /* clang-format on */
 
-static bool all_zero;
-/* clang-format on */
-
-static size_t size_of(slot_kind kind)
+    static size_t size_of(slot_kind kind)
 {
     return (kind == VECTOR ? 1 : kind == MAP ? 3 : 2) * velu8_vec_size(field);
 }
@@ -47,7 +45,7 @@ static slot result(slot_kind kind)
 static slot some_bytes(size_t size)
 {
     uint8_t *bytes = memset(buffer(size), 0, size);
-    random_bytes(bytes, all_zero ? 0 : size);
+    random_bytes(bytes, with_zeros ? 0 : size);
     return (slot){BYTES, READ | SECRET, size, bytes};
 }
 
@@ -55,7 +53,7 @@ static slot encoded(void)
 {
     uint8_t *bytes = buffer(VELU8_LANES * element_bytes);
     for (size_t lane = 0; lane < VELU8_LANES; lane++)
-        encode(element(bytes, lane), all_zero ? small(0) : random_number());
+        encode(element(bytes, lane), with_zeros ? small(0) : random_number());
     return (slot){BYTES, READ | SECRET, VELU8_LANES * element_bytes, bytes};
 }
 
@@ -77,9 +75,9 @@ static slot updated(slot s)
 
 #define ON_LANES(name, traits, ...) OFFER(name, traits, field, VELU8_LANES, __VA_ARGS__)
 
-void offer_field_calls(bool zeros)
+void offer_field(const char *const *words)
 {
-    all_zero = zeros;
+    choose_field(words[0], number_in(words[1]));
     const slot a = operand(VECTOR), b = operand(VECTOR), c = operand(VECTOR), r = result(VECTOR);
     const slot p = operand(POINT), q = operand(POINT), d = operand(POINT), to = result(POINT);
     const slot on = operand(CURVE), map = operand(MAP), bytes = encoded(), mask = some_bytes(1);

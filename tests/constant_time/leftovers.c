@@ -4,10 +4,9 @@
  * --plant leaves out the velu8_wipe that follows a short call, and frees a copy of an input. */
 #include <sys/mman.h>
 
-#include "../../c/cpu.h"
-#include "../../c/wipe.h"
-#include "../../sage/tools/filters/fake_pool.h"
+#include "c/base/cpu.h"
 #include "operations.h"
+#include "sage/tools/filters/fake_pool.h"
 
 #define REGISTER_BYTES 4096
 #define XSAVE_HEADER (128 + 512)           /* which registers were in use, not what they held */
@@ -74,9 +73,9 @@ static struct {
     uint8_t *seen; /* the caller's record, then each worker's last */
 } now;
 
-static void watch(void (*function)(void), size_t place)
+static void watch(void (*function)(void), size_t record_number)
 {
-    uint8_t *seen = now.seen + place * (REGISTER_BYTES + now.depth);
+    uint8_t *seen = now.seen + record_number * (REGISTER_BYTES + now.depth);
     observe(function, seen, now.depth, velu8_cpu_has(VELU8_CPU_AVX) != 0);
     memset(seen + XSAVE_HEADER, 0, 64);
 }
@@ -132,7 +131,8 @@ static uint8_t *leftovers_of(const operation *op, uint64_t seed, size_t *size)
     return all;
 }
 
-static bool differ(const uint8_t *a, const uint8_t *b, size_t size, const char *what, size_t place)
+static bool differ(const uint8_t *a, const uint8_t *b, size_t size, const char *what,
+                   size_t record_number)
 {
     if (memcmp(a, b, size) == 0)
         return false;
@@ -141,7 +141,7 @@ static bool differ(const uint8_t *a, const uint8_t *b, size_t size, const char *
         if (a[k] != b[k])
             count++, last = k;
     fprintf(stderr, "%zu bytes are left in %s, up to byte %zu of %zu, by %s\n", count, what, last,
-            size, place ? "a worker" : "the caller");
+            size, record_number ? "a worker" : "the caller");
     return true;
 }
 
@@ -173,15 +173,17 @@ static void check(const operation *const *variants)
     const uint8_t *a = leftovers_of(variants[0], 1, &size);
     const uint8_t *b = leftovers_of(variants[1], 2, &same_size);
     assert_int_equal(size, same_size);
-    unsigned places = 0;
-    for (size_t place = 0; place <= threads; place++, a += record, b += record) {
-        places += differ(a, b, REGISTER_BYTES, "the registers", place);
-        places += differ(a + REGISTER_BYTES, b + REGISTER_BYTES, now.depth, "the stack", place);
-        if (place == 0 && !is_painted(a + REGISTER_BYTES, now.depth - limit))
+    unsigned leftovers = 0;
+    for (size_t record_number = 0; record_number <= threads;
+         record_number++, a += record, b += record) {
+        leftovers += differ(a, b, REGISTER_BYTES, "the registers", record_number);
+        leftovers +=
+            differ(a + REGISTER_BYTES, b + REGISTER_BYTES, now.depth, "the stack", record_number);
+        if (record_number == 0 && !is_painted(a + REGISTER_BYTES, now.depth - limit))
             fail_msg("it takes more stack than the %zu bytes of velu8_stack_bytes", limit);
     }
-    places += differ(a, b, size - (1 + threads) * record, "the heap", 0);
-    assert_int_equal(places, 0);
+    leftovers += differ(a, b, size - (1 + threads) * record, "the heap", 0);
+    assert_int_equal(leftovers, 0);
 }
 
 int main(int argc, char **argv)

@@ -11,9 +11,9 @@ from tests.constant_time.subjects import (
     each,
     every_field,
     memcheck,
-    run,
 )
-from tests.support.runners import FAST, SLOW, assert_passes, require
+from tests.support.cases import glob, up_to
+from tests.support.runners import FAST, SLOW, assert_passes, require, run
 from tools.project import BUILD
 
 LEVELS = ("O1", "O2", "O3", "Os")
@@ -32,13 +32,13 @@ def variant(name, program):
 @pytest.mark.parametrize(
     ("tables", "subject"),
     [
-        *each([*FIELDS, *chains("stray"), "--threads 2 sike SIKEp434 1"], "base"),
-        *each([*FIELDS, *chains("stray"), "sike SIKEp377 2"], "model"),
+        *each([*FIELDS, *chains("wrong"), "--threads 2 sike SIKEp434 1"], "base"),
+        *each([*FIELDS, *chains("wrong"), "sike SIKEp377 2"], "model"),
         *each([f"{SECRET} csidh {name} 1" for name in CSIDH_512], "adx"),
         *each([f"--threads 2 {SECRET} csidh ctidh1024 1"], "adx"),
         *each(["--only csidh_shared csidh ctidh511 2"], "model"),
         *each(["--only csidh_action csidh csidh512-dummyfree 2"], "model"),
-        *each([*FIELDS, *chains("stray"), "sike SIKEp377 2"], "avx2"),
+        *each([*FIELDS, *chains("wrong"), "sike SIKEp377 2"], "avx2"),
         *each(["--only csidh_public csidh ctidh511 1"], "haswell"),
     ],
 )
@@ -52,7 +52,7 @@ def test_no_compiler_branches_on_a_secret(name, tables, subject):
     each(
         [
             *FIELDS,
-            *chains("stray"),
+            *chains("wrong"),
             "--threads 2 sike SIKEp434 3",
             "--threads 2 csidh ctidh511 1",
             f"{KEYS} csidh ctidh2048 1",
@@ -67,10 +67,10 @@ def test_no_compiler_leaves_a_secret(name, subject):
     ("tables", "subject"),
     [
         *each([*SIKE, *every_field(0, 2048)], "base"),
-        *each([*SIKE, *every_field(0, 4096), "stray p_test 1 3119 1 2 1"], "adx"),
+        *each([*SIKE, *every_field(0, 4096), "wrong p_test 1 3119 1 2 1"], "adx"),
         *each([f"{SECRET} csidh {name} 1" for name in LARGE_SETS], "adx"),
         *each([f"--only csidh_action csidh {name} 1" for name in CSIDH_512], "base"),
-        *each(["--only csidh_action csidh ctidh1024 1", "stray p_test 1 3119 1 2 1"], "haswell"),
+        *each(["--only csidh_action csidh ctidh1024 1", "wrong p_test 1 3119 1 2 1"], "haswell"),
         *each([*every_field(0, 4096), *(case[:-1] + "8" for case in SIKE)], "avx2"),
     ],
 )
@@ -85,7 +85,7 @@ def test_only_declassified_values_steer_any_set(tables, subject):
     each(
         [
             *every_field(1101, 9999),
-            "--threads 2 stray p_test 1 12203 1 2 1",
+            "--threads 2 wrong p_test 1 12203 1 2 1",
             *(f"{ACTIONS} csidh {name} 1" for name in LARGE_SETS[1:3]),
         ]
     ),
@@ -99,8 +99,13 @@ def test_the_large_fields(runner, program, subject):
     "program",
     ["test_field", "test_curve", "test_equality", "test_isogeny", "test_refusals", "test_teams"],
 )
-def test_the_rules_of_the_headers_hold_in_the_large_fields(runner, program):
-    assert_passes(runner.run(program, ["--large"]))
+def test_the_rules_of_the_headers_hold_in_every_field(runner, program):
+    assert_passes(runner.run(program, ["--prime", "*"]))
+
+
+@pytest.mark.parametrize("runner", FAST)
+def test_chains_fit_the_stack_in_every_small_field(runner):
+    assert_passes(runner.run("test_limits", ["--prime", glob(up_to(1100)), "chains*"]))
 
 
 @pytest.mark.parametrize("runner", SLOW)
@@ -111,8 +116,8 @@ def test_the_rules_of_the_headers_hold_in_the_large_fields(runner, program):
         [
             *FIELDS,
             "field ctidh1024 2",
-            *chains("stray"),
-            "stray ctidh1024 2 401 1 2 1",
+            *chains("wrong"),
+            "wrong ctidh1024 2 401 1 2 1",
             "sike SIKEp434 2",
             "--only !(*_public|*_action) csidh ctidh511 1",
         ]

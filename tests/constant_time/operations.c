@@ -1,5 +1,7 @@
 #include "operations.h"
+#include "c/base/sizes.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <sys/types.h>
 
@@ -7,16 +9,41 @@
 
 unsigned threads = 1;
 int siblings = -1;
-bool planted;
+bool planted, with_zeros;
+velu8_plan *offered_plan;
+
+const subject_kind subject_kinds[] = {
+    {"field", offer_field, "p434", {"p434", "2"}},
+    {"chain", offer_chain, "p434", {"p434", "2", "2", "5", "2", "3"}},
+    {"wrong", offer_wrong, "p434", {"p434", "1", "7", "1", "1", "9"}},
+    {"sike", offer_sike, "p377", {"SIKEp377", "2"}},
+    {"csidh", offer_csidh, "csidh512", {"ctidh511", "2"}},
+};
+const size_t subject_kind_count = LENGTH(subject_kinds);
 
 static operation offered[MOST_VARIANTS][MOST_OPERATIONS];
 static size_t variant, offered_count;
-static velu8_plan *plan;
 
 void offer(operation op)
 {
     assert_in_range(offered_count, 0, MOST_OPERATIONS - 1);
     offered[variant][offered_count++] = op;
+}
+
+const operation *offer_example(const subject_kind *kind, size_t *count)
+{
+    velu8_plan_destroy(offered_plan);
+    offered_plan = NULL;
+    offered_count = 0;
+    kind->offer(kind->example);
+    *count = offered_count;
+    return offered[variant];
+}
+
+bool has_fault(const char *name)
+{
+    const char *chosen = getenv("PLANT");
+    return planted && chosen && strcmp(chosen, name) == 0;
 }
 
 void allocate_slots(const operation *op, void **at)
@@ -37,12 +64,20 @@ void fill_slots(const operation *op, void *const *at, uint8_t dirt)
 
 /* ---- Randomness */
 
+random_mode random_source;
 void (*on_random_bytes)(void *bytes, size_t size);
 
 WRAP(ssize_t, getrandom, (void *bytes, size_t size, unsigned flags))
 {
+    static unsigned calls;
     (void)flags;
-    random_bytes(bytes, size);
+    if (random_source == RANDOM_FAILS || (random_source == RANDOM_STUTTERS && ++calls % 2)) {
+        errno = random_source == RANDOM_FAILS ? EIO : EINTR;
+        return -1;
+    }
+    size = random_source == RANDOM_STUTTERS ? velu8_smaller(size, 1) : size;
+    for (size_t k = 0; k < size; k++)
+        ((uint8_t *)bytes)[k] = (uint8_t)random_word();
     if (on_random_bytes)
         on_random_bytes(bytes, size);
     return (ssize_t)size;
@@ -58,36 +93,27 @@ static struct {
     void (*check)(const operation *const *);
 } request = {.only = "*"};
 
-static bool subject_is(const char *kind, int words)
-{
-    return request.count == 1 + words && strcmp(request.words[0], kind) == 0;
-}
-
 static void offer_subject(void)
 {
-    unsigned long numbers[5] = {0};
-    for (int k = 2; k < request.count && k < 2 + (int)LENGTH(numbers); k++)
-        numbers[k - 2] = strtoul(request.words[k], NULL, 10);
-
-    if (subject_is("sike", 2)) {
-        offer_sike(request.words[1], numbers[0]);
-    } else if (subject_is("csidh", 2)) {
-        offer_csidh(request.words[1], numbers[0]);
-    } else if (subject_is("field", 2)) {
-        choose_field(request.words[1], (unsigned)numbers[0]);
-        offer_field_calls(variant == 0 && request.variants > 1);
-    } else if (subject_is("chain", 6) || subject_is("stray", 6)) {
-        choose_field(request.words[1], (unsigned)numbers[0]);
-        offer_chain(numbers + 1, subject_is("chain", 6), &plan);
-    } else {
-        fail_msg("no such subject; tests/calls/operations.h lists them");
+    for (const subject_kind *kind = subject_kinds; kind < subject_kinds + subject_kind_count;
+         kind++) {
+        int words = 0;
+        while (kind->example[words])
+            words++;
+        if (request.count == 1 + words && strcmp(request.words[0], kind->name) == 0) {
+            kind->offer((const char *const *)request.words + 1);
+            return;
+        }
     }
+    fail_msg("no such subject; tests/constant_time/operations.h lists them");
 }
 
-TEST(each_operation_passes)
+static void each_operation_passes(void **state)
 {
+    (void)state;
     for (variant = 0; variant < request.variants; variant++) {
         offered_count = 0;
+        with_zeros = variant == 0 && request.variants > 1;
         random_seed(variant);
         offer_subject();
     }
@@ -102,7 +128,7 @@ TEST(each_operation_passes)
         request.check(variants);
         checked++;
     }
-    velu8_plan_destroy(plan);
+    velu8_plan_destroy(offered_plan);
     assert_true(checked > 0);
 }
 
@@ -116,7 +142,7 @@ int check_subject(int argc, char **argv, size_t variants,
         else if (strcmp(argv[k], "--only") == 0)
             request.only = argv[++k];
         else if (strcmp(argv[k], "--threads") == 0)
-            threads = (unsigned)strtoul(argv[++k], NULL, 10);
+            threads = number_in(argv[++k]);
         else if (strcmp(argv[k], "--siblings") == 0)
             siblings = (int)strtol(argv[++k], NULL, 10);
         else
@@ -125,6 +151,5 @@ int check_subject(int argc, char **argv, size_t variants,
     request.count = argc - k;
     request.variants = variants;
     request.check = check;
-    const struct CMUnitTest tests[] = {ENTRY(each_operation_passes)};
-    return run_once(tests, LENGTH(tests));
+    return run_alone("each_operation_passes", each_operation_passes);
 }

@@ -1,19 +1,19 @@
 /* Every public function that takes a buffer, with inputs for it, in one form that each checker of
- * this folder can drive.  A program's arguments name a subject, and so its operations:
+ * this folder and the fuzzer can drive.  A new function needs a CALL and an OFFER, and a new kind
+ * of subject a row in operations.c.  A program's arguments name a subject, and so its operations:
  *
  *     field PRIME DEGREE
  *     chain PRIME DEGREE ELL E POINTS COUNT     supersingular curves, and kernels of order ELL^E
- *     stray PRIME DEGREE ELL E POINTS COUNT     random ones, which are refused after the same work
+ *     wrong PRIME DEGREE ELL E POINTS COUNT     random ones, which are refused after the same work
  *     sike SET COUNT
  *     csidh SET COUNT
  *
  * Before it may stand --only GLOB, --threads N, --plant for the checker's own planted fault, and
  * --siblings N, which forces square-root Velu on a small grid with that many trees side by side. */
-#ifndef VELU8_TESTS_OPERATIONS_H
-#define VELU8_TESTS_OPERATIONS_H
+#pragma once
 
-#include "../support/api.h"
-#include "../support/wrap.h"
+#include "tests/support/api.h"
+#include "tests/support/wrap.h"
 
 #define MOST_SLOTS 7
 #define MOST_VARIANTS 17
@@ -33,7 +33,8 @@ typedef velu8_status call(const void *handle, size_t count, void *const *at, vel
 enum {
     WIPES = 1,           /* it ends with velu8_wipe, or takes no secret */
     CHECKS_POINTERS = 2, /* and its count, or its number of lanes */
-    BATCH = 4
+    BATCH = 4,
+    DRAWS = 8 /* from the system's randomness, if its optional inputs are null */
 };
 
 typedef struct {
@@ -52,6 +53,9 @@ extern unsigned threads;
 extern int siblings; /* or -1 */
 extern bool planted;
 
+/* Whether there is --plant, and the variable PLANT names this fault. */
+bool has_fault(const char *name);
+
 /* The body of main: checks each operation of the subject, given with so many different inputs.
  * Variant 0 of a field has zeros where it can.  `field` is the subject's. */
 int check_subject(int argc, char **argv, size_t variants,
@@ -61,16 +65,43 @@ int check_subject(int argc, char **argv, size_t variants,
 void allocate_slots(const operation *op, void **at);
 void fill_slots(const operation *op, void *const *at, uint8_t dirt);
 
-/* The system's randomness is replaced by that of random_seed.  If set, this is shown all of it. */
+/* The system's randomness is replaced by that of random_seed.  A stutter is an interruption, and
+ * then one byte. */
+typedef enum { RANDOM_WORKS, RANDOM_FAILS, RANDOM_STUTTERS } random_mode;
+extern random_mode random_source;
+
+/* If set, this is shown all of it. */
 extern void (*on_random_bytes)(void *bytes, size_t size);
+
+typedef struct {
+    const char *name;
+    void (*offer)(const char *const *words);
+    const char *prime;      /* of the example */
+    const char *example[7]; /* a quick one for the fuzzer: the words after the name, then NULL */
+} subject_kind;
+
+extern const subject_kind subject_kinds[];
+extern const size_t subject_kind_count;
+
+/* The operations of a kind's example.  They last until the next call, as long as buffers do. */
+const operation *offer_example(const subject_kind *kind, size_t *count);
 
 /* ---- For the files that define subjects */
 
 void offer(operation op);
-void offer_field_calls(bool zeros);
-void offer_chain(const unsigned long *ell_e_points_count, bool valid, velu8_plan **plan);
-void offer_sike(const char *name, size_t count);
-void offer_csidh(const char *name, size_t count);
+extern bool with_zeros;          /* this variant has zeros where it can */
+extern velu8_plan *offered_plan; /* it serves every variant */
+
+void offer_field(const char *const *words);
+void offer_chain(const char *const *words);
+void offer_wrong(const char *const *words);
+void offer_sike(const char *const *words);
+void offer_csidh(const char *const *words);
+
+static inline unsigned number_in(const char *word)
+{
+    return (unsigned)strtoul(word, NULL, 10);
+}
 
 #define CALL(name, expression)                                                                     \
     static velu8_status call_##name(const void *h, size_t n, void *const *v, velu8_pool *pool)     \
@@ -80,5 +111,3 @@ void offer_csidh(const char *name, size_t count);
     }
 #define OFFER(name, traits, handle, count, ...)                                                    \
     offer((operation){#name, call_##name, traits, handle, count, VELU8_OK, {__VA_ARGS__}})
-
-#endif

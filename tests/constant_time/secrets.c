@@ -4,11 +4,12 @@
  * SECRETS_ON picks the tables: base; adx and avx2, since Valgrind runs ADX but hides it; haswell,
  * which is avx2 over base; or model, where the glue of AVX-512 runs over scalar kernels.
  * --plant declassifies nothing. */
-#include "../../bench/model/model_tables.h"
-#include "../../c/declassify.h"
-#include "../../sage/tools/filters/fake_pool.h"
-#include "../support/model_keccak.h"
+#include "bench/model/model_tables.h"
+#include "c/base/declassify.h"
+#include "c/field/prime.h"
 #include "operations.h"
+#include "sage/tools/filters/fake_pool.h"
+#include "tests/support/model_keccak.h"
 
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>
@@ -24,10 +25,10 @@ static bool runs_on(const char *tables)
     return strcmp(chosen ? chosen : "base", tables) == 0;
 }
 
-/* The model of `shuffle` looks its indices up.  The real one does not, as tests/machine shows. */
-static void (*model_shuffle)(void *, const void *, uint64_t, unsigned, size_t);
+/* The model of `shuffle` looks its indices up.  The real one does not, as machine/ shows. */
+static void (*model_shuffle)(fe_vector *, const fe_vector *, uint64_t, unsigned, size_t);
 
-static void shuffle(void *r, const void *a, uint64_t from, unsigned mask, size_t vectors)
+static void shuffle(fe_vector *r, const fe_vector *a, uint64_t from, unsigned mask, size_t vectors)
 {
     VALGRIND_MAKE_MEM_DEFINED(&from, sizeof from);
     model_shuffle(r, a, from, mask, vectors);
@@ -36,8 +37,9 @@ static void shuffle(void *r, const void *a, uint64_t from, unsigned mask, size_t
 static const velu8_field *modelled(const velu8_field *real)
 {
     const velu8_field *model = model_field_of(real);
-    model_shuffle = model->table->shuffle;
-    ((velu8_table *)model->table)->shuffle = shuffle;
+    velu8_field_module *module = (velu8_field_module *)model->table->field;
+    model_shuffle = module->shuffle.run;
+    module->shuffle.run = shuffle;
     return model;
 }
 
@@ -59,17 +61,12 @@ WRAP(velu8_status, velu8_backend_choose, (velu8_backend_id * backend))
 }
 
 WRAP(velu8_status, velu8_field_choose,
-     (const velu8_field **found, const velu8_field fields[][2], unsigned degree))
+     (const velu8_field **found, const velu8_field *fp, const velu8_field *fp2, unsigned degree))
 {
-    const velu8_status status = __real_velu8_field_choose(found, fields, degree);
+    const velu8_status status = __real_velu8_field_choose(found, fp, fp2, degree);
     if (status == VELU8_OK && runs_on("model"))
         *found = modelled(*found);
     return status;
-}
-
-WRAP(void, velu8_keccak_x8, (uint64_t * states))
-{
-    model_keccak_x8(states);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 

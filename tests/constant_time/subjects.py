@@ -1,17 +1,14 @@
 """What the checkers of whole calls run on, and how.  operations.h explains a subject."""
 
-import os
 import re
-import subprocess
 
 import pytest
 
-from tests.support.runners import require
+from tests.support.cases import USUAL, case
+from tests.support.runners import valgrind
 from tools.project import BUILD, PRIMES
 from tools.runners import cpu_lacks
 
-SMALLEST = min(PRIMES.values(), key=lambda prime: prime.bits, default=None)
-USUAL = PRIMES.get("p434", SMALLEST)
 FIELDS = [f"field {USUAL.name} {degree}" for degree in USUAL.degrees] if USUAL else []
 
 CSIDH_512 = ["ctidh511", "ctidh512", "csidh512", "csidh512-oayt", "csidh512-dummyfree"]
@@ -33,13 +30,13 @@ def chains(kind):
 
 
 def prime_of(subject):
-    kind, name = re.search(r"(?:^| )(field|chain|stray|sike|csidh) (\S+)", subject).groups()
+    kind, name = re.search(r"(?:^| )(field|chain|wrong|sike|csidh) (\S+)", subject).groups()
     return "csidh512" if kind == "csidh" and name in CSIDH_512 else name.removeprefix("SIKE")
 
 
-def each(subjects, *before):
+def each(subjects, *before, repeated=False):
     """As parameters, which are skipped where the build lacks their prime."""
-    return [pytest.param(*before, s, marks=pytest.mark.needs(prime_of(s))) for s in subjects]
+    return [case(*before, s, needs=[prime_of(s)], repeated=repeated) for s in subjects]
 
 
 def every_field(fewest_bits, most_bits, options=""):
@@ -47,17 +44,8 @@ def every_field(fewest_bits, most_bits, options=""):
     return [f"{options} field {p.name} {degree}".strip() for p in primes for degree in p.degrees]
 
 
-def run(*command, **variables):
-    environment = os.environ | variables
-    return subprocess.run(
-        list(map(str, command)), capture_output=True, env=environment, check=False
-    )
-
-
 def memcheck(tables, subject, program=BUILD / "tests/constant_time/secrets"):
-    require("valgrind")
     needs = {"adx": ["adx"], "avx2": ["adx", "avx2"], "haswell": ["avx2"]}
     for reason in filter(None, map(cpu_lacks, needs.get(tables, []))):
         pytest.skip(reason)
-    options = ["-q", "--error-exitcode=9", "--exit-on-first-error=yes", "--max-stackframe=2000000"]
-    return run("valgrind", *options, program, *subject.split(), SECRETS_ON=tables)
+    return valgrind("--exit-on-first-error=yes", program, *subject.split(), SECRETS_ON=tables)

@@ -1,4 +1,4 @@
-"""Whole calls: secrets under Valgrind, leftovers, buffers and a small stack."""
+"""Whole calls: secrets under Valgrind, leftovers, buffers, failing resources and a small stack."""
 
 import re
 import signal
@@ -11,14 +11,13 @@ from tests.constant_time.subjects import (
     CSIDH_512,
     FIELDS,
     KEYS,
-    USUAL,
     chains,
     each,
     every_field,
     memcheck,
-    run,
 )
-from tests.support.runners import BASE, FAST, SLOW, assert_passes
+from tests.support.cases import USUAL, glob, up_to
+from tests.support.runners import BASE, FAST, SLOW, assert_passes, run
 from tools.project import BUILD, PRIMES, ROOT
 
 PROTOCOLS = ["sike SIKEp434 3", "--threads 2 sike SIKEp434 1", "csidh ctidh511 2"]
@@ -30,14 +29,14 @@ PROTOCOLS += [f"--threads 2 {ACTIONS} csidh ctidh511 1"]
 @pytest.mark.parametrize(
     ("tables", "subject"),
     [
-        *each([*FIELDS, *chains("stray"), "sike SIKEp434 1"], "base"),
+        *each([*FIELDS, *chains("wrong"), "sike SIKEp434 1"], "base"),
         *each([FIELDS[-1], "--threads 2 sike SIKEp434 1"], "adx"),
-        *each([*FIELDS, *chains("stray"), "sike SIKEp434 2"], "model"),
+        *each([*FIELDS, *chains("wrong"), "sike SIKEp434 2"], "model"),
         *each([f"--only !(*_public|*_shared|*_va*) csidh {name} 1" for name in CSIDH_512], "adx"),
         *each(["--threads 2 --only csidh_shared csidh ctidh511 1"], "base"),
         *each(["--only csidh_action csidh ctidh511 2"], "model"),
-        *each([*FIELDS, *chains("stray"), "sike SIKEp434 4"], "avx2"),
-        *each(["--siblings 2 stray csidh512 2 131 1 1 1", "field ctidh1024 1"], "avx2"),
+        *each([*FIELDS, *chains("wrong"), "sike SIKEp434 4"], "avx2"),
+        *each(["--siblings 2 wrong csidh512 2 131 1 1 1", "field ctidh1024 1"], "avx2"),
         *each([f"--only csidh_action csidh ctidh511 {count}" for count in (1, 7)], "haswell"),
         *each(
             [f"{KEYS} csidh {name} 2" for name in ("ctidh1024", "ctidh2048", "sqale4096")], "base"
@@ -52,8 +51,8 @@ def test_only_declassified_values_steer_a_call(tables, subject):
     ("tables", "subject"),
     [
         *each([f"--only load {FIELDS[0]}", "--only csidh_sk_to_nibbles csidh csidh512 1"], "base"),
-        *each(["stray p434 2 3 2 0 8"], "model"),
-        *each(["stray p434 2 3 2 0 8"], "avx2"),
+        *each(["wrong p434 2 3 2 0 8"], "model"),
+        *each(["wrong p434 2 3 2 0 8"], "avx2"),
     ],
 )
 def test_a_branch_on_a_secret_is_caught(tables, subject):
@@ -62,7 +61,7 @@ def test_a_branch_on_a_secret_is_caught(tables, subject):
 
 def test_each_declassification_has_its_reason():
     calls = 0
-    for path in sorted({*ROOT.glob("c/*.[ch]")} - {*ROOT.glob("c/declassify.*")}):
+    for path in sorted({*ROOT.glob("c/**/*.[ch]")} - {*ROOT.glob("c/base/declassify.*")}):
         for paragraph in re.split(r"\n}?\n", path.read_text()):
             before, call, _ = paragraph.partition("velu8_declassify(")
             assert not call or "Public" in before, f"{path}:\n{paragraph}"
@@ -87,7 +86,7 @@ SHORT = "--only @(load|mul|permute|curve_store|xdbladd|ladder3|sqrt)"
         [
             *every_field(0, 1100),
             *every_field(1101, 9999, "--only !(sqrt)"),
-            *chains("stray"),
+            *chains("wrong"),
             *PROTOCOLS,
             "sike SIKEp751 1",
             f"{ACTIONS} csidh csidh512-dummyfree 1",
@@ -102,7 +101,7 @@ def test_a_call_leaves_nothing_and_keeps_to_its_stack(runner, subject):
 
 @pytest.mark.parametrize("runner", SLOW)
 @pytest.mark.parametrize(
-    "subject", each([f"{SHORT} {FIELDS[-1]}", "--threads 2 stray p434 2 2 7 2 10"])
+    "subject", each([f"{SHORT} {FIELDS[-1]}", "--threads 2 wrong p434 2 2 7 2 10"])
 )
 def test_a_call_leaves_nothing_in_zmm_registers(runner, subject):
     assert_passes(check(runner, "leftovers", subject))
@@ -122,7 +121,7 @@ FITTING = [(p.name, d) for p in PRIMES.values() for d in p.degrees if p.bits * d
     each(
         [
             *(f"field {name} {d}" for name, d in FITTING if PRIMES[name].bits > 700),
-            *(f"stray {name} {d} 401 1 2 9" for name, d in FITTING if PRIMES[name].bits > 700),
+            *(f"wrong {name} {d} 401 1 2 9" for name, d in FITTING if PRIMES[name].bits > 700),
             FIELDS[-1],
             "sike SIKEp751 9",
             "--only csidh_@(keygen|public|*vartime) csidh ctidh2048 1",
@@ -187,11 +186,47 @@ def test_a_fault_with_a_buffer_is_caught(fault, name, complaint):
     assert complaint in result.stderr.decode()
 
 
+# ---- Failing allocations and randomness
+
+
+@pytest.mark.parametrize("runner", FAST)
+@pytest.mark.repeated("base", "adx")
+@pytest.mark.parametrize(
+    "subject",
+    [
+        *each([*FIELDS, *chains("wrong"), "--threads 2 chain p434 2 3 2 2 19"]),
+        *each([*PROTOCOLS[:3], PROTOCOLS[-1], "--only *_action csidh csidh512-dummyfree 1"]),
+        *each([f"csidh {name} 9" for name in CSIDH_512], repeated=True),
+    ],
+)
+def test_a_call_keeps_to_its_heap_and_reports_each_failure(runner, subject):
+    assert_passes(check(runner, "resources", subject))
+
+
+@pytest.mark.needs("p434")
+@pytest.mark.parametrize(
+    ("fault", "complaint"),
+    [
+        ("waste", "over 1 MiB a thread"),
+        ("memory", "the failure of allocation 1 is not reported"),
+        ("leak", "it leaks when allocation 1 fails"),
+        ("write", "buffer 0 is written when allocation 1 fails"),
+        ("random", "the failure of the random source is not reported"),
+        ("stutter", "differs when the random source stutters"),
+    ],
+)
+def test_a_fault_with_a_resource_is_caught(fault, complaint):
+    subject = ["--plant", "--only", "sike_keygen", "sike", "SIKEp434", 1]
+    result = run(BASE.path("constant_time/resources"), *subject, PLANT=fault)
+    assert result.returncode != 0
+    assert complaint in result.stderr.decode()
+
+
 # ---- The list of operations
 
 # They take no buffer of the caller's data, or wrap a call of the list.
 WITHOUT_DATA = re.compile(
-    r"velu8_(.*_(bytes|size|find|create|destroy)|field_find_.*|field_(bits|prime)|prime_name"
+    r"velu8_(.*_(bytes|size|find|create|destroy)|.*_find_.*|field_(bits|prime)|prime_name"
     r"|strerror|version|backend|wipe|csidh_ell|point_[xz]|curve_[ac]24|crypto_kem_.*|.*_name)"
 )
 
@@ -199,7 +234,7 @@ WITHOUT_DATA = re.compile(
 def test_every_public_function_that_takes_data_is_an_operation():
     listing = run("nm", "--format=posix", "--dynamic", "--defined-only", BUILD / "libvelu8.so")
     exported = {line.split()[0].partition("@")[0] for line in listing.stdout.decode().splitlines()}
-    objects = [BUILD / f"tests/constant_time/{name}_calls.o" for name in ("field", "batch")]
+    objects = sorted(BUILD.glob("tests/constant_time/*_calls.o"))
     offered = re.findall(r" t call_(\w+)", run("nm", *objects).stdout.decode())
     wanted = {name for name in exported if name.startswith("velu8_")}
     assert {name for name in wanted if not WITHOUT_DATA.fullmatch(name)} == {
@@ -215,7 +250,9 @@ def test_the_timing_program_measures():
 
 
 def test_flipping_any_one_bit_makes_an_equality_fail(runner):
-    assert_passes(runner.run("test_equality", ["--short"] if runner.slow else []))
+    assert_passes(
+        runner.run("test_equality", [] if runner.slow else ["--prime", glob(up_to(1100))])
+    )
 
 
 @pytest.mark.parametrize(

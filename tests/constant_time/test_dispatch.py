@@ -5,13 +5,13 @@ test_api.py has the choice of a back end itself.
 
 import pytest
 
-from tests.constant_time.subjects import FIELDS, each, run
-from tests.support.runners import BASE, assert_passes, bochs_command, require
+from tests.constant_time.subjects import FIELDS, each
+from tests.support.runners import BASE, assert_passes, bochs_command, require, run
 from tools.project import BUILD, PRIMES
 
 SUBJECTS = [
     FIELDS[-1],
-    "--siblings 0 stray csidh512 1 131 1 1 2",
+    "--siblings 0 wrong csidh512 1 131 1 1 2",
     "--only *_keygen sike SIKEp434 4",
 ]
 SUBJECTS += ["--only *_@(keygen|vartime) csidh ctidh511 1", "--only @(mul|inv) field ctidh1024 1"]

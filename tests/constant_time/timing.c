@@ -150,8 +150,9 @@ static void check_copy(const char *name, call *function)
 }
 
 /* Without speculative store bypass a load waits more often, which makes the effect plain. */
-TEST(the_cpu_alone_is_timed)
+static void time_the_cpu_alone(void **state)
 {
+    (void)state;
     check_copy("reloaded_by_default", call_through);
     const int refused = prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_STORE_BYPASS, PR_SPEC_DISABLE, 0, 0);
     printf("Speculative store bypass is %s.\n", refused ? "as the system has it" : "off");
@@ -162,8 +163,7 @@ TEST(the_cpu_alone_is_timed)
 
 int main(int argc, char **argv)
 {
-    const struct CMUnitTest alone[] = {ENTRY(the_cpu_alone_is_timed)};
     return argc > 1 && strcmp(argv[argc - 1], "cpu") == 0
-               ? run_once(alone, LENGTH(alone))
+               ? run_alone("time_the_cpu_alone", time_the_cpu_alone)
                : check_subject(argc, argv, MOST_VARIANTS, check);
 }

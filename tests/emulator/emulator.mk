@@ -3,7 +3,7 @@
 BOCHS_KERNEL := $(addprefix $(BUILD)/bochs/,kernel.o disk.o memory.o)
 
 .PHONY: bochs check-programs
-bochs: $(BUILD)/bochs/rom.bin $(BUILD)/bochs/mend.so
+bochs: $(BUILD)/bochs/rom.bin $(BUILD)/bochs/fixes.so
 check-programs: bochs $(BUILD)/bochs/probe $(BUILD)/bochs/probe-static
 
 # CFLAGS is left out here and below: a sanitizer or -march=native would not run in the guest.
@@ -24,6 +24,6 @@ $(BUILD)/bochs/probe $(BUILD)/bochs/probe-static: tests/emulator/probe.c
 	$(begin)
 	$(CC) $(VELU8_CFLAGS) -O2 $< $(if $(filter %-static,$@),-static) -pthread $(output)
 
-$(BUILD)/bochs/mend.so: tests/emulator/mend.c
+$(BUILD)/bochs/fixes.so: tests/emulator/fixes.c
 	$(begin)
 	$(CC) $(VELU8_CFLAGS) -O2 -shared -fPIC $< -ldl -lm $(output)

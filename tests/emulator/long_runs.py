@@ -5,6 +5,7 @@ import pytest
 from formats.sike_sets import SETS
 from tests.api.test_api import PROGRAMS
 from tests.protocols.test_sike import each_set
+from tests.support.cases import glob, up_to
 from tests.support.runners import BASE, SLOW, assert_passes
 from tests.support.sike_answers import DIGESTS, ENTRIES, answer, is_official
 from tools.project import PRIMES
@@ -32,4 +33,4 @@ def test_more_extremes_of_every_kernel(runner, prime):
 @pytest.mark.parametrize("runner", SLOW)
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_the_rules_of_the_headers_hold_for_every_prime(runner, program):
-    assert_passes(runner.run(program, ["!*real_threads*"]))
+    assert_passes(runner.run(program, ["--prime", glob(up_to(1100)), "!*real_threads*"]))

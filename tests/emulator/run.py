@@ -5,7 +5,7 @@ The program sees only the given variables and files.  A CPU fault ends it, whate
 has, with status 128 plus the signal that Linux would send.  A timeout gives 124, and a failure of
 the emulator 125.  `make bochs` builds the firmware, which is sought in $VELU8_BUILD (build).
 
-mend.c corrects two errors in the arithmetic of Bochs 2.7.
+fixes.c corrects two errors in the arithmetic of Bochs 2.7.
 """
 
 import argparse
@@ -71,7 +71,7 @@ def emulate(folder: Path, cpu: str, job: bytes, timeout: int) -> bool:
     if not rom.is_file():
         raise JobError(f"{rom} is missing: run `make bochs`, or set VELU8_BUILD")
     shutil.copy(rom, folder)
-    shutil.copy(rom.with_name("mend.so"), folder)
+    shutil.copy(rom.with_name("fixes.so"), folder)
     (folder / "video.bin").write_bytes(EMPTY_VIDEO_ROM)
     (folder / "bochsrc").write_text(CONFIGURATION.format(cpu=cpu))
     with (folder / "disk.img").open("wb") as disk:
@@ -90,7 +90,7 @@ def emulate(folder: Path, cpu: str, job: bytes, timeout: int) -> bool:
                 stdout=console,
                 stderr=console,
                 cwd=folder,
-                env={**os.environ, "TERM": "vt100", "LD_PRELOAD": "./mend.so"},
+                env={**os.environ, "TERM": "vt100", "LD_PRELOAD": "./fixes.so"},
                 timeout=timeout,
                 preexec_fn=limit_cpu_time,
                 check=False,  # its status is 1 even after an orderly shutdown

@@ -1,10 +1,9 @@
 /* The targets for names, plans and velu8_isogeny. */
 #include <velu8/sike.h>
 
-#include "../../c/plan.h"
-#include "../../sage/tools/filters/fake_pool.h"
-#include "../support/chain.h"
 #include "fuzz.h"
+#include "sage/tools/filters/fake_pool.h"
+#include "tests/support/chain.h"
 
 void fuzz_names(void)
 {
@@ -86,7 +85,7 @@ static velu8_status judge(const batch *b, size_t item)
     }
     if (!in_range || is_singular(decode(curve_bytes)))
         return in_range ? VELU8_ERR_SINGULAR : VELU8_ERR_RANGE;
-    curve twist;
+    affine_curve twist;
     point p = lift(&twist, decode(curve_bytes), decode_x(kernel));
     for (uint32_t k = 0; k < b->e; k++) {
         if (p.infinite)
@@ -115,7 +114,7 @@ static unsigned replace_elements(batch *b)
     for (size_t item = 0; item < b->count; item++) {
         const velu8_status status = changed >> item & 1 ? judge(b, item) : VELU8_OK;
         if (status != VELU8_OK)
-            doom(b, item, status);
+            expect_failure(b, item, status);
         else
             unknown |= changed & 1U << item;
     }

@@ -1,12 +1,13 @@
 /* An input's first byte picks its target, unless FUZZ_TARGET names one.
  *
- * FUZZ_PLANT is a fault to be found: "product", a wrong one for rare operands on one back end, or
- * "overflow" or "null", which pass the library a short buffer or a null field. */
+ * FUZZ_PLANT is a fault to be found: "product", a wrong one for rare operands on one back end,
+ * "overflow" or "null", which pass the library a short buffer or a null field, or "neighbour", by
+ * which a bad item changes another. */
 #include "fuzz.h"
 
-#include "../../bench/model/model_tables.h"
-#include "../support/model_keccak.h"
-#include "../support/wrap.h"
+#include "bench/model/model_tables.h"
+#include "tests/support/model_keccak.h"
+#include "tests/support/wrap.h"
 
 static const uint8_t *input, *input_end;
 
@@ -79,40 +80,32 @@ bool is_in_range(const uint8_t *bytes)
 
 /* ---- Back ends */
 
-static bool is_planted(const char *fault)
+bool is_planted(const char *fault)
 {
     const char *chosen = getenv("FUZZ_PLANT");
     return chosen && strcmp(chosen, fault) == 0;
 }
 
-static void (*true_mul)(void *, const void *, const void *);
+static void (*true_mul)(fe *, const fe *, const fe *);
 
-static void wrong_mul(void *r, const void *a, const void *b)
+static void wrong_mul(fe *r, const fe *a, const fe *b)
 {
     const bool rare = *(const uint8_t *)a % 16 == 2;
     true_mul(r, a, b);
     *(uint8_t *)r ^= rare;
 }
 
-static const velu8_field (*fields_in_use)[2];
+static const velu8_field *chosen_field;
 static bool forced;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names. */
 WRAP(velu8_status, velu8_field_choose,
-     (const velu8_field **found, const velu8_field fields[][2], unsigned degree))
+     (const velu8_field **found, const velu8_field *fp, const velu8_field *fp2, unsigned degree))
 {
-    const velu8_status status = __real_velu8_field_choose(found, fields, degree);
+    const velu8_status status = __real_velu8_field_choose(found, fp, fp2, degree);
     if (status == VELU8_OK && forced)
         *found = field;
-    else if (status == VELU8_OK)
-        fields_in_use = fields;
     return status;
-}
-
-/* The model has the identity of ifma, and so hashes eight messages at once. */
-WRAP(void, velu8_keccak_x8, (uint64_t * states))
-{
-    model_keccak_x8(states);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
@@ -123,24 +116,27 @@ bool choose_built_field(const char *prime, unsigned degree)
     if (velu8_field_find(&found, prime, degree) != VELU8_OK)
         return false;
     choose_field(prime, degree);
+    chosen_field = field;
     return true;
 }
 
 bool use_backend(unsigned way)
 {
-    velu8_backend_id native[VELU8_BACKENDS + 1] = {VELU8_BASE};
-    unsigned count = 0;
+    const velu8_field *every = on_every_backend(chosen_field),
+                      *native[VELU8_BACKENDS] = {chosen_field};
+    unsigned count = 1;
     for (velu8_backend_id backend = VELU8_BASE; backend < VELU8_BACKENDS; backend++)
-        if (velu8_backend_runs(backend))
-            native[count++] = backend;
+        if (velu8_backend_runs(backend) && backend != chosen_field->backend)
+            native[count++] = &every[backend];
     forced = way <= count;
-    field = &fields_in_use[forced ? native[way] : VELU8_BASE][field_degree - 1];
+    field = way < count ? native[way] : &every[VELU8_BASE];
     if (way != count)
         return forced;
     field = model_field_of(field);
     if (is_planted("product")) {
-        true_mul = field->table->mul;
-        ((velu8_table *)field->table)->mul = wrong_mul;
+        velu8_field_module *module = (velu8_field_module *)field->table->field;
+        true_mul = module->mul.run;
+        module->mul.run = wrong_mul;
     }
     return true;
 }
@@ -181,10 +177,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         void (*run)(void);
         unsigned share;
     } targets[] = {
-        {"field", fuzz_field, 100}, {"curve", fuzz_curve, 50},
-        {"names", fuzz_names, 20},  {"plan", fuzz_plan, 20},
-        {"chain", fuzz_chain, 34},  {"csidh-bytes", fuzz_csidh_bytes, 28},
-        {"sike", fuzz_sike, 3},     {"csidh-action", fuzz_csidh_action, 1},
+        {"field", fuzz_field, 96},
+        {"curve", fuzz_curve, 50},
+        {"names", fuzz_names, 20},
+        {"plan", fuzz_plan, 20},
+        {"chain", fuzz_chain, 34},
+        {"csidh-bytes", fuzz_csidh_bytes, 28},
+        {"sike", fuzz_sike, 3},
+        {"csidh-action", fuzz_csidh_action, 1},
+        {"operations", fuzz_operations, 4},
     };
     input = data;
     input_end = data + size;

@@ -1,10 +1,10 @@
 /* The libFuzzer targets, for every function that takes bytes.  Each runs on every back end that
  * this CPU has and on the model of the vector tables, and compares them with one another and with
  * GMP. */
-#ifndef VELU8_TESTS_FUZZ_H
-#define VELU8_TESTS_FUZZ_H
+#pragma once
 
-#include "../support/api.h"
+#include "c/field/prime.h"
+#include "tests/support/api.h"
 
 /* The rest of the input, which goes on with zeros. */
 void take(void *bytes, size_t size);
@@ -16,10 +16,13 @@ void take_element(uint8_t *bytes);
 bool take_damage(uint8_t *bytes, size_t size);
 bool is_in_range(const uint8_t *bytes);
 
+bool is_planted(const char *fault);
+
 /* False if the build lacks it. */
 bool choose_built_field(const char *prime, unsigned degree);
 
-/* Makes `field`, and whatever the library finds, that of each back end in turn. */
+/* Makes `field`, and whatever the library finds, that of each back end in turn: first the one in
+ * use, and last the model. */
 #define FOR_EACH_BACKEND(way) for (unsigned(way) = 0; use_backend(way) || !(way); (way)++)
 #define MOST_BACKENDS (VELU8_BACKENDS + 1)
 bool use_backend(unsigned way);
@@ -38,5 +41,4 @@ void fuzz_chain(void);
 void fuzz_sike(void);
 void fuzz_csidh_bytes(void);
 void fuzz_csidh_action(void);
-
-#endif
+void fuzz_operations(void);

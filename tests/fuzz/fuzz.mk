@@ -10,9 +10,10 @@ $(eval $(call VARIANT,sanitized,clang,-O1 $$(SANITIZERS) -fsanitize=fuzzer-no-li
 link_sanitized = clang -no-pie $(SANITIZERS) $^ -lcmocka -lgmp -lm -pthread
 
 $(SANITIZED)/fuzz: $(patsubst %.c,$(SANITIZED)/%.o,$(wildcard tests/fuzz/*.c)) \
-    $(BUILD)/tests/support.a $(SANITIZED)/libvelu8.a
+    $(OPERATIONS) $(SANITIZED)/libvelu8.a
 	$(begin)
-	$(link_sanitized) -fsanitize=fuzzer -Wl,--wrap=velu8_field_choose,--wrap=velu8_keccak_x8 $(output)
+	$(link_sanitized) -fsanitize=fuzzer \
+	    -Wl,--wrap=getrandom,--wrap=velu8_field_choose,--wrap=velu8_keccak_x8 $(output)
 
 SANITIZED_TESTS := $(addprefix $(SANITIZED)/test_,field curve isogeny refusals teams sike csidh)
 $(foreach test,$(SANITIZED_TESTS),$(eval $(test): $(filter %/$(notdir $(test)).o,$(TEST_MAINS))))

@@ -1,5 +1,6 @@
 /* The targets for <velu8/field.h> and <velu8/curve.h>. */
 #include "fuzz.h"
+#include "tests/support/field_steps.h"
 
 #define MOST_BITS 2100 /* larger primes run the same loops, slowly */
 #define REGISTERS 3
@@ -21,82 +22,22 @@ static uint8_t *take_elements(size_t count)
 
 /* ---- A short program on three vectors */
 
-typedef enum { ADD, SUB, MUL, NEG, SQR, INV, SQRT, SELECT, CSWAP, PERMUTE, EQUAL, KINDS } step_kind;
-
 typedef struct {
-    step_kind kind;
+    field_step what;
     unsigned r, a, b;
-    uint8_t bytes[VELU8_LANES]; /* a mask, or lanes */
-    unsigned lanes;             /* what it must return */
 } step;
-
-static number predict_lane(step *s, number values[REGISTERS][VELU8_LANES], unsigned lane)
-{
-    const number a = values[s->a][lane], b = values[s->b][lane];
-    switch (s->kind) {
-    case ADD:
-        return add(a, b);
-    case SUB:
-        return sub(a, b);
-    case MUL:
-        return mul(a, b);
-    case NEG:
-        return neg(a);
-    case SQR:
-        return sqr(a);
-    case INV:
-        return inv(a);
-    case SQRT:
-        s->lanes |= (unsigned)is_square(a) << lane;
-        return s->lanes >> lane ? root(a) : small(0);
-    case SELECT:
-        return s->bytes[0] >> lane & 1 ? a : b;
-    case CSWAP:
-        if (!(s->bytes[0] >> lane & 1))
-            return values[s->r][lane];
-        values[s->a][lane] = values[s->r][lane];
-        return a;
-    case PERMUTE:
-        return values[s->a][s->bytes[lane] % VELU8_LANES];
-    default:
-        s->lanes |= (unsigned)equal(a, b) << lane;
-        return values[s->r][lane];
-    }
-}
-
-static void run_step(const step *s, velu8_vec *const *v)
-{
-    velu8_vec *r = v[s->r], *a = v[s->a], *b = v[s->b];
-    if (s->kind <= MUL) {
-        (s->kind == ADD ? velu8_add : s->kind == SUB ? velu8_sub : velu8_mul)(field, r, a, b);
-    } else if (s->kind <= INV) {
-        (s->kind == NEG ? velu8_neg : s->kind == SQR ? velu8_sqr : velu8_inv)(field, r, a);
-    } else if (s->kind == SQRT) {
-        INSIST(velu8_is_square(field, a) == s->lanes);
-        INSIST(velu8_sqrt(field, r, a) == s->lanes);
-    } else if (s->kind == SELECT) {
-        velu8_select(field, r, a, b, s->bytes[0]);
-    } else if (s->kind == CSWAP) {
-        velu8_cswap(field, r, a, s->bytes[0]);
-    } else if (s->kind == PERMUTE) {
-        velu8_permute(field, r, a, s->bytes);
-    } else {
-        INSIST(velu8_equal(field, a, b) == s->lanes);
-    }
-}
 
 static void take_step(step *s, number values[REGISTERS][VELU8_LANES])
 {
     const unsigned registers = take_below(REGISTERS * REGISTERS * REGISTERS);
-    *s = (step){take_below(KINDS), registers % REGISTERS, registers / REGISTERS % REGISTERS,
-                .b = registers / REGISTERS / REGISTERS};
-    if (s->kind == SQRT && field->prime->bits > 600)
-        s->kind = MUL;
-    take(s->bytes, s->kind == PERMUTE ? VELU8_LANES : 1);
-    static number next[VELU8_LANES];
-    for (unsigned lane = 0; lane < VELU8_LANES; lane++)
-        next[lane] = predict_lane(s, values, lane);
-    memcpy(values[s->r], next, sizeof next);
+    *s = (step){{.kind = take_below(STEP_KINDS)},
+                registers % REGISTERS,
+                registers / REGISTERS % REGISTERS,
+                registers / REGISTERS / REGISTERS};
+    if (s->what.kind == SQRT && field->prime->bits > 600)
+        s->what.kind = MUL;
+    take(s->what.bytes, s->what.kind == PERMUTE ? VELU8_LANES : 1);
+    predict_step(&s->what, values[s->r], values[s->a], values[s->b]);
 }
 
 void fuzz_field(void)
@@ -128,7 +69,7 @@ void fuzz_field(void)
             INSIST(velu8_load(field, v[k], bytes[k], lanes[k]) == statuses[k]);
         }
         for (size_t k = 0; k < count; k++)
-            run_step(&steps[k], v);
+            INSIST(run_step(&steps[k].what, v[steps[k].r], v[steps[k].a], v[steps[k].b]));
         for (size_t k = 0; k < REGISTERS; k++) {
             velu8_store(field, found, v[k], VELU8_LANES);
             const unsigned zeros = velu8_is_zero(field, v[k]);
@@ -160,7 +101,7 @@ static void predict_ladder(ladders *l, size_t lane)
         l->of_points = VELU8_ERR_RANGE;
 
     const number a = status ? small(0) : decode(curve_bytes);
-    curve twist;
+    affine_curve twist;
     const point p = lift(&twist, a, is_in_range(x_bytes) ? decode_x(x_bytes) : x_infinity());
     const uint8_t *scalar = l->scalars + lane * ((l->bits + 7) / 8);
     encode(element(l->kept_curves, lane), a);

@@ -1,7 +1,7 @@
 /* The targets for SIKE and CSIDH. */
-#include "../../c/csidh_set.h"
-#include "../../c/shake.h"
-#include "../../c/sike.h"
+#include "c/base/shake.h"
+#include "c/csidh/set.h"
+#include "c/sike/set.h"
 #include "fuzz.h"
 
 /* ---- SIKE: an exchange with a damaged public key, ciphertext or secret key */
@@ -25,16 +25,17 @@ static bool take_damaged_basis(uint8_t *bytes, size_t size)
 static void check_rejection(const exchange *x)
 {
     uint8_t expected[sizeof x->received];
-    velu8_shake256(VELU8_BASE, 1, (velu8_piece){{expected, 0}, sizeof expected},
-                   (velu8_piece){{x->sk, 0}, sizeof expected},
-                   (velu8_piece){{x->ct, 0}, sizeof x->ct});
+    uint8_t message[sizeof expected + sizeof x->ct];
+    memcpy(mempcpy(message, x->sk, sizeof expected), x->ct, sizeof x->ct);
+    velu8_shake256(expected, sizeof expected, message, sizeof message);
     INSIST(memcmp(x->received, expected, sizeof expected) == 0);
 }
 
 void fuzz_sike(void)
 {
-    /* A set keeps its plans, so each back end has a set of its own. */
-    static _Atomic(velu8_sike_plans *) plans[MOST_BACKENDS][VELU8_MAX_WORKERS];
+    /* Plans are cached by a set's number, so each back end takes one of its own.  The fuzzer runs
+     * no other set. */
+    _Static_assert(MOST_BACKENDS <= VELU8_SIKE_SETS, "there are enough numbers");
     const velu8_sike *usual;
     if (!choose_built_field("p377", 2) || velu8_sike_find(&usual, "SIKEp377") != VELU8_OK)
         return;
@@ -44,7 +45,8 @@ void fuzz_sike(void)
     bool damaged = false;
     exchange first, x;
     FOR_EACH_BACKEND (way) {
-        const velu8_sike set = {usual->parameters, plans[way]};
+        velu8_sike set = *usual;
+        set.number = (usual->number + way) % VELU8_SIKE_SETS;
         INSIST(velu8_sike_keygen(&set, 1, x.pk, x.sk, coins, NULL) == VELU8_OK);
         if (way == 0) {
             pk = copy_of(x.pk, sizeof x.pk);
@@ -90,9 +92,9 @@ static const velu8_csidh *take_set(unsigned among)
 static bool is_key(const velu8_csidh *set, const int8_t *sk, int greatest)
 {
     for (size_t r = 0; r < set->key_space.count; r++) {
-        const velu8_csidh_run *run = &set->key_space.at[r];
-        int left = (int)run->bound;
-        for (size_t k = run->first; k < run->first + run->count; k++)
+        const velu8_csidh_batch *batch = &set->key_space.at[r];
+        int left = (int)batch->bound;
+        for (size_t k = batch->first; k < batch->first + batch->count; k++)
             left -= abs(sk[k]) > greatest ? 1000 : abs(sk[k]);
         if (left < 0 || (set->key_space.dummy_free && left % 2))
             return false;
@@ -136,14 +138,6 @@ static void check_nibbles(const velu8_csidh *set)
     INSIST(!fits || memcmp(back, plain, primes) == 0);
 }
 
-static number key_factor(void)
-{
-    number factor = small(1);
-    for (size_t k = 0; k < element_bytes; k++)
-        factor = times(256, factor);
-    return factor;
-}
-
 /* Any bytes, or the key of an A, which the input can then make 0, 2 or 6. */
 static uint8_t *take_public_key(void)
 {
@@ -181,7 +175,7 @@ static velu8_status judge(const uint8_t *pk)
     const number a = over(decode(pk), key_factor());
     if (is_singular(a))
         return VELU8_ERR_SINGULAR;
-    curve twist;
+    affine_curve twist;
     const point p = lift(&twist, a, whole(random_number()));
     const point next =
         chord(twist, p, multiple(twist, p, (const uint8_t *)field->prime->p, field->prime->bits));

@@ -1,13 +1,11 @@
 """A short seeded run of each libFuzzer target, and the API's tests, under ASan and UBSan."""
 
-import os
 import re
-import subprocess
 
 import pytest
 
 from tests.api.test_api import INSTRUMENTED
-from tests.support.runners import assert_passes, require
+from tests.support.runners import assert_passes, require, run
 from tools.project import BUILD
 
 SANITIZED = BUILD / "variants/sanitized"
@@ -21,20 +19,20 @@ TARGETS = {
     "chain": (200, ("p434", "csidh512")),
     "csidh-bytes": (800, ("csidh512",)),
     "sike": (30, ("p377",)),
+    "operations": (60, ("p434", "p377", "csidh512")),
     "csidh-action": (4, ("csidh512",)),
 }
 
 
-def run(program, *arguments, folder=None, **variables):
+def sanitized(program, *arguments, **options):
     require("clang")
-    command, environment = [SANITIZED / program, *arguments], os.environ | variables
-    return subprocess.run(command, capture_output=True, env=environment, cwd=folder, check=False)
+    return run(SANITIZED / program, *arguments, **options)
 
 
 def fuzz(folder, target, runs, plant=""):
     """Tracing comparisons would bring in addresses, which differ from run to run."""
     options = ["-seed=1", f"-runs={runs}", "-max_len=2048", "-len_control=0", "-use_cmp=0"]
-    result = run("fuzz", *options, folder=folder, FUZZ_TARGET=target, FUZZ_PLANT=plant)
+    result = sanitized("fuzz", *options, cwd=folder, FUZZ_TARGET=target, FUZZ_PLANT=plant)
     return result.returncode, result.stderr.decode(errors="replace")
 
 
@@ -61,9 +59,16 @@ def test_a_planted_fault_is_found(tmp_path, plant, complaint):
     assert complaint in log
 
 
+@pytest.mark.needs("p434")
+def test_a_bad_item_that_changes_another_is_found(tmp_path):
+    status, log = fuzz(tmp_path, "operations", 5000, "neighbour")
+    assert status != 0
+    assert "this does not hold: item == damaged" in log
+
+
 @pytest.mark.parametrize("program", INSTRUMENTED)
 def test_the_sanitizers_find_nothing_in_the_tests_of_the_api(program):
-    assert_passes(run(program, "--short"))
+    assert_passes(sanitized(program, "--short"))
 
 
 @pytest.mark.parametrize(
@@ -74,4 +79,4 @@ def test_the_sanitizers_find_nothing_in_the_tests_of_the_api(program):
     ],
 )
 def test_the_sanitizers_find_nothing_in_a_team(subject):
-    assert_passes(run("buffers", *subject.split()))
+    assert_passes(sanitized("buffers", *subject.split()))

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.kernels.test_kernels import ROOTS, WHOLE_IN_BOCHS, assert_equals_scalar, glob
+from tests.kernels.test_kernels import ROOTS, WHOLE_IN_BOCHS, assert_equals_scalar
+from tests.support.cases import glob
 from tests.support.runners import SLOW
 from tools.project import BUILD, PRIMES, ROOT
 

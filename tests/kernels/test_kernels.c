@@ -2,8 +2,7 @@
 #include <fnmatch.h>
 #include <getopt.h>
 
-#include "../support/random.h"
-#include "../support/unit.h"
+#include "c/field/prime.h"
 #include "checks/checks.h"
 
 #define USAGE                                                                                      \
@@ -15,20 +14,16 @@
     "  --rounds N       of eight items each (default 216); slow kernels take a sixteenth\n"        \
     "  --calls N        in place of rounds: N calls of a kernel, whatever its width\n"             \
     "  --seed N\n"                                                                                 \
-    "  --fault NAME     plants one of support/faults.c in a scalar table's mul\n"
+    "  --fault NAME     plants one of checks/faults.c in a scalar table's mul\n"
 
 static struct {
     const char *backend, *prime, *field, *kernel, *fault;
     unsigned long rounds, calls, seed;
 } options = {.prime = "*", .field = "*", .kernel = "*", .rounds = 216};
 
-static const struct {
-    const char *name;
-    void (*check)(void);
-} kernels[] = {
-#define ROW(name, result, parameters) {#name, check_##name},
-#include "../../asm/kernels.def"
-#undef ROW
+static const kernel_check *const checks[KERNELS] = {
+#define ROW(result, name, ...) &name##_check,
+#include "bench/model/every_kernel.def"
 };
 
 typedef struct {
@@ -43,32 +38,23 @@ static bool matches(const char *glob, const char *name)
     return fnmatch(glob, name, FNM_EXTMATCH) == 0;
 }
 
-static bool is_optional(const velu8_prime *prime, const velu8_table *t, const char *kernel)
+static bool should_exist(const subject *s)
 {
-    bool csidh_form = t->degree == 1 && prime->p[0] % 4 == 3;
-    bool narrow = t->narrow;
-    return ((narrow || t->degree == 2) && matches("@(product|square|reduce|muladd)", kernel)) ||
-           (narrow && matches("@(inv|sqrt|is_square|origin2_only|sum_*)", kernel)) ||
-           (t->lanes == 1 && matches("shuffle", kernel)) ||
-           (narrow && matches("@(poly_*|*_factor|point_values)", kernel)) ||
-           (narrow && t->degree == 2 && matches("*_terms", kernel)) ||
-           (!csidh_form && matches("@(elligator|biquad_*)", kernel)) ||
-           (t->degree == 1 && matches("*origin*", kernel));
-}
-
-static void every_kernel_has_a_row(void **state)
-{
-    (void)state;
-    for (size_t k = 0; k < LENGTH(kernels); k++)
-        if (!kernel_find(kernels[k].name))
-            fail_msg("tests/kernels.c has no row for %s", kernels[k].name);
-    assert_int_equal(kernel_row_count, LENGTH(kernels));
+    const velu8_table *t = s->table;
+    unsigned excluded = t->lanes == 1 ? NOT_SCALAR : 0;
+    excluded |= !t->narrow ? 0 : t->degree == 1 ? NOT_NARROW_FP : NOT_NARROW_FP2;
+    excluded |= t->degree == 1 ? ONLY_FP2 : 0;
+    excluded |= t->degree == 2 || s->prime->p[0] % 4 == 1 ? ONLY_CSIDH : 0;
+    return !(checks[s->kernel]->traits & excluded);
 }
 
 static void kernel_agrees_with_gmp(void **state)
 {
     const subject *s = *state;
-    const char *kernel = kernels[s->kernel].name;
+    const kernel_row *row = &kernel_rows[s->kernel];
+    if (row->exists(s->table) != should_exist(s))
+        fail_msg("%s %s %s, against the traits of its CHECK", s->table_name,
+                 should_exist(s) ? "lacks" : "has", row->name);
     const velu8_table *t = options.fault ? plant_fault(s->table, options.fault) : s->table;
     if (!t) {
         fail_msg("%s has no fault named %s", s->table_name, options.fault);
@@ -79,10 +65,12 @@ static void kernel_agrees_with_gmp(void **state)
     random_seed(options.seed << 32 | s->kernel << 16 | s->prime->bits);
 
     unsigned long calls = options.calls ? options.calls : options.rounds * VELU8_LANES / t->width;
-    if (matches("@(inv|sqrt|is_square|ladder|ladder3|origin2_only|velu_codomain)", kernel))
+    if (checks[s->kernel]->traits & SLOW)
         calls = (calls + 15) / 16;
-    for (trial_number = 0; trial_number < calls; trial_number++)
-        kernels[s->kernel].check();
+    for (trial_number = 0; trial_number < calls; trial_number++) {
+        begin(row);
+        checks[s->kernel]->run();
+    }
 }
 
 static bool parse_number(unsigned long *value, const char *text)
@@ -129,13 +117,11 @@ static size_t list_table(subject *list, const velu8_field *field, const velu8_ta
     if (!matches(options.prime, field->prime->name) ||
         !matches(options.field, kernel_field_name(t)))
         return 0;
-    for (size_t k = 0; k < LENGTH(kernels); k++) {
-        const char *kernel = kernels[k].name;
-        const kernel_row *row = kernel_find(kernel);
-        if (!matches(options.kernel, kernel) ||
-            (row && !row->exists(t) && is_optional(field->prime, t, kernel)))
-            continue;
+    for (size_t k = 0; k < KERNELS; k++) {
+        const char *kernel = kernel_rows[k].name;
         subject s = {.prime = field->prime, .table = t, .kernel = k};
+        if (!matches(options.kernel, kernel) || !(kernel_rows[k].exists(t) || should_exist(&s)))
+            continue;
         snprintf(s.table_name, sizeof s.table_name, "%s_%s_%s", field->prime->name,
                  velu8_backends[field->backend].name, kernel_field_name(t));
         snprintf(s.test_name, sizeof s.test_name, "%s_%s", s.table_name, kernel);
@@ -144,13 +130,13 @@ static size_t list_table(subject *list, const velu8_field *field, const velu8_ta
     return count;
 }
 
-/* A scalar table that a vector back end borrows is left to the one whose own it is. */
+/* A scalar table that a vector back end borrows is checked with the back end that owns it. */
 static size_t list_backend(subject *list, velu8_backend_id backend)
 {
     size_t count = 0;
     for (size_t prime = 0; prime < velu8_prime_count; prime++)
-        for (size_t degree = 0; degree < 2; degree++) {
-            const velu8_field *field = &velu8_fields[prime][backend][degree];
+        for (size_t degree = 0; degree < 2 && velu8_fields[prime][degree]; degree++) {
+            const velu8_field *field = &velu8_fields[prime][degree][backend];
             for (size_t layout = VELU8_LAYOUTS; layout--;) {
                 const velu8_table *t = field->layouts[layout];
                 if (t && t->lanes == field->table->lanes)
@@ -173,9 +159,9 @@ int main(int argc, char **argv)
         return 2;
     }
 
-    size_t most = velu8_prime_count * 2 * VELU8_LAYOUTS * LENGTH(kernels);
+    size_t most = velu8_prime_count * 2 * VELU8_LAYOUTS * KERNELS;
     subject *list = calloc(most, sizeof *list);
-    struct CMUnitTest *tests = calloc(most + 1, sizeof *tests);
+    struct CMUnitTest *tests = calloc(most, sizeof *tests);
     size_t count = list && tests ? list_backend(list, backend) : 0;
     int failures = 1;
     if (count == 0) {
@@ -185,8 +171,7 @@ int main(int argc, char **argv)
             tests[k] = (struct CMUnitTest){.name = list[k].test_name,
                                            .test_func = kernel_agrees_with_gmp,
                                            .initial_state = &list[k]};
-        tests[count] = (struct CMUnitTest)cmocka_unit_test(every_kernel_has_a_row);
-        failures = _cmocka_run_group_tests("kernels", tests, count + 1, NULL, NULL);
+        failures = _cmocka_run_group_tests("kernels", tests, count, NULL, NULL);
     }
     free(tests);
     free(list);

@@ -4,23 +4,21 @@ import re
 
 import pytest
 
+from tests.support.cases import each_prime, glob, up_to
 from tests.support.runners import BASE, EMU, EMU_IN_BOCHS, FAST, SLOW, assert_passes
 from tools.project import PRIMES, ROOT
 
-KERNELS = re.findall(r"^ROW\((\w+)", (ROOT / "asm/kernels.def").read_text(), re.M)
+LISTS = "".join(path.read_text() for path in ROOT.glob("asm/*/kernels.def"))
+KERNELS = re.findall(r"^ROW\(\w+, (\w+)", LISTS, re.M)
 
 # The kernels with instructions of their own.  The others are lists of calls.
-MULTIPLIERS = ["mul", "sqr", "product", "square", "reduce", "muladd"]
-CORE = [*MULTIPLIERS, "load", "store", "add", "sub", "settle", "select", "cswap", "shuffle"]
-CORE += ["equal", "sum_product", "sum_add", "sum_sub", "sum_reduce"]
+MULTIPLIERS = ["mul", "sqr"]
+CORE = [*MULTIPLIERS, "load", "store", "add", "sub", "select", "cswap", "shuffle", "equal"]
+CORE += ["sum_product", "sum_add", "sum_sub", "sum_reduce"]
 ROOTS = ["sqrt", "origin2_only"]  # an exponentiation each
 
-# Bochs runs every kernel up to this size; `make test-long` takes the larger primes.
-WHOLE_IN_BOCHS = [name for name, prime in PRIMES.items() if prime.bits <= 1024]
-
-
-def glob(names):
-    return f"@({'|'.join(names)})"
+# Bochs runs every kernel up to this size; long_primes.py takes the larger primes.
+WHOLE_IN_BOCHS = up_to(1024)
 
 
 def assert_agrees(runner, prime, kernels, *options):
@@ -28,11 +26,11 @@ def assert_agrees(runner, prime, kernels, *options):
 
 
 def digests(runner, prime, fields, kernels):
-    """By table, kernel and item."""
+    """Of one prime, by table, kernel and item."""
     result = runner.run("kernel_digests", [prime, fields, kernels])
     assert result.returncode == 0, result.stderr
     rows = [line.split() for line in result.stdout.decode().splitlines()]
-    return {(row[0], row[1], item[0]): item[2:] for row in rows for item in row[2:]}
+    return {(row[1], row[2], item[0]): item[2:] for row in rows for item in row[3:]}
 
 
 def assert_equals_scalar(runner, prime, fields="*", kernels="*"):
@@ -69,7 +67,7 @@ def test_cores_agree_with_gmp_in_bochs(runner, prime):
 
 
 @pytest.mark.parametrize("runner", SLOW)
-@pytest.mark.parametrize("prime", WHOLE_IN_BOCHS)
+@pytest.mark.parametrize("prime", each_prime(WHOLE_IN_BOCHS))
 def test_kernels_equal_the_scalar_ones_in_bochs(runner, prime):
     ran = assert_equals_scalar(runner, prime)
     if 2 in PRIMES[prime].degrees:
@@ -89,7 +87,7 @@ if EMU.skip_reason:
     ("fault", "complaint"),
     [
         ("extreme", "the value is wrong"),
-        ("weight", "the weight is above 1"),
+        ("magnitude", "the magnitude is above 1"),
         ("alias", "aliasing changes the result"),
         ("overrun", "memory beside an operand is overwritten"),
         ("input", "an input is overwritten"),

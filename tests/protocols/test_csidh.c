@@ -1,8 +1,10 @@
-/* The rules of <velu8/csidh.h>.  test_csidh.py checks the action's values. */
-#include "../../bench/model/model_tables.h"
-#include "../../c/csidh_method.h"
-#include "../../sage/tools/filters/fake_pool.h"
-#include "../support/api.h"
+/* The rules of <velu8/csidh.h>.  test_csidh.py checks the action's values, and
+ * constant_time/buffers.c the refusals of a whole call. */
+#include "bench/model/model_tables.h"
+#include "c/csidh/method.h"
+#include "c/csidh/set.h"
+#include "sage/tools/filters/fake_pool.h"
+#include "tests/support/api.h"
 
 #define PK ((size_t)64)
 #define SK ((size_t)74)
@@ -20,9 +22,7 @@ static void choose_set(const char *name)
 
 static void encode_key(uint8_t *pk, number a)
 {
-    for (size_t bit = 0; bit < 8 * PK; bit++)
-        a = add(a, a);
-    encode(pk, a);
+    encode(pk, mul(a, key_factor()));
 }
 
 /* Fails once its calls have run out.  Unless `byte` is negative, it gives nothing else. */
@@ -59,20 +59,75 @@ static uint8_t *start_curves(size_t count)
 
 /* ---- Sets and arguments ---- */
 
-TEST(every_set_has_the_primes_of_p)
+static const struct {
+    const char *name, *prime;
+    velu8_status (*find)(const velu8_csidh **);
+    size_t sk, pk;
+} all_sets[] = {{"csidh512", "csidh512", velu8_csidh_find_csidh512, SK, PK},
+                {"csidh512-oayt", "csidh512", velu8_csidh_find_csidh512_oayt, SK, PK},
+                {"csidh512-dummyfree", "csidh512", velu8_csidh_find_csidh512_dummyfree, SK, PK},
+                {"ctidh511", "csidh512", velu8_csidh_find_ctidh511, SK, PK},
+                {"ctidh512", "csidh512", velu8_csidh_find_ctidh512, SK, PK},
+                {"ctidh1024", "ctidh1024", velu8_csidh_find_ctidh1024, 130, 128},
+                {"ctidh2048", "ctidh2048", velu8_csidh_find_ctidh2048, 231, 256},
+                {"sqale4096", "sqale4096", velu8_csidh_find_sqale4096, 417, 512},
+                {"sqale9216", "sqale9216", velu8_csidh_find_sqale9216, 838, 1152}};
+_Static_assert(LENGTH(all_sets) == VELU8_CSIDH_SETS, "every set is listed");
+
+static void check_primes(size_t count)
 {
-    for (size_t n = 0; n < LENGTH(names); n++) {
-        choose_set(names[n]);
-        assert_int_equal(velu8_csidh_pk_bytes(set), PK);
-        assert_int_equal(velu8_csidh_sk_bytes(set), SK);
-        number product = small(4);
-        for (size_t k = 0; k < SK; k++) {
-            assert_true(k == 0 || velu8_csidh_ell(set, k - 1) < velu8_csidh_ell(set, k));
-            product = times(velu8_csidh_ell(set, k), product);
-        }
-        assert_true(equal(product, small(1)));
-        assert_int_equal(velu8_csidh_ell(set, SK), 0);
-        assert_int_equal(velu8_csidh_ell(set, SIZE_MAX), 0);
+    number product = small(4);
+    for (size_t k = 0; k < count; k++) {
+        assert_true(k == 0 || velu8_csidh_ell(set, k - 1) < velu8_csidh_ell(set, k));
+        product = times(velu8_csidh_ell(set, k), product);
+    }
+    assert_true(equal(product, small(1)));
+    assert_int_equal(velu8_csidh_ell(set, count), 0);
+    assert_int_equal(velu8_csidh_ell(set, SIZE_MAX), 0);
+}
+
+/* A key of the 511-bit sets need not fit nibbles. */
+static void check_conversions(size_t primes)
+{
+    uint8_t *a = buffer(element_bytes), *key = buffer(element_bytes);
+    encode(a, small(6));
+    assert_int_equal(velu8_csidh_pk_from_a(set, 1, key, a, NULL), VELU8_OK);
+    assert_true(equal(decode(key), times(6, key_factor())));
+    assert_int_equal(velu8_csidh_pk_to_a(set, 1, key, key, NULL), VELU8_OK);
+    assert_memory_equal(key, a, element_bytes);
+    if (primes == SK)
+        return;
+    int8_t *sk = buffer(2 * primes), *back = buffer(2 * primes);
+    uint8_t *nibbles = buffer(2 * ((primes + 1) / 2));
+    assert_int_equal(velu8_csidh_keygen(set, 2, sk), VELU8_OK);
+    assert_int_equal(velu8_csidh_sk_to_nibbles(set, 2, nibbles, sk, NULL), VELU8_OK);
+    assert_int_equal(velu8_csidh_sk_from_nibbles(set, 2, back, nibbles, NULL), VELU8_OK);
+    assert_memory_equal(back, sk, 2 * primes);
+}
+
+TEST(a_set_exists_if_its_prime_does_with_the_primes_of_p_and_converts_its_keys)
+{
+    for (size_t n = 0; n < LENGTH(all_sets); n++) {
+        const velu8_status status = velu8_field_find(&field, all_sets[n].prime, 1);
+        assert_int_equal(velu8_csidh_find(&set, all_sets[n].name), status);
+        assert_int_equal(status, set ? VELU8_OK : VELU8_ERR_NAME);
+        if (!set)
+            continue;
+        choose_field(all_sets[n].prime, 1);
+        assert_int_equal(velu8_csidh_sk_bytes(set), all_sets[n].sk);
+        assert_int_equal(velu8_csidh_pk_bytes(set), all_sets[n].pk);
+        check_primes(all_sets[n].sk);
+        check_conversions(all_sets[n].sk);
+    }
+}
+
+TEST(a_set_from_a_direct_accessor_is_that_of_the_name)
+{
+    for (size_t n = 0; n < LENGTH(all_sets); n++) {
+        const velu8_csidh *direct = buffer(1);
+        assert_int_equal(all_sets[n].find(&direct), velu8_csidh_find(&set, all_sets[n].name));
+        assert_ptr_equal(direct, set);
+        assert_int_equal(all_sets[n].find(NULL), VELU8_ERR_ARGUMENT);
     }
 }
 
@@ -88,45 +143,15 @@ TEST(an_unknown_set_is_refused)
     assert_int_equal(velu8_csidh_find(NULL, "ctidh512"), VELU8_ERR_ARGUMENT);
 }
 
-/* Calls each function with room for `count` items; `absent` names a null argument, from 1. */
-static void call_all(size_t count, int absent, velu8_status expected)
-{
-    uint8_t *room = buffer(SK), *out = absent == 2 ? NULL : room;
-    const velu8_csidh *s = absent == 1 ? NULL : set;
-    const void *zeros = start_curves(5), *a = absent == 3 ? NULL : zeros;
-    const void *b = absent == 4 ? NULL : zeros, *only = absent > 2 ? NULL : zeros;
-    velu8_status *each = buffer(sizeof *each);
-    const velu8_status found[] = {
-        velu8_csidh_keygen(s, count, absent > 1 ? NULL : (int8_t *)out),
-        velu8_csidh_keygen_from(s, count, (int8_t *)out, absent > 2 ? NULL : draw, NULL),
-        velu8_csidh_validate(s, count, absent > 1 ? NULL : a, each, NULL),
-        velu8_csidh_public(s, count, out, only, each, NULL),
-        velu8_csidh_shared(s, count, out, a, b, each, NULL),
-        velu8_csidh_action(s, count, out, a, b, each, NULL),
-        velu8_csidh_action_vartime(s, count, out, a, b, each, NULL),
-        velu8_csidh_pk_to_a(s, count, out, only, each),
-        velu8_csidh_pk_from_a(s, count, out, only, each),
-        velu8_csidh_sk_to_nibbles(s, count, out, only, each),
-        velu8_csidh_sk_from_nibbles(s, count, (int8_t *)out, only, each),
-    };
-    for (size_t k = 0; k < LENGTH(found); k++)
-        if (found[k] != expected)
-            fail_msg("function %zu, count %zu, null %d: status %d", k, count, absent, found[k]);
-    assert_true(is_filled(room, SK, UNTOUCHED) && is_filled(each, sizeof *each, UNTOUCHED));
-}
+/* ---- Random sources ---- */
 
-TEST(a_refused_or_empty_call_writes_nothing)
+TEST(a_null_source_is_refused)
 {
     choose_set("ctidh512");
-    for (int absent = 1; absent <= 4; absent++)
-        call_all(1, absent, VELU8_ERR_ARGUMENT);
-    call_all(SIZE_MAX, 0, VELU8_ERR_ARGUMENT);
-    call_all(SIZE_MAX / PK + 1, 0, VELU8_ERR_ARGUMENT);
-    call_all(0, 0, VELU8_OK);
-    call_all(0, 2, VELU8_OK);
+    int8_t *sk = buffer(SK);
+    assert_int_equal(velu8_csidh_keygen_from(set, 1, sk, NULL, NULL), VELU8_ERR_ARGUMENT);
+    assert_true(is_filled(sk, SK, UNTOUCHED));
 }
-
-/* ---- Random sources ---- */
 
 TEST(a_failing_source_leaves_no_key)
 {
@@ -244,7 +269,7 @@ TEST(a_bad_item_fails_alone_in_an_action)
     }
 }
 
-TEST(a_bad_item_fails_alone_on_modelled_lanes)
+LONG_TEST(a_bad_item_fails_alone_on_modelled_lanes)
 {
     for (unsigned method = 0; method < VELU8_CSIDH_METHODS; method++) {
         choose_set(names[(method + 1) % LENGTH(names)]);
@@ -306,7 +331,7 @@ TEST(validation_and_the_variable_time_action_refuse_the_same_curves)
 
 /* ---- Counts and pools ---- */
 
-TEST(an_exchange_depends_on_neither_count_nor_pool)
+LONG_TEST(an_exchange_depends_on_neither_count_nor_pool)
 {
     const size_t count = 17;
     choose_set("ctidh511");
@@ -380,28 +405,4 @@ TEST(nibbles_hold_the_first_exponent_high_and_spoil_a_bad_key)
     memset(sk, 0, SK);
     sk[0] = 8; /* in the key space, but no nibble */
     assert_int_equal(velu8_csidh_sk_to_nibbles(set, 1, nibbles, sk, NULL), VELU8_ERR_KEY_SPACE);
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest quick[] = {
-        ENTRY(every_set_has_the_primes_of_p),
-        ENTRY(an_unknown_set_is_refused),
-        ENTRY(a_refused_or_empty_call_writes_nothing),
-        ENTRY(a_failing_source_leaves_no_key),
-        ENTRY(a_stuck_source_makes_no_call_loop),
-        ENTRY(an_action_needs_a_seed_and_does_not_depend_on_it),
-        ENTRY(a_bad_item_fails_alone_in_an_action),
-        ENTRY(a_failed_exchange_gives_random_bytes),
-        ENTRY(validation_and_the_variable_time_action_refuse_the_same_curves),
-        ENTRY(a_public_key_is_a_in_montgomery_form),
-        ENTRY(nibbles_hold_the_first_exponent_high_and_spoil_a_bad_key),
-    };
-    const struct CMUnitTest longer[] = {
-        ENTRY(a_bad_item_fails_alone_on_modelled_lanes),
-        ENTRY(an_exchange_depends_on_neither_count_nor_pool),
-    };
-    read_arguments(argc, argv);
-    int failures = run_once(quick, LENGTH(quick));
-    return failures + (short_run ? 0 : run_once(longer, LENGTH(longer))) != 0;
 }

@@ -172,7 +172,7 @@ def assert_bounds_hold(name):
     space, keys = KEY_SPACES[name], []
     for k, (run, bound) in enumerate(space.runs):
         if k % 11 and k + 1 < len(space.runs) > 100 and space.bounds[k - 1 : k + 2] == [bound] * 3:
-            continue  # a sample of a long stretch of equal bounds, with both its ends
+            continue  # a sample of a long run of equal bounds, with both its ends
         sign = (1, -1)[k % 2]
         for excess in (1, 2, -1) if space.parity else (1,):
             key = space.corner(sign, 0)
@@ -198,11 +198,11 @@ def uneven_exponents(space, keys):
     """Each value's count against its share of the key space.  Chance stays within 8 sigma."""
     for run, bound in space.runs:
         values = range(-bound, bound + 1, 1 + space.parity)
-        weights = {e: keys_within(len(run) - 1, bound - abs(e)) for e in values}
+        shares = {e: keys_within(len(run) - 1, bound - abs(e)) for e in values}
         for k in run:
             counts = Counter(key[k] for key in keys)
-            for e, weight in weights.items():
-                mean = len(keys) * weight / sum(weights.values())
+            for e, share in shares.items():
+                mean = len(keys) * share / sum(shares.values())
                 if abs(counts[e] - mean) > 8 * math.sqrt(mean) + 8:
                     yield k, e
 

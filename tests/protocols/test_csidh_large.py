@@ -126,7 +126,7 @@ def test_single_and_batch_agree(count, options):
 
 
 def test_a_set_exists_if_its_prime_does_and_converts_its_keys():
-    assert_passes(BEST.run("test_csidh_large"))
+    assert_passes(BEST.run("test_csidh", ["a_set_*"]))
 
 
 @pytest.mark.parametrize("name", LARGE)

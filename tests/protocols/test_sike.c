@@ -1,17 +1,20 @@
-/* The rules of <velu8/sike.h>.  test_sike.py has the known answers and all that needs a hash. */
-#include "../../sage/tools/filters/fake_pool.h"
-#include "../support/kem.h"
+/* The rules of <velu8/sike.h>.  test_sike.py has the known answers and all that needs a hash, and
+ * constant_time/buffers.c the refusals of a whole call. */
+#include "sage/tools/filters/fake_pool.h"
+#include "tests/support/kem.h"
 
 #define SET(name)                                                                                  \
     {                                                                                              \
 #name, VELU8_##name##_PUBLICKEYBYTES, VELU8_##name##_SECRETKEYBYTES,                       \
-            VELU8_##name##_CIPHERTEXTBYTES, VELU8_##name##_BYTES, velu8_crypto_kem_keypair_##name, \
-            velu8_crypto_kem_enc_##name, velu8_crypto_kem_dec_##name                               \
+            VELU8_##name##_CIPHERTEXTBYTES, VELU8_##name##_BYTES, velu8_sike_find_##name,          \
+            velu8_crypto_kem_keypair_##name, velu8_crypto_kem_enc_##name,                          \
+            velu8_crypto_kem_dec_##name                                                            \
     }
 
 static const struct {
     const char *name;
     size_t pk, sk, ct, ss;
+    velu8_status (*find)(const velu8_sike **);
     int (*keypair)(unsigned char *, unsigned char *);
     int (*enc)(unsigned char *, unsigned char *, const unsigned char *);
     int (*dec)(unsigned char *, const unsigned char *, const unsigned char *);
@@ -47,47 +50,17 @@ TEST(sizes_agree_with_the_constants)
     }
 }
 
-/* The three calls, with the argument at index `bad` null, if there is one. */
-static void check_refusals(const exchange *x, size_t count, int bad)
+TEST(a_direct_accessor_finds_what_the_name_does)
 {
-    const velu8_sike *set = bad == 0 ? NULL : x->set;
-    velu8_status *each = buffer(sizeof *each);
-#define UNLESS(index, name) (bad == (index) ? NULL : x->name.bytes)
-    if (bad != 3)
-        assert_int_equal(velu8_sike_keygen(set, count, UNLESS(1, pk), UNLESS(2, sk), NULL, NULL),
-                         VELU8_ERR_ARGUMENT);
-    assert_int_equal(velu8_sike_encaps(set, count, UNLESS(1, ct), UNLESS(2, sent), UNLESS(3, pk),
-                                       NULL, each, NULL),
-                     VELU8_ERR_ARGUMENT);
-    assert_int_equal(
-        velu8_sike_decaps(set, count, UNLESS(1, received), UNLESS(2, ct), UNLESS(3, sk), NULL),
-        VELU8_ERR_ARGUMENT);
-    const array outputs[] = {x->pk, x->sk, x->ct, x->sent, x->received};
-    for (size_t k = 0; k < LENGTH(outputs); k++)
-        assert_true(is_filled(outputs[k].bytes, outputs[k].size, UNTOUCHED));
-    assert_true(is_filled(each, sizeof *each, UNTOUCHED));
+    for (size_t k = 0; k < LENGTH(sets); k++) {
+        const velu8_sike *direct = buffer(1), *named = buffer(1);
+        assert_int_equal(sets[k].find(&direct), velu8_sike_find(&named, sets[k].name));
+        assert_ptr_equal(direct, named);
+        assert_int_equal(sets[k].find(NULL), VELU8_ERR_ARGUMENT);
+    }
 }
 
-TEST(a_refused_call_writes_nothing)
-{
-    exchange x = make_exchange("SIKEp434", 1);
-    for (int bad = 0; bad <= 3; bad++)
-        check_refusals(&x, 1, bad);
-    check_refusals(&x, SIZE_MAX, -1);
-    check_refusals(&x, SIZE_MAX / x.pk.each + 1, -1);
-}
-
-TEST(a_count_of_zero_needs_no_buffers)
-{
-    exchange x = make_exchange("SIKEp434", 0);
-    run_exchange(&x, NULL);
-    x = (exchange){.set = x.set};
-    assert_int_equal(run_keygen(&x, NULL), VELU8_OK);
-    assert_int_equal(run_encaps(&x, NULL), VELU8_OK);
-    assert_int_equal(run_decaps(&x, NULL), VELU8_OK);
-}
-
-TEST(every_set_gives_the_same_round_trips_at_any_count)
+LONG_TEST(every_set_gives_the_same_round_trips_at_any_count)
 {
     const size_t counts[] = {1, 2, 3, 5, 8};
     for (size_t k = 0; k < LENGTH(sets); k++) {
@@ -102,7 +75,7 @@ TEST(every_set_gives_the_same_round_trips_at_any_count)
 }
 
 /* SIKEp377 has an odd power of 2. */
-TEST(results_do_not_depend_on_the_team)
+LONG_TEST(results_do_not_depend_on_the_team)
 {
     const unsigned teams[] = {2, 3, 4, 8, 16, 1};
     const size_t counts[] = {1, 2, 3, 19};
@@ -121,7 +94,7 @@ TEST(results_do_not_depend_on_the_team)
     }
 }
 
-TEST(a_pool_of_real_threads_gives_the_same_results)
+LONG_TEST(a_pool_of_real_threads_gives_the_same_results)
 {
     exchange all = make_exchange("SIKEp434", 17);
     run_exchange(&all, NULL);
@@ -136,7 +109,7 @@ TEST(a_pool_of_real_threads_gives_the_same_results)
 }
 
 /* In SIKEp434, m and the shared secret have one size. */
-TEST(the_secret_may_overwrite_the_coins)
+LONG_TEST(the_secret_may_overwrite_the_coins)
 {
     exchange all = make_exchange("SIKEp434", 9);
     run_exchange(&all, NULL);
@@ -216,7 +189,7 @@ TEST(a_bad_public_key_fails_alone)
     }
 }
 
-TEST(the_secret_of_a_bad_key_does_not_follow_from_the_coins)
+LONG_TEST(the_secret_of_a_bad_key_does_not_follow_from_the_coins)
 {
     exchange x = make_exchange("SIKEp377", 1), y = same_coins(&x, 1);
     memset(x.pk.bytes, 0, x.pk.size);
@@ -226,7 +199,7 @@ TEST(the_secret_of_a_bad_key_does_not_follow_from_the_coins)
     assert_memory_not_equal(x.sent.bytes, y.sent.bytes, x.sent.size);
 }
 
-TEST(the_system_gives_each_item_its_own_coins)
+LONG_TEST(the_system_gives_each_item_its_own_coins)
 {
     exchange x = make_exchange("SIKEp377", 10);
     size_t s_bytes = x.encaps_coins.each;
@@ -244,7 +217,7 @@ TEST(the_system_gives_each_item_its_own_coins)
         }
 }
 
-TEST(nists_functions_work_with_the_batched_ones)
+LONG_TEST(nists_functions_work_with_the_batched_ones)
 {
     for (size_t k = 0; k < LENGTH(sets); k++) {
         exchange x = make_exchange(sets[k].name, 1), other = same_coins(&x, 1);
@@ -264,25 +237,4 @@ TEST(nists_functions_work_with_the_batched_ones)
         assert_int_equal(sets[k].enc(x.ct.bytes, x.sent.bytes, x.pk.bytes), VELU8_ERR_RANGE);
         assert_int_equal(sets[k].keypair(NULL, x.sk.bytes), VELU8_ERR_ARGUMENT);
     }
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest always[] = {
-        ENTRY(find_names_its_refusals),       ENTRY(sizes_agree_with_the_constants),
-        ENTRY(a_refused_call_writes_nothing), ENTRY(a_count_of_zero_needs_no_buffers),
-        ENTRY(a_bad_public_key_fails_alone),
-    };
-    const struct CMUnitTest longer[] = {
-        ENTRY(every_set_gives_the_same_round_trips_at_any_count),
-        ENTRY(results_do_not_depend_on_the_team),
-        ENTRY(a_pool_of_real_threads_gives_the_same_results),
-        ENTRY(the_secret_may_overwrite_the_coins),
-        ENTRY(the_secret_of_a_bad_key_does_not_follow_from_the_coins),
-        ENTRY(the_system_gives_each_item_its_own_coins),
-        ENTRY(nists_functions_work_with_the_batched_ones),
-    };
-    read_arguments(argc, argv);
-    return run_once(always, LENGTH(always)) + (short_run ? 0 : run_once(longer, LENGTH(longer))) !=
-           0;
 }

@@ -50,8 +50,8 @@ def test_make_passes_a_files_name_on_without_running_it(tmp_path):
     path.write_bytes(vector_file.encoded(replace(FILE, prime="another_name")))
     dropped = "MAKE|VELU8_BACKEND|PYTHONPATH"
     environment = {k: v for k, v in os.environ.items() if not re.match(dropped, k)}
-    programs = (f"--assume-old={BUILD}/tools/{name}" for name in ("driver", "kem_filter"))
-    command = ["make", "-s", *programs, f"--assume-old={BUILD}/gen/primes.mk", f"BUILD={BUILD}"]
+    old = (f"--assume-old={BUILD}/{name}" for name in ("tools/driver", "gen/primes.mk"))
+    command = ["make", "-s", *old, f"BUILD={BUILD}"]
     command += ["check-kat", f"FILE={path}"]
     printed = subprocess.check_output(command, cwd=ROOT, env=environment, text=True)
     assert printed.startswith(f"{path}: {len(FILE.cases)} cases over {FILE.name} agree")

@@ -59,9 +59,9 @@ static number quadratic(number a, number x)
     return plus(mul(x, add(x, a)), 1);
 }
 
-point lift(curve *twist, number a, ratio x)
+point lift(affine_curve *twist, number a, ratio x)
 {
-    *twist = (curve){a, small(1)};
+    *twist = (affine_curve){a, small(1)};
     if (is_zero(x.bottom))
         return infinity;
     point p = {.x = value_of(x)};
@@ -74,7 +74,7 @@ point lift(curve *twist, number a, ratio x)
 }
 
 /* Each point gives B(y/x)^2 - A = x + 1/x. */
-bool curve_through(curve *e, point p, point q)
+bool curve_through(affine_curve *e, point p, point q)
 {
     number slope_p = sqr(over(p.y, p.x)), sum_p = add(p.x, inv(p.x));
     number slope_q = sqr(over(q.y, q.x)), sum_q = add(q.x, inv(q.x));
@@ -89,7 +89,7 @@ point negate(point p)
     return p;
 }
 
-point chord(curve e, point p, point q)
+point chord(affine_curve e, point p, point q)
 {
     if (p.infinite || q.infinite)
         return p.infinite ? q : p;
@@ -104,7 +104,7 @@ point chord(curve e, point p, point q)
     return (point){.x = x, .y = sub(mul(slope, sub(p.x, x)), p.y)};
 }
 
-point multiple(curve e, point p, const uint8_t *k, size_t bits)
+point multiple(affine_curve e, point p, const uint8_t *k, size_t bits)
 {
     point r = infinity;
     while (bits--) {
@@ -153,7 +153,7 @@ isogeny origin_in_chain(number a, number order8, number order4)
 /* Costello and Hisil's A' = (A + 6 sum(1/k - k)) prod(k)^2, which the library does not use. */
 static number odd_codomain(const isogeny *phi)
 {
-    curve e;
+    affine_curve e;
     const point kernel = lift(&e, phi->a, whole(phi->k));
     number sum = phi->a, product = small(1);
     point p = kernel;
@@ -166,7 +166,7 @@ static number odd_codomain(const isogeny *phi)
 
 static ratio odd_image(const isogeny *phi, number x)
 {
-    curve e;
+    affine_curve e;
     const point kernel = lift(&e, phi->a, whole(phi->k));
     ratio r = whole(x);
     point p = kernel;

@@ -1,13 +1,12 @@
 /* The reference for curves By^2 = x^3 + Ax^2 + x: chords and tangents, and isogenies as the
  * rational functions that <velu8/isogeny.h> states. */
-#ifndef VELU8_TESTS_AFFINE_H
-#define VELU8_TESTS_AFFINE_H
+#pragma once
 
 #include "number.h"
 
 typedef struct {
     number a, b;
-} curve;
+} affine_curve;
 
 /* Infinity has x = y = 0. */
 typedef struct {
@@ -35,14 +34,14 @@ bool is_singular(number a);
 ratio j_invariant(number a);
 
 /* A point with this x, and the twist of the curve A that it lies on. */
-point lift(curve *twist, number a, ratio x);
+point lift(affine_curve *twist, number a, ratio x);
 /* The curve through two points whose coordinates are not zero.  False if there is none. */
-bool curve_through(curve *e, point p, point q);
+bool curve_through(affine_curve *e, point p, point q);
 
 point negate(point p);
-point chord(curve e, point p, point q);
+point chord(affine_curve e, point p, point q);
 /* [k]p, for the low `bits` bits of a little-endian k. */
-point multiple(curve e, point p, const uint8_t *k, size_t bits);
+point multiple(affine_curve e, point p, const uint8_t *k, size_t bits);
 
 typedef enum { ISOGENY_2, ISOGENY_3, ISOGENY_4, ORIGIN_2, ORIGIN_4, ISOGENY_ODD } isogeny_kind;
 
@@ -65,5 +64,3 @@ isogeny origin_in_chain(number a, number order8, number order4);
 
 number codomain(const isogeny *phi);
 ratio image(const isogeny *phi, ratio x);
-
-#endif

@@ -1,12 +1,15 @@
 #include "api.h"
 
+#include "bench/model/model_tables.h"
+#include "c/field/prime.h"
+
+#include <fnmatch.h>
 #include <sys/mman.h>
 
 #define PAGE ((size_t)4096)
-#define LARGE_BITS 1100
+#define MOST_TESTS 64
 
 bool short_run;
-static bool large_run;
 const velu8_field *field;
 size_t element_bytes;
 
@@ -20,52 +23,81 @@ void choose_field(const char *prime, unsigned degree)
     element_bytes = degree * mpz_sizeinbase(modulus, 256);
 }
 
-void read_arguments(int argc, char **argv)
+const velu8_prime *least_prime(void)
 {
+    const velu8_prime *least = velu8_fields[0][0]->prime;
+    for (size_t k = 1; k < velu8_prime_count; k++)
+        if (velu8_fields[k][0]->prime->bits < least->bits)
+            least = velu8_fields[k][0]->prime;
+    return least;
+}
+
+const velu8_field *on_backend(velu8_backend_id backend)
+{
+    return &on_every_backend(field)[backend];
+}
+
+/* ---- Running tests ---- */
+
+static struct {
+    struct CMUnitTest tests[MOST_TESTS];
+    size_t count;
+} registered[TEST_KINDS];
+
+void register_test(test_kind kind, struct CMUnitTest test)
+{
+    assert_in_range(registered[kind].count, 0, MOST_TESTS - 1);
+    registered[kind].tests[registered[kind].count++] = test;
+}
+
+static int run_kind(test_kind kind)
+{
+    const size_t count = registered[kind].count;
+    return count ? _cmocka_run_group_tests("api", registered[kind].tests, count, NULL, NULL) : 0;
+}
+
+static int run_on_each_field(const char *primes)
+{
+    int failures = 0, fields = 0;
+    for (size_t k = 0; k < velu8_prime_count; k++) {
+        const char *name = velu8_prime_name(k);
+        if (fnmatch(primes, name, FNM_EXTMATCH) != 0)
+            continue;
+        for (unsigned degree = 1; degree <= 2 && velu8_fields[k][degree - 1]; degree++, fields++) {
+            fprintf(stderr, "%s, degree %u\n", name, degree);
+            choose_field(name, degree);
+            failures += run_kind(ON_EACH_FIELD);
+        }
+    }
+    if (!fields)
+        fprintf(stderr, "--prime: the build has none that matches %s\n", primes);
+    return failures + !fields;
+}
+
+int run_registered(int argc, char **argv)
+{
+    const char *primes = least_prime()->name;
+    for (size_t k = 0; k < velu8_prime_count; k++)
+        primes = strcmp(velu8_prime_name(k), "p434") == 0 ? "p434" : primes;
     for (int k = 1; k < argc; k++)
         if (strcmp(argv[k], "--short") == 0)
             short_run = true;
-        else if (strcmp(argv[k], "--large") == 0)
-            large_run = true;
+        else if (strcmp(argv[k], "--prime") == 0 && k + 1 < argc)
+            primes = argv[++k];
         else if (argv[k][0] == '!')
             cmocka_set_skip_filter(argv[k] + 1);
         else
             cmocka_set_test_filter(argv[k]);
+    int failures = run_kind(ONCE);
+    failures += short_run ? 0 : run_kind(UNLESS_SHORT);
+    failures += registered[ON_EACH_FIELD].count ? run_on_each_field(primes) : 0;
+    return failures != 0;
 }
 
-int run_once(const struct CMUnitTest *tests, size_t count)
+int run_alone(const char *name, CMUnitTestFunction test)
 {
-    return _cmocka_run_group_tests("api", tests, count, NULL, NULL);
-}
-
-/* p434, or else the smallest prime of the build. */
-static const velu8_prime *usual_prime(void)
-{
-    const velu8_prime *usual = NULL;
-    for (size_t k = 0; k < velu8_prime_count; k++) {
-        const velu8_prime *prime = velu8_fields[k][VELU8_BASE][0].prime;
-        if (strcmp(prime->name, "p434") == 0)
-            return prime;
-        usual = usual && usual->bits <= prime->bits ? usual : prime;
-    }
-    return usual;
-}
-
-int run_on_each_field(const struct CMUnitTest *tests, size_t count)
-{
-    int failures = 0;
-    for (size_t k = 0; k < velu8_prime_count; k++) {
-        const velu8_field *fields = velu8_fields[k][VELU8_BASE];
-        const velu8_prime *prime = fields->prime;
-        if (prime != usual_prime() && (short_run || (prime->bits > LARGE_BITS && !large_run)))
-            continue;
-        for (unsigned degree = 1; degree <= 2 && fields[degree - 1].table; degree++) {
-            fprintf(stderr, "%s, degree %u\n", prime->name, degree);
-            choose_field(prime->name, degree);
-            failures += run_once(tests, count);
-        }
-    }
-    return failures;
+    const struct CMUnitTest only = {name, test, .teardown_func = release_buffers};
+    return _cmocka_run_group_tests("api", &only, 1, NULL, NULL) != 0;
 }
 
 /* ---- Buffers ---- */
@@ -162,6 +194,14 @@ number decode(const uint8_t *bytes)
 ratio decode_x(const uint8_t *bytes)
 {
     return is_filled(bytes, element_bytes, 0xff) ? x_infinity() : whole(decode(bytes));
+}
+
+number key_factor(void)
+{
+    number factor = small(1);
+    for (size_t k = 0; k < element_bytes; k++)
+        factor = times(256, factor);
+    return factor;
 }
 
 void spoil(uint8_t *bytes, unsigned way)

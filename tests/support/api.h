@@ -1,6 +1,5 @@
 /* What the tests of the public API share. */
-#ifndef VELU8_TESTS_API_H
-#define VELU8_TESTS_API_H
+#pragma once
 
 #include <velu8.h>
 
@@ -10,7 +9,7 @@
 
 #define UNTOUCHED 0xa5 /* what a new buffer holds */
 
-/* Set by --short, for emulators: the fields of one prime, and fewer cases. */
+/* Set by --short, for emulators: fewer cases. */
 extern bool short_run;
 
 /* The field under test, the reference's too, and the bytes of one of its elements.  A test that
@@ -19,16 +18,32 @@ extern const velu8_field *field;
 extern size_t element_bytes;
 void choose_field(const char *prime, unsigned degree);
 
-/* Takes the arguments [--short] [--large] [GLOB] [!GLOB], which pick and leave out tests by name.
- * Only with --large does run_on_each_field take the primes above 1,100 bits. */
-void read_arguments(int argc, char **argv);
+/* The least prime of the build, and the field under test on another back end. */
+const velu8_prime *least_prime(void);
+const velu8_field *on_backend(velu8_backend_id backend);
 
-/* Each returns the number of failures. */
-int run_once(const struct CMUnitTest *tests, size_t count);
-int run_on_each_field(const struct CMUnitTest *tests, size_t count);
+/* A TEST runs once, a FIELD_TEST on each field, and a LONG_TEST once unless the run is short. */
+typedef enum { ONCE, ON_EACH_FIELD, UNLESS_SHORT, TEST_KINDS } test_kind;
+void register_test(test_kind kind, struct CMUnitTest test);
 
-#define TEST(name) static void name(void **state __attribute__((unused)))
-#define ENTRY(name) cmocka_unit_test_teardown(name, release_buffers)
+#define DEFINE_TEST(kind, name)                                                                    \
+    static void name(void **state);                                                                \
+    __attribute__((constructor)) static void register_##name(void)                                 \
+    {                                                                                              \
+        register_test(kind, (struct CMUnitTest)cmocka_unit_test_teardown(name, release_buffers));  \
+    }                                                                                              \
+    static void name(void **state __attribute__((unused)))
+#define TEST(name) DEFINE_TEST(ONCE, name)
+#define FIELD_TEST(name) DEFINE_TEST(ON_EACH_FIELD, name)
+#define LONG_TEST(name) DEFINE_TEST(UNLESS_SHORT, name)
+
+/* The body of main, which main.c supplies by default.  It takes [--short] [--prime GLOB], and
+ * [GLOB] [!GLOB] to pick and leave out tests by name.  Without --prime, the fields are those of
+ * p434, or else of the least prime. */
+int run_registered(int argc, char **argv);
+
+/* For a program with a command line of its own.  Returns its exit status. */
+int run_alone(const char *name, CMUnitTestFunction test);
 
 /* A buffer that ends at an unmapped page and lasts as long as the test.  Its alignment is that of
  * its size: enough for vectors, and often none for bytes. */
@@ -46,8 +61,9 @@ void encode_x(uint8_t *bytes, ratio x);
 number decode(const uint8_t *bytes);
 ratio decode_x(const uint8_t *bytes);
 
+/* 2^(8 bytes), by which a CSIDH public key differs from A. */
+number key_factor(void);
+
 /* Puts an element out of range in one of SPOILS ways, none of which encodes infinity. */
 #define SPOILS 4
 void spoil(uint8_t *bytes, unsigned way);
-
-#endif

@@ -1,6 +1,5 @@
 #include "chain.h"
 
-#include "../../c/plan.h"
 #include "limbs.h"
 
 #define DISTINCT 11
@@ -51,7 +50,7 @@ bool is_past_hasse(uint32_t ell, uint32_t e)
 /* [ell^n]x */
 static ratio scale(number a, ratio x, uint32_t ell, uint32_t n)
 {
-    curve e;
+    affine_curve e;
     point p = lift(&e, a, x);
     while (n--)
         p = multiple(e, p, (const uint8_t *)&ell, 32 - (size_t)__builtin_clz(ell));
@@ -97,26 +96,28 @@ static void predict(const batch *b, size_t item)
 
 /* ---- Inputs ---- */
 
-/* [(p +- 1) / ell^e]x, by the ladder of `base`, for speed.  The reference then checks its order. */
+ratio ladder_multiple(number a, number x, const mpz_t k)
+{
+    use_table(field->prime, on_backend(VELU8_BASE)->table);
+    _Alignas(VELU8_ALIGNMENT) uint64_t storage[4 * 2 * NUMBER_WORDS];
+    const number values[] = {x, small(1), plus(a, 2), small(4)};
+    for (unsigned n = 0; n < LENGTH(values); n++)
+        put(nth(storage, n), 0, values[n]);
+    ec_ladder(table, nth(storage, 0), nth(storage, 0), (const uint8_t *)mpz_limbs_read(k),
+              mpz_sizeinbase(k, 2), nth(storage, 2));
+    return (ratio){get(storage, 0), get(nth(storage, 1), 0)};
+}
+
+/* [(p +- 1) / ell^e]x.  The reference then checks its order. */
 static ratio clear_cofactor(number a, number x, uint32_t ell, uint32_t e)
 {
     mpz_t cofactor;
     init_exponent(cofactor, ell);
     while (e--)
         mpz_divexact_ui(cofactor, cofactor, ell);
-
-    size_t prime = 0;
-    while (velu8_fields[prime][VELU8_BASE][0].prime != field->prime)
-        prime++;
-    use_table(field->prime, velu8_fields[prime][VELU8_BASE][field_degree - 1].table);
-    _Alignas(VELU8_ALIGNMENT) uint64_t storage[4 * 2 * NUMBER_WORDS];
-    const number values[] = {x, small(1), plus(a, 2), small(4)};
-    for (unsigned k = 0; k < LENGTH(values); k++)
-        put(nth(storage, k), 0, values[k]);
-    table->ladder(storage, storage, (const uint8_t *)mpz_limbs_read(cofactor),
-                  mpz_sizeinbase(cofactor, 2), nth(storage, 2));
+    const ratio r = ladder_multiple(a, x, cofactor);
     mpz_clear(cofactor);
-    return (ratio){get(storage, 0), get(nth(storage, 1), 0)};
+    return r;
 }
 
 static ratio find_kernel(number a, uint32_t ell, uint32_t e, size_t item)
@@ -124,7 +125,7 @@ static ratio find_kernel(number a, uint32_t ell, uint32_t e, size_t item)
     if (e == 0)
         return x_infinity();
     for (int tries = 0; tries < 1000; tries++) {
-        curve twist;
+        affine_curve twist;
         point p = lift(&twist, a, whole(random_number()));
         if (field_degree == 2 && is_square(twist.b) == is_on_twist(ell))
             continue;
@@ -166,7 +167,7 @@ static void copy_item(const batch *to, size_t k, const batch *from, size_t j)
 
 /* A neighbour in the graph of 3-isogenies, or else in that of degree ell.  With neither, the only
  * chain is the identity, and any curve will do. */
-static number wander(number a, uint32_t ell)
+static number neighbour(number a, uint32_t ell)
 {
     ell = longest_chain(3) ? 3 : ell;
     if (!longest_chain(ell))
@@ -179,7 +180,7 @@ static number wander(number a, uint32_t ell)
 batch make_batch(uint32_t ell, uint32_t e, size_t count, size_t points)
 {
     batch b = allocate_batch(ell, e, count, points);
-    number a = wander(small(6), ell);
+    number a = neighbour(small(6), ell);
     for (size_t item = 0; item < count && item < DISTINCT; item++) {
         ratio kernel = find_kernel(a, ell, e, item);
         encode(element(b.curves, item), a);
@@ -192,7 +193,7 @@ batch make_batch(uint32_t ell, uint32_t e, size_t count, size_t points)
         }
         predict(&b, item);
         b.each[item] = VELU8_OK;
-        a = e > 1 ? decode(element(b.codomains, item)) : wander(a, ell);
+        a = e > 1 ? decode(element(b.codomains, item)) : neighbour(a, ell);
     }
     for (size_t item = DISTINCT; item < count; item++)
         copy_item(&b, item, &b, item - DISTINCT);
@@ -207,7 +208,7 @@ batch slice(const batch *b, size_t first, size_t count)
     return part;
 }
 
-void doom(batch *b, size_t item, velu8_status status)
+void expect_failure(batch *b, size_t item, velu8_status status)
 {
     b->each[item] = status;
     memset(element(b->codomains, item), 0xff, element_bytes);
@@ -228,6 +229,11 @@ velu8_plan *make_plan(const batch *b, unsigned threads)
                      VELU8_OK);
     assert_non_null(plan);
     return plan;
+}
+
+velu8_grid grid_of(const velu8_chain *chain)
+{
+    return chain->table ? chain->steps[0].grid : (velu8_grid){0};
 }
 
 void check_batch(const batch *b, const velu8_plan *plan, velu8_pool *pool)

@@ -1,8 +1,8 @@
 /* Batches for velu8_isogeny on the field under test, with the results that the reference gives. */
-#ifndef VELU8_TESTS_CHAIN_H
-#define VELU8_TESTS_CHAIN_H
+#pragma once
 
 #include "api.h"
+#include "c/isogeny/plan.h"
 
 typedef struct {
     uint32_t ell, e;
@@ -19,6 +19,9 @@ uint32_t longest_chain(uint32_t ell);
 /* Whether ell^e is more than the number of points that any curve over the field can have. */
 bool is_past_hasse(uint32_t ell, uint32_t e);
 
+/* [k]x on the curve A, by the ladder of `base`: it makes inputs faster than the reference can. */
+ratio ladder_multiple(number a, number x, const mpz_t k);
+
 /* Supersingular curves with kernels of order ell^e.  Neighbours differ, and items repeat only after
  * more than a vector's worth.  For ell = 2, item 1 has its kernel above (0, 0) and item 0 has not.
  * Among the points are infinity, (0, 0) and the kernel. */
@@ -31,11 +34,15 @@ batch allocate_batch(uint32_t ell, uint32_t e, size_t count, size_t points);
 batch slice(const batch *b, size_t first, size_t count);
 
 /* Expects an item to fail. */
-void doom(batch *b, size_t item, velu8_status status);
+void expect_failure(batch *b, size_t item, velu8_status status);
 
 /* While it is set, plans take square-root Velu wherever they can. */
 extern bool on_a_grid;
 velu8_plan *make_plan(const batch *b, unsigned threads);
+
+/* That of a chain's first step.  It has no baby steps if the chain takes none, or does not exist.
+ */
+velu8_grid grid_of(const velu8_chain *chain);
 
 /* Runs the batch and compares every output. */
 void check_batch(const batch *b, const velu8_plan *plan, velu8_pool *pool);
@@ -52,5 +59,3 @@ void on_each_kind(void (*test)(uint32_t ell, uint32_t e));
         on_each_kind(name##_for);                                                                  \
     }                                                                                              \
     static void name##_for(uint32_t ell, uint32_t e)
-
-#endif

@@ -1,7 +1,6 @@
 /* A meter on the heap, which can also refuse an allocation.  A program that uses it is linked with
  * WRAP_HEAP of tests.mk. */
-#ifndef VELU8_TESTS_HEAP_H
-#define VELU8_TESTS_HEAP_H
+#pragma once
 
 #include <stddef.h>
 
@@ -15,5 +14,3 @@ extern volatile heap_meter heap;
 
 /* Counts from now; allocation number `failing_call`, from 1, will fail. */
 void watch_heap(size_t failing_call);
-
-#endif

@@ -1,6 +1,5 @@
 /* The buffers of a batch of SIKE exchanges. */
-#ifndef VELU8_TESTS_KEM_H
-#define VELU8_TESTS_KEM_H
+#pragma once
 
 #include <velu8/sike.h>
 
@@ -32,5 +31,3 @@ void run_exchange(const exchange *x, velu8_pool *pool);
 
 /* x's outputs equal the first of the other's. */
 void check_prefix(const exchange *x, const exchange *longer);
-
-#endif

@@ -1,8 +1,7 @@
-/* Where an item's raw integers stand in the buffers of a table. */
-#ifndef VELU8_TESTS_LANE_H
-#define VELU8_TESTS_LANE_H
+/* Where an item's raw integers lie in the buffers of a table. */
+#pragma once
 
-#include "../../c/table.h"
+#include "c/field/table.h"
 
 /* The table of all that follows. */
 extern const velu8_table *table;
@@ -27,5 +26,3 @@ void set_raw(lane l, size_t row, uint64_t integer);
 double as_double(lane l, size_t row);
 
 void print_rows(const void *buffer, unsigned length, unsigned item, size_t bytes, bool doubles);
-
-#endif

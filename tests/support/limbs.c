@@ -92,10 +92,10 @@ static void copy_lane(void *element, unsigned item, unsigned part)
             set_raw(lane_at(element, first[copy], table->lane_bytes), k, raw(original, k));
 }
 
-/* [least, most] = the values of a weight. */
-static void set_range(unsigned weight)
+/* [least, most] = the values of a magnitude. */
+static void set_range(unsigned magnitude)
 {
-    mpz_mul_ui(most, modulus, weight);
+    mpz_mul_ui(most, modulus, magnitude);
     if (table->doubles) {
         mpz_neg(least, most);
         return;
@@ -124,12 +124,12 @@ number get(const void *element, unsigned item)
 }
 
 /* AVX-512 leaves signed columns. */
-static number get_double_length(const void *buffer, unsigned item, size_t bytes)
+number get_sum(const void *sum, unsigned item)
 {
     number r = {0};
     for (unsigned part = 0; part < table->degree; part++) {
         const unsigned length = 2 * table->limbs;
-        read_lane(lane_of(buffer, length, item, part, bytes), length,
+        read_lane(lane_of(sum, length, item, part, table->lane_bytes), length,
                   table->lanes > 1 && table->lane_bytes == sizeof(uint64_t));
         mpz_mul(value, value, r_inverse);
         mpz_mul(value, value, r_inverse);
@@ -138,17 +138,7 @@ static number get_double_length(const void *buffer, unsigned item, size_t bytes)
     return r;
 }
 
-number get_wide(const void *wide, unsigned item)
-{
-    return get_double_length(wide, item, sizeof(uint64_t));
-}
-
-number get_sum(const void *sum, unsigned item)
-{
-    return get_double_length(sum, item, table->lane_bytes);
-}
-
-/* Moves `value` by a multiple of p to a random place in the range, most often to one end. */
+/* Moves `value` by a multiple of p to a random position in the range, most often to one end. */
 static void move_into_range(void)
 {
     mpz_sub(value, value, least);
@@ -335,9 +325,9 @@ static unsigned pattern_of_im(unsigned pattern)
     return pattern < PATTERNS ? choices[random_below(LENGTH(choices))] : pattern;
 }
 
-void craft(void *element, unsigned item, unsigned weight, unsigned pattern)
+void craft(void *element, unsigned item, unsigned magnitude, unsigned pattern)
 {
-    set_range(weight);
+    set_range(magnitude);
     for (unsigned part = 0; part < table->degree; part++) {
         lane l = limbs_of(element, item, part);
         if (pattern < MOST) {
@@ -394,7 +384,7 @@ const char *flaw(const void *element, unsigned item)
             }
         read_lane(original, table->limbs, false);
         if (!in_range())
-            return "the weight is above 1";
+            return "the magnitude is above 1";
     }
     return NULL;
 }

@@ -1,23 +1,20 @@
-/* velu8_keccak_x8 for any CPU, to go with model_tables.h. */
-#ifndef VELU8_TESTS_MODEL_KECCAK_H
-#define VELU8_TESTS_MODEL_KECCAK_H
+/* velu8_keccak_x8 for any CPU.  The model tables have the identity of ifma, and so hash eight
+ * messages at once.  For one file of a program that is linked with --wrap=velu8_keccak_x8. */
+#pragma once
 
-#include <velu8/field.h>
-
-#define KECCAK_WORDS 25
+#include "c/base/shake.h"
+#include "wrap.h"
 
 void velu8_keccak_x1(uint64_t *state);
 
-static inline void model_keccak_x8(uint64_t *states)
+WRAP(void, velu8_keccak_x8, (uint64_t * states))
 {
     for (size_t lane = 0; lane < VELU8_LANES; lane++) {
-        uint64_t state[KECCAK_WORDS];
-        for (size_t k = 0; k < KECCAK_WORDS; k++)
+        uint64_t state[VELU8_KECCAK_WORDS];
+        for (size_t k = 0; k < VELU8_KECCAK_WORDS; k++)
             state[k] = states[k * VELU8_LANES + lane];
         velu8_keccak_x1(state);
-        for (size_t k = 0; k < KECCAK_WORDS; k++)
+        for (size_t k = 0; k < VELU8_KECCAK_WORDS; k++)
             states[k * VELU8_LANES + lane] = state[k];
     }
 }
-
-#endif

@@ -1,13 +1,12 @@
 /* The reference for Fp and Fp2, on GMP.  Numbers pass by value, so that formulas read as such. */
-#ifndef VELU8_TESTS_NUMBER_H
-#define VELU8_TESTS_NUMBER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
 
 #include <gmp.h>
 
-#include "../../c/table.h"
+#include "c/field/table.h"
 
 #define NUMBER_WORDS 144
 
@@ -47,5 +46,3 @@ bool is_square(number a);
 bool is_even(number a);
 /* That root, of a square. */
 number root(number a);
-
-#endif

@@ -12,17 +12,14 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parents[1]
 NO_TESTS = 5  # pytest's status
 
-# Each part's tests, and the expression that picks them.
-PARTS = {path.stem.removeprefix("long_"): ([str(path)], "") for path in TESTS.rglob("long_*.py")}
-PARTS["runners"] = (["--every-runner", str(TESTS)], "ifma-emu or -bochs")
+# Each part's tests, as arguments of pytest.
+PARTS = {path.stem.removeprefix("long_"): [str(path)] for path in TESTS.rglob("long_*.py")}
+PARTS["repeats"] = ["--only-left-out", str(TESTS)]
 
 
 def run(pytest: list[str], part: str, only: str) -> str:
-    tests, picked = PARTS[part]
-    expression = " and ".join(f"({words})" for words in (picked, only) if words)
-    status = subprocess.run(
-        [*pytest, "-v", "--durations=5", "-k", expression, *tests], check=False
-    ).returncode
+    command = [*pytest, "-v", "--durations=5", "-k", only, *PARTS[part]]
+    status = subprocess.run(command, check=False).returncode
     return {0: "passed", NO_TESTS: "had no such tests"}.get(status, "FAILED")
 
 

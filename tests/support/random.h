@@ -1,6 +1,5 @@
 /* A seeded generator, so that every run of a test sees the same values. */
-#ifndef VELU8_TESTS_RANDOM_H
-#define VELU8_TESTS_RANDOM_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -9,5 +8,3 @@ void random_seed(uint64_t seed);
 uint64_t random_word(void);
 unsigned random_below(unsigned bound);
 void random_bytes(void *bytes, size_t size);
-
-#endif

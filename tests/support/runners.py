@@ -1,5 +1,6 @@
 """The runners of sage/tools, extended to the test programs, and the checks on how those end."""
 
+import os
 import re
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from types import ModuleType
 import pytest
 
 from tools import runners
-from tools.project import BUILD, ROOT
+from tools.project import BUILD
 from tools.runners import NOT_INSTALLED, missing
 
 EMULATOR = (sys.executable, "-m", "tests.emulator.run")
@@ -18,7 +19,7 @@ EMULATOR = (sys.executable, "-m", "tests.emulator.run")
 
 class Runner(runners.Runner):
     def path(self, program: str) -> Path:
-        if (ROOT / f"sage/tools/filters/{program}.c").exists():
+        if program == "driver":
             return super().path(program)
         return BUILD / ("emu/tests" if self.emulated else "tests") / program
 
@@ -33,6 +34,19 @@ BEST = [runner for runner in NATIVE if not runner.skip_reason][-1]
 
 # Only for a short run of the kernels, where EMU cannot run.
 EMU_IN_BOCHS = replace(EMU, how="bochs", skip_reason=missing("bochs"), emulator=EMULATOR)
+
+
+def run(*command: object, cwd: Path | None = None, **variables: str | None):
+    """With more variables in the environment, or without those that are None."""
+    env = {name: value for name, value in (os.environ | variables).items() if value is not None}
+    return subprocess.run([*map(str, command)], capture_output=True, env=env, cwd=cwd, check=False)
+
+
+def valgrind(*command: object, **variables: str):
+    """Options may precede the program."""
+    require("valgrind")
+    options = ["-q", "--error-exitcode=9", "--max-stackframe=2000000"]
+    return run("valgrind", *options, *command, **variables)
 
 
 def bochs_command(cpu: str, backend: str) -> list[str]:

@@ -4,8 +4,9 @@ import hashlib
 from functools import cache
 
 from formats.sike_sets import Set
+from tools.batches import Column
 from tools.drbg import Drbg
-from tools.kem import Column, call
+from tools.kem import call
 from tools.runners import Runner
 
 # SHA-256 of the round-3 files PQCkemKAT_<size of sk>.rsp, with LF line ends.

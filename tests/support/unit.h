@@ -1,6 +1,5 @@
 /* cmocka, after the headers that it expects. */
-#ifndef VELU8_TESTS_UNIT_H
-#define VELU8_TESTS_UNIT_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -13,5 +12,3 @@
 #include <cmocka.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
-
-#endif

@@ -1,6 +1,5 @@
 /* WRAP begins the function to which the linker's --wrap=name sends calls. */
-#ifndef VELU8_TESTS_WRAP_H
-#define VELU8_TESTS_WRAP_H
+#pragma once
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names. */
 #define WRAP(result, name, parameters)                                                             \
@@ -8,5 +7,3 @@
     result __wrap_##name parameters;                                                               \
     result __wrap_##name parameters
 /* NOLINTEND(bugprone-reserved-identifier) */
-
-#endif

@@ -1,86 +1,9 @@
-/* The public API behind a text protocol, so that one checker serves every way to run a back end.
+/* The library behind the text protocol of request.h, so that one checker serves every way to run a
+ * back end.  This file has the operations on a field, whose requests are
  *
- *   request:  OPERATION[@K] PRIME DEGREE OPERAND...
- *   reply:    NUMBER RESULT...
- *
- * Each takes one line.  Operands and results are the API's bytes in hex, or "-" for none; numbers
- * among them are little-endian.  NUMBER is the call's status or mask in decimal, else 0.  With @K
- * the first result overwrites operand K.  A malformed request ends the program with status 2. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <velu8.h>
-
-enum { MAX_OPERANDS = 7, MAX_RESULTS = 2, MAX_BLOCKS = 32, NO_ALIAS = MAX_OPERANDS };
-
-typedef struct {
-    uint8_t *data;
-    size_t size;
-} bytes;
-
-typedef struct {
-    const velu8_field *field;
-    size_t alias;
-    size_t count;
-    bytes operands[MAX_OPERANDS];
-} request;
-
-static const char hex_digits[] = "0123456789abcdef";
-static size_t line_number;
-static void *blocks[MAX_BLOCKS]; /* the memory of the current request */
-static size_t block_count;
-
-static void require(int condition, const char *complaint)
-{
-    if (!condition) {
-        fprintf(stderr, "driver: line %zu: %s\n", line_number, complaint);
-        exit(2);
-    }
-}
-
-/* Exactly `size` bytes, so that a memory checker sees an overrun, of a value that no call expects.
- */
-static void *allocate(size_t size)
-{
-    void *block = NULL;
-    require(block_count < MAX_BLOCKS && !posix_memalign(&block, VELU8_ALIGNMENT, size ? size : 1),
-            "out of memory");
-    blocks[block_count++] = block;
-    return memset(block, 0xa5, size);
-}
-
-static unsigned nibble(char digit)
-{
-    const char *found = strchr(hex_digits, digit);
-    require(found && digit, "an operand is not whole bytes of lower-case hex");
-    return (unsigned)(found - hex_digits);
-}
-
-static bytes parse_hex(const char *text)
-{
-    size_t size = strcmp(text, "-") == 0 ? 0 : (strlen(text) + 1) / 2;
-    uint8_t *data = allocate(size);
-    for (size_t i = 0; i < size; i++)
-        data[i] = (uint8_t)(nibble(text[2 * i]) << 4 | nibble(text[2 * i + 1]));
-    return (bytes){data, size};
-}
-
-static void print_hex(const uint8_t *data, size_t size)
-{
-    fputs(size ? " " : " -", stdout);
-    for (size_t i = 0; i < size; i++) {
-        putchar(hex_digits[data[i] >> 4]);
-        putchar(hex_digits[data[i] & 15]);
-    }
-}
-
-static uint32_t number(bytes operand)
-{
-    uint32_t value = 0;
-    require(operand.size <= sizeof value, "a number has more than four bytes");
-    memcpy(&value, operand.data, operand.size);
-    return value;
-}
+ *   OPERATION[@K] PRIME DEGREE OPERAND... */
+#include "c/base/backend.h"
+#include "request.h"
 
 static size_t elements(const velu8_field *field, bytes operand)
 {
@@ -106,10 +29,11 @@ static void *allocate_typed(const velu8_field *field, char type)
 /* Loading gives Z = 1, which would hide a formula that mishandles Z.  So scale both coordinates. */
 static void rescale(const velu8_field *field, velu8_vec *first, velu8_vec *second)
 {
+    static unsigned scalings;
     size_t size = velu8_field_bytes(field);
     uint8_t *encoded = memset(allocate(size), 0, size);
     velu8_vec *factor = allocate_typed(field, 'v');
-    encoded[0] = (uint8_t)(2 * block_count + 1);
+    encoded[0] = (uint8_t)(2 * ++scalings + 1);
     encoded[size - 2] = 0x9d;
     require(velu8_load(field, factor, encoded, 1) == VELU8_OK, "the scale is out of range");
     velu8_broadcast(field, factor, factor, 0);
@@ -204,27 +128,27 @@ typedef struct {
 static const kernel kernels[] = {KERNELS(ROW)};
 
 /* Results have as many lanes as the loaded operands, and all eight if there are none. */
-static void run_kernel(const kernel *k, const request *q)
+static void run_kernel(const kernel *k, const velu8_field *field, const request *q)
 {
     void *operands[MAX_OPERANDS] = {0}, *results[MAX_RESULTS] = {0};
     size_t lanes = VELU8_LANES, result_count = strnlen(k->results, MAX_RESULTS);
     require(q->count == strlen(k->operands), "wrong number of operands");
     for (size_t i = 0; i < q->count; i++) {
         if (k->operands[i] != 'b') {
-            operands[i] = load_typed(q->field, k->operands[i], q->operands[i]);
-            lanes = elements(q->field, q->operands[i]);
+            operands[i] = load_typed(field, k->operands[i], q->operands[i]);
+            lanes = elements(field, q->operands[i]);
         }
     }
     for (size_t i = 0; i < result_count; i++)
-        results[i] = allocate_typed(q->field, k->results[i]);
+        results[i] = allocate_typed(field, k->results[i]);
     if (q->alias != NO_ALIAS) {
         require(q->alias < q->count && k->operands[q->alias] == k->results[0],
                 "the result cannot overwrite that operand");
         results[0] = operands[q->alias];
     }
-    printf("%u", k->call(q->field, results, operands, q->operands));
+    printf("%u", k->call(field, results, operands, q->operands));
     for (size_t i = 0; i < result_count; i++)
-        print_typed(q->field, k->results[i], results[i], lanes);
+        print_typed(field, k->results[i], results[i], lanes);
 }
 
 /* Results: the bytes of an element, vector, point, curve, map and the stack, and the bits of p, as
@@ -247,18 +171,18 @@ static void run_sizes(const velu8_field *field)
 
 /* Operands: ell, e, points, threads, curves, kernels, xs.  Results: a status byte per item, the
  * codomains and the images; none if the plan is refused.  With any @K both outputs are in place. */
-static void run_isogeny(const request *q)
+static void run_isogeny(const velu8_field *field, const request *q)
 {
     require(q->count == 7, "wrong number of operands");
     const bytes *b = q->operands, curves = b[4], kernel_xs = b[5], xs = b[6];
-    size_t points = number(b[2]), count = elements(q->field, curves);
+    size_t points = number(b[2]), count = elements(field, curves);
     unsigned threads = number(b[3]);
     require(kernel_xs.size == curves.size && xs.size == points * curves.size,
             "the operands differ in their number of items");
 
     velu8_plan *plan;
     velu8_status status =
-        velu8_plan_create(&plan, q->field, number(b[0]), number(b[1]), points, threads);
+        velu8_plan_create(&plan, field, number(b[0]), number(b[1]), points, threads);
     if (status != VELU8_OK) {
         printf("%d", status);
         return;
@@ -274,77 +198,49 @@ static void run_isogeny(const request *q)
     velu8_pool_destroy(pool);
     velu8_plan_destroy(plan);
 
-    uint8_t *statuses = allocate(count);
-    for (size_t i = 0; i < count; i++)
-        statuses[i] = (uint8_t)each[i];
-    print_hex(statuses, count);
+    print_statuses(each, count);
     print_hex(codomains, curves.size);
     print_hex(images, xs.size);
 }
 
-static void run(const char *operation, const request *q)
+static void run(const velu8_field *field, const request *q)
 {
+    const char *operation = q->operation;
     for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++) {
         if (strcmp(operation, kernels[i].name) == 0) {
-            run_kernel(&kernels[i], q);
+            run_kernel(&kernels[i], field, q);
             return;
         }
     }
     if (strcmp(operation, "sizes") == 0) {
-        run_sizes(q->field);
-    } else if (strcmp(operation, "backend") == 0) {
-        printf("0");
-        print_hex((const uint8_t *)velu8_backend(), strlen(velu8_backend()));
+        run_sizes(field);
     } else {
         require(strcmp(operation, "isogeny") == 0, "unknown operation");
-        run_isogeny(q);
+        run_isogeny(field, q);
     }
 }
 
-static size_t digit(const char *text)
+static void serve(const request *q)
 {
-    require(text[0] >= '0' && text[0] <= '9' && text[1] == '\0', "DEGREE and K are one digit");
-    return (size_t)(text[0] - '0');
-}
-
-/* A field that is not found gets its status as the whole reply. */
-static void serve(char *line)
-{
-    const char *blank = " \t\r\n";
-    char *operation = strtok(line, blank);
-    const char *prime = strtok(NULL, blank), *degree = strtok(NULL, blank);
-    require(operation && prime && degree, "a request is OPERATION PRIME DEGREE OPERAND...");
-
-    request q = {.alias = NO_ALIAS};
-    char *at = strchr(operation, '@');
-    if (at) {
-        *at = '\0';
-        q.alias = digit(at + 1);
-        require(q.alias < MAX_OPERANDS, "the result cannot overwrite that operand");
+    if (strcmp(q->operation, "backend") == 0) {
+        const char *name = velu8_backend();
+        velu8_backend_id unused;
+        printf("%d", velu8_backend_choose(&unused));
+        print_hex((const uint8_t *)name, name ? strlen(name) : 0);
+        return;
     }
-    for (const char *word = strtok(NULL, blank); word; word = strtok(NULL, blank)) {
-        require(q.count < MAX_OPERANDS, "wrong number of operands");
-        q.operands[q.count++] = parse_hex(word);
-    }
-    velu8_status status = velu8_field_find(&q.field, prime, (unsigned)digit(degree));
+    if (serve_batch(q) || serve_shake(q))
+        return;
+    const velu8_field *field;
+    const velu8_status status = velu8_field_find(&field, q->subject, digit(q->options));
     if (status == VELU8_OK)
-        run(operation, &q);
+        run(field, q);
     else
         printf("%d", status);
-    putchar('\n');
-    while (block_count)
-        free(blocks[--block_count]);
 }
 
 int main(void)
 {
-    char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, stdin) > 0) {
-        line_number++;
-        serve(line);
-    }
-    free(line);
-    require(!ferror(stdin) && fflush(stdout) == 0, "input or output failed");
+    serve_each_line(serve);
     return 0;
 }

@@ -1,14 +1,10 @@
 #include "fake_pool.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <ucontext.h>
-
-#include <cmocka.h>
 
 #define STACK_BYTES ((size_t)4 << 20)
 #define PAGE 4096
@@ -26,14 +22,22 @@ static ucontext_t scheduler;
 static velu8_task *current_task;
 static void *current_context;
 
+static void insist(bool condition, const char *otherwise)
+{
+    if (!condition) {
+        fprintf(stderr, "fake_pool: %s\n", otherwise);
+        abort();
+    }
+}
+
 /* It lies above an unmapped page, and lasts. */
 static uint8_t *stack_of(member *m)
 {
     if (!m->stack) {
         uint8_t *start = mmap(NULL, PAGE + STACK_BYTES, PROT_READ | PROT_WRITE,
                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        assert_true(start != MAP_FAILED);
-        assert_int_equal(mprotect(start, PAGE, PROT_NONE), 0);
+        insist(start != MAP_FAILED && mprotect(start, PAGE, PROT_NONE) == 0,
+               "no memory for a stack");
         m->stack = start + PAGE;
     }
     return m->stack;
@@ -41,7 +45,7 @@ static uint8_t *stack_of(member *m)
 
 static void prepare(member *m, void (*function)(void), ucontext_t *afterwards)
 {
-    assert_int_equal(getcontext(&m->context), 0);
+    insist(getcontext(&m->context) == 0, "getcontext failed");
     m->context.uc_stack = (stack_t){.ss_sp = stack_of(m), .ss_size = STACK_BYTES};
     m->context.uc_link = afterwards;
     makecontext(&m->context, function, 0);
@@ -61,7 +65,7 @@ static void work(void)
 static void run(struct velu8_pool *pool, unsigned wanted, velu8_task *task, void *context)
 {
     fake_pool *fake = (fake_pool *)pool;
-    assert_true(wanted >= 1);
+    insist(wanted >= 1, "a team of none is wanted");
     unsigned size = wanted < fake->granted ? wanted : fake->granted;
     if (size > fake->largest)
         fake->largest = size;
@@ -75,21 +79,20 @@ static void run(struct velu8_pool *pool, unsigned wanted, velu8_task *task, void
     for (unsigned done = 0; done < size;) {
         for (unsigned k = 0; k < size; k++) {
             running = &members[fake->backwards ? size - 1 - k : k];
-            assert_int_equal(swapcontext(&scheduler, &running->context), 0);
+            insist(swapcontext(&scheduler, &running->context) == 0, "swapcontext failed");
             done += running->done;
         }
-        if (done != 0 && done != size)
-            fail_msg("%u of %u threads wait at a barrier for ever", size - done, size);
+        insist(done == 0 || done == size, "some threads wait at a barrier for ever");
     }
 }
 
 fake_pool make_fake_pool(unsigned threads)
 {
-    assert_in_range(threads, 1, FAKE_THREADS);
+    insist(threads >= 1 && threads <= FAKE_THREADS, "a pool has 1 to 16 threads");
     return (fake_pool){.pool = {.threads = threads, .run = run}, .granted = threads};
 }
 
-const uint8_t *stack_left(void (*function)(void), size_t *bytes)
+size_t stack_used(void (*function)(void))
 {
     static size_t dirty = STACK_BYTES;
     static uint8_t painted[PAGE];
@@ -99,7 +102,7 @@ const uint8_t *stack_left(void (*function)(void), size_t *bytes)
 
     ucontext_t caller;
     prepare(&measured, function, &caller);
-    assert_int_equal(swapcontext(&caller, &measured.context), 0);
+    insist(swapcontext(&caller, &measured.context) == 0, "swapcontext failed");
 
     /* Frames touch each of their pages, but need not write to it. */
     const size_t gap = STACK_BYTES / 8;
@@ -109,13 +112,5 @@ const uint8_t *stack_left(void (*function)(void), size_t *bytes)
             depth = at;
     while (memcmp(end - depth, painted, 64) == 0)
         depth -= 64;
-    *bytes = dirty = depth;
-    return end - depth;
-}
-
-size_t stack_used(void (*function)(void))
-{
-    size_t bytes;
-    stack_left(function, &bytes);
-    return bytes;
+    return dirty = depth;
 }

@@ -1,12 +1,11 @@
 /* A pool whose threads are coroutines.  Its teams may be larger than the CPU, it runs where threads
  * cannot, and a race between two barriers shows on every run, in one order or the other. */
-#ifndef VELU8_TESTS_FAKE_POOL_H
-#define VELU8_TESTS_FAKE_POOL_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-#include "../../../sched/team.h"
+#include "sched/team.h"
 
 #define FAKE_THREADS 16
 
@@ -21,8 +20,3 @@ fake_pool make_fake_pool(unsigned threads);
 
 /* The bytes of stack that a function takes, with those of a few small frames around it. */
 size_t stack_used(void (*function)(void));
-
-/* The same, and those bytes as the function left them, until the next call. */
-const uint8_t *stack_left(void (*function)(void), size_t *bytes);
-
-#endif

@@ -49,7 +49,7 @@ KEPT = {RBX: "rbx", RBP: "rbp", **{k: f"r{k}" for k in range(12, 16)}, MXCSR: "M
 ENDBR64 = bytes.fromhex("f30f1efa")
 CALLS = (FlowControl.CALL, FlowControl.INDIRECT_CALL)
 INDIRECT = (FlowControl.INDIRECT_CALL, FlowControl.INDIRECT_BRANCH)
-ITEM_COUNT = 15  # as in asm/abi.inc
+ITEM_COUNT = 15  # as in asm/base/abi.inc
 MOST_BLOCKS = 20_000_000
 SCRATCH = Register(REGISTERS)
 

@@ -1,6 +1,7 @@
-"""An ELF object of x86-64, with its sections given addresses and its relocations applied."""
+"""ELF objects of x86-64, with their sections given addresses and their relocations applied."""
 
 import struct
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,7 @@ SYMTAB, RELA = 2, 4
 WRITE = 1
 DATA, FUNCTION = 1, 2
 ABSOLUTE_64, RELATIVE_32 = {1}, {2, 4}
-SPACING = 26  # section k starts at k << SPACING
+SPACING = 22  # section k starts at k << SPACING
 
 
 @dataclass(frozen=True)
@@ -25,38 +26,47 @@ def string_at(table: bytes, offset: int) -> str:
 
 
 class Image:
-    def __init__(self, path: Path) -> None:
-        raw = path.read_bytes()
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self.sections, self.flags, self.names, self.symbols = [], [], [], []
+        relocations = [relocation for path in paths for relocation in self.load(path)]
+        self.globals = {s.name: s.address for s in self.symbols if s.is_global}
+        for relocation in relocations:
+            self.relocate(*relocation)
+
+    def load(self, path: Path) -> list[tuple[int, bytearray, list[Symbol]]]:
+        """Returns what is left to relocate.  A symbol that another object defines has address 0."""
+        raw, first = path.read_bytes(), len(self.sections)
         (start,) = struct.unpack_from("<Q", raw, 0x28)
         count, names = struct.unpack_from("<HH", raw, 0x3C)
         headers = [struct.unpack_from("<IIQQQQII", raw, start + 64 * k) for k in range(count)]
-        self.sections = [bytearray(raw[h[4] : h[4] + h[5]]) for h in headers]
-        self.flags = [h[2] for h in headers]
-        self.names = [string_at(self.sections[names], h[0]) for h in headers]
+        sections = [bytearray(raw[h[4] : h[4] + h[5]]) for h in headers]
+        assert max(map(len, sections)) < 1 << SPACING
+        self.sections += sections
+        self.flags += [h[2] for h in headers]
+        self.names += [string_at(sections[names], h[0]) for h in headers]
 
         table = next(k for k, h in enumerate(headers) if h[1] == SYMTAB)
-        strings = self.sections[headers[table][6]]
-        self.symbols = [
-            Symbol(
-                string_at(strings, name), (at << SPACING) + value, size, info & 15, info >> 4 > 0
-            )
-            for name, info, _, at, value, size in struct.iter_unpack(
-                "<IBBHQQ", self.sections[table]
-            )
+        strings, symbols = sections[headers[table][6]], []
+        for name, info, _, at, value, size in struct.iter_unpack("<IBBHQQ", sections[table]):
+            address = at and (first + at << SPACING) + value
+            symbols.append(Symbol(string_at(strings, name), address, size, info & 15, info >= 16))
+        self.symbols += [symbol for symbol in symbols if symbol.address]
+        return [
+            (first + header[7], entries, symbols)
+            for header, entries in zip(headers, sections, strict=True)
+            if header[1] == RELA and self.names[first + header[7]] != ".eh_frame"
         ]
-        for header, entries in zip(headers, self.sections, strict=True):
-            if header[1] == RELA and self.names[header[7]] != ".eh_frame":
-                self.relocate(header[7], entries)
 
-    def relocate(self, section: int, entries: bytearray) -> None:
+    def relocate(self, section: int, entries: bytearray, symbols: list[Symbol]) -> None:
         for offset, kind, index, addend in struct.iter_unpack("<QIIq", entries):
-            symbol = self.symbols[index]
-            if not symbol.address or kind not in ABSOLUTE_64 | RELATIVE_32:
-                raise ValueError(f"cannot resolve a reference of type {kind} to {symbol.name}")
+            name = symbols[index].name
+            address = symbols[index].address or self.globals.get(name)
+            if not address or kind not in ABSOLUTE_64 | RELATIVE_32:
+                raise ValueError(f"cannot resolve a reference of type {kind} to {name}")
             if kind in ABSOLUTE_64:
-                struct.pack_into("<Q", self.sections[section], offset, symbol.address + addend)
+                struct.pack_into("<Q", self.sections[section], offset, address + addend)
             else:
-                distance = symbol.address + addend - (section << SPACING) - offset
+                distance = address + addend - (section << SPACING) - offset
                 struct.pack_into("<i", self.sections[section], offset, distance)
 
     def read(self, address: int, size: int) -> bytes:

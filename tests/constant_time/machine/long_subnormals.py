@@ -20,12 +20,12 @@ def test_no_kernel_meets_a_subnormal(runner, tmp_path, prime):
         pytest.param(subject, marks=pytest.mark.needs(prime))
         for prime, subject in [
             ("p434", "field p434 2"),
-            ("p434", "--threads 2 stray p434 2 3 9 5 1"),
+            ("p434", "--threads 2 wrong p434 2 3 9 5 1"),
             ("p434", "sike SIKEp434 3"),
-            ("csidh512", "stray csidh512 1 11 1 3 3"),
+            ("csidh512", "wrong csidh512 1 11 1 3 3"),
             ("csidh512", "--only csidh_shared csidh ctidh511 1"),
             ("csidh512", "--only csidh_action csidh ctidh511 3"),
-            ("ctidh1024", "stray ctidh1024 1 401 1 2 1"),
+            ("ctidh1024", "wrong ctidh1024 1 401 1 2 1"),
         ]
     ],
 )

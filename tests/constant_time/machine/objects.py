@@ -1,22 +1,21 @@
-"""The functions of an object that C calls, with their declarations, and the check of them all.
+"""The functions that C calls, with their declarations, and the check of them all.
 
-python3 -m tests.constant_time.machine.objects build/kernels/p434_ifma.o
+It takes the objects of one prime and back end together, since they call one another:
+
+python3 -m tests.constant_time.machine.objects build/kernels/p434_ifma_*.o
 """
 
-import functools
 import re
 import sys
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.constant_time.machine.analysis import Analysis
 from tests.constant_time.machine.elf import DATA, FUNCTION, Image
-from tests.constant_time.machine.instructions import FEATURES
 from tests.constant_time.machine.state import FaultError
 
 ROOT = Path(__file__).resolve().parents[3]
-ROWS = re.findall(r"^ROW\(\w+, \w+, \((.*)\)\)", (ROOT / "asm/kernels.def").read_text(), re.M)
-TABLE = (ROOT / "c/table.h").read_text().partition("} velu8_table;")[0]
-MEMBERS = re.findall(r"^    uint32_t (\w+);", TABLE, re.M)
 
 # Functions outside the tables run on any CPU, but for these.
 NEEDS = {"velu8_keccak_x4": "avx2", "velu8_erase_ymm": "avx2"}
@@ -25,55 +24,121 @@ NEEDS |= {"velu8_keccak_x8": "fma", "velu8_erase_zmm": "fma"}
 # Its stores go as deep as its argument says.  It reads nothing; ../leftovers.c runs it.
 UNBOUNDED = "velu8_erase_stack"
 
+# As in c/field/module.h: two depths of stack, then a function and two counts for each row.
+HEADER_BYTES, ENTRY_BYTES = 8, 24
+PASSED = {"in": "const {} *{}", "out": "{} *{}", "inout": "{} *{}", "value": "{} {}"}
+TABLE_NAME = re.compile(
+    r"(?P<core>\w+_(?P<backend>\w+))_(?P<field>fp2?(x\d)?)_(?P<module>\w+)_module"
+)
 
-def split(parameters):
-    return [" ".join(parameter.split()) for parameter in parameters.split(",")]
+
+def rows_of(path):
+    """The parameters of each kernel in a module's list."""
+    rows = re.findall(r"^ROW\(\w+, (\w+), (.*)\)", path.read_text(), re.M)
+    operands = re.compile(r"\((\w+), (\w+), (\w+)").findall
+    return {
+        name: [PASSED[role].format(*rest) for role, *rest in operands(text)] for name, text in rows
+    }
 
 
-def check_table(analysis, table):
-    """Returns the number of its kernels."""
-    image = analysis.image
-    start = table.address + table.size - 8 * len(ROWS)
-    assert start - table.address == (4 * len(MEMBERS) + 7) // 8 * 8, "c/table.h has changed shape"
-    stated = image.number(table.address + 4 * MEMBERS.index("stack"), 4)
-    entries = {k: at for k in range(len(ROWS)) if (at := image.number(start + 8 * k, 8))}
-    for k, address in entries.items():
-        if (taken := analysis.check_entry(address, split(ROWS[k]))) > stated:
-            raise FaultError(
-                f"{image.describe(address)} takes {taken} bytes of stack, not {stated}"
+MODULES = {path.parent.name: rows_of(path) for path in ROOT.glob("asm/*/kernels.def")}
+
+
+class Kernel(NamedTuple):
+    name: str
+    parameters: list
+    address: int
+    counts: bytes  # outside its loops, and then for one pass
+
+
+@dataclass
+class Table:
+    image: Image
+    address: int
+    core: str
+    backend: str
+    field: str
+    module: str
+
+    def kernels(self):
+        for k, (name, parameters) in enumerate(MODULES[self.module].items()):
+            entry = self.address + HEADER_BYTES + k * ENTRY_BYTES
+            if address := self.image.number(entry, 8):
+                yield Kernel(name, parameters, address, self.image.read(entry + 8, 16))
+
+    def stated_stack(self):
+        """Its own frames, and those of the field modules below it, as c/field/stack.c adds them."""
+        stack, root = (self.image.number(self.address + at, 4) for at in (0, 4))
+        if self.module == "field":
+            stack = root = 0
+        for field in {self.field, self.field.replace("fp2", "fp")}:
+            below = self.image.globals[f"{self.core}_{field}_field_module"]
+            stack += self.image.number(below, 4)
+            root += max(self.image.number(below + at, 4) for at in (0, 4))
+        return max(stack, root)
+
+
+def tables_of(image):
+    for symbol in image.symbols:
+        if symbol.is_global and symbol.kind == DATA and (name := TABLE_NAME.fullmatch(symbol.name)):
+            table = Table(image, symbol.address, **name.groupdict())
+            size = HEADER_BYTES + ENTRY_BYTES * len(MODULES[table.module])
+            assert symbol.size == size, f"{symbol.name} is not as c/field/module.h was"
+            yield table
+
+
+def objects_of(build, prime, backend):
+    names = (
+        f"{prime}_{backend}_{field}_{module}.o" for field in ("fp", "fp2") for module in MODULES
+    )
+    return [path for name in names if (path := build / "kernels" / name).exists()]
+
+
+def check_tables(image, tables):
+    """Returns the addresses of their kernels."""
+    analysis, checked = Analysis(image, tables[0].backend), set()
+    for table in tables:
+        assert table.core == tables[0].core, "the objects are of several primes or back ends"
+        for kernel in table.kernels():
+            taken, stated = (
+                analysis.check_entry(kernel.address, kernel.parameters),
+                table.stated_stack(),
             )
-    return len(entries)
+            if taken > stated:
+                raise FaultError(
+                    f"{image.describe(kernel.address)} takes {taken} bytes of stack, not {stated}"
+                )
+            checked.add(kernel.address)
+    return checked
 
 
 def check_function(image, symbol):
     analysis = Analysis(image, NEEDS.get(symbol.name, "base"))
     if symbol.name == UNBOUNDED:
         return analysis.check_landing(symbol.address)
-    glue = "".join(path.read_text() for path in ROOT.glob("c/*.[ch]"))
+    glue = "".join(path.read_text() for path in ROOT.glob("c/base/*.[ch]"))
     declaration = re.search(rf"^\w+ {symbol.name}\(([^)]*)\);", glue, re.M)
-    assert declaration, f"c/ does not declare {symbol.name}"
-    return analysis.check_entry(symbol.address, split(declaration[1]))
+    assert declaration, f"c/base does not declare {symbol.name}"
+    parameters = [" ".join(parameter.split()) for parameter in declaration[1].split(",")]
+    return analysis.check_entry(symbol.address, parameters)
 
 
-def check_object(path):
+def check_objects(paths):
     """Returns the number of functions that passed, or raises FaultError."""
-    image, backend = Image(path), path.stem.rpartition("_")[2]
-    exported = [symbol for symbol in image.symbols if symbol.is_global]
-    entries = [s for s in exported if s.kind == FUNCTION and not s.name.endswith(".body")]
-    if backend not in FEATURES:
+    image = Image(paths)
+    functions = (s for s in image.symbols if s.is_global and s.kind == FUNCTION)
+    entries = [symbol for symbol in functions if not symbol.name.endswith(".body")]
+    if tables := list(tables_of(image)):
+        checked = check_tables(image, tables)
+        assert checked == {symbol.address for symbol in entries}, "some function is in no table"
+    else:
         for symbol in entries:
             check_function(image, symbol)
-        return len(entries)
-    analyses = functools.cache(lambda name: Analysis(image, name))  # an object may hold several
-    tables = [symbol for symbol in exported if symbol.kind == DATA]
-    checked = sum(check_table(analyses(table.name.split("_")[-2]), table) for table in tables)
-    assert checked >= len(entries), "some function is in no table"
-    return checked
+    return len(entries)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        try:
-            print(f"{name}: {check_object(Path(name))} functions pass")
-        except FaultError as fault:
-            sys.exit(f"{name}: {fault}")
+    try:
+        print(f"{check_objects(map(Path, sys.argv[1:]))} functions pass")
+    except FaultError as fault:
+        sys.exit(str(fault))

@@ -6,24 +6,40 @@ import subprocess
 
 import pytest
 
+from tests.support.cases import LEAST
 from tools.project import BUILD, PRIMES, ROOT
 from tools.runners import NEEDS, NOT_INSTALLED
 
 if importlib.util.find_spec("iced_x86"):
     from tests.constant_time.machine.analysis import Analysis
     from tests.constant_time.machine.elf import Image
-    from tests.constant_time.machine.objects import check_object
+    from tests.constant_time.machine.objects import check_objects, objects_of, tables_of
     from tests.constant_time.machine.state import FaultError
 else:
     pytestmark = pytest.mark.skip(f"the Python package iced-x86 {NOT_INSTALLED}")
 
-OBJECTS = [f"kernels/{prime}_{backend}" for prime in PRIMES for backend in NEEDS]
-OBJECTS += sorted({f"asm/{path.stem}" for path in ROOT.glob("asm/*.asm")} - {"asm/object"})
+UTILITIES = [path.stem for path in sorted(ROOT.glob("asm/util/*.asm"))]
 
 
-@pytest.mark.parametrize("name", OBJECTS)
-def test_every_kernel_keeps_the_rules(name):
-    assert check_object(BUILD / f"{name}.o") > 0
+@pytest.mark.parametrize("backend", NEEDS)
+@pytest.mark.parametrize("prime", PRIMES)
+def test_every_kernel_keeps_the_rules(prime, backend):
+    assert check_objects(objects_of(BUILD, prime, backend)) > 0
+
+
+@pytest.mark.parametrize("name", UTILITIES)
+def test_every_utility_keeps_the_rules(name):
+    assert check_objects([BUILD / f"asm/{name}.o"]) > 0
+
+
+def test_those_are_all_the_objects_of_the_library_that_nasm_made():
+    members = subprocess.check_output(["ar", "t", BUILD / "libvelu8.a"], text=True).split()
+    compiled = {f"{path.stem}.o" for path in BUILD.glob("gen/*.c")}
+    compiled |= {
+        f"{path.stem}.o" for folder in ("c", "sched") for path in ROOT.glob(f"{folder}/**/*.c")
+    }
+    checked = {path.name for p in PRIMES for b in NEEDS for path in objects_of(BUILD, p, b)}
+    assert set(members) - compiled - {f"{name}.o" for name in UTILITIES} == checked
 
 
 # ---- Planted faults.  Each is the body of f(r, a, mask, count), with "/" between its lines.
@@ -119,8 +135,8 @@ def check(folder, body, entry="endbr64"):
     lines = ["default rel", "global f:function f.end - f", "f:", entry, *body.split("/")]
     (folder / "f.asm").write_text("\n".join([*lines, "ret", "f.end:"]))
     subprocess.run([os.environ.get("NASM", "nasm"), "-f", "elf64", folder / "f.asm"], check=True)
-    image = Image(folder / "f.o")
-    address = next(symbol.address for symbol in image.symbols if symbol.name == "f")
+    image = Image([folder / "f.o"])
+    address = image.globals["f"]
     return Analysis(image, "fma").check_entry(address, PARAMETERS)
 
 
@@ -146,14 +162,25 @@ def test_the_stack_is_counted_through_calls_and_alignment(tmp_path):
     assert check(tmp_path, body) == 8 + 8 + 64 + 63 + 8 + 100
 
 
+def patched(folder, backend, module, old, new):
+    """The least prime's objects, with some bytes replaced in one module over Fp."""
+    paths = objects_of(BUILD, LEAST.name, backend)
+    shipped = next(path for path in paths if path.name.endswith(f"_fp_{module}.o"))
+    assert old in shipped.read_bytes()
+    (folder / shipped.name).write_bytes(shipped.read_bytes().replace(old, new))
+    return [folder / path.name if path == shipped else path for path in paths]
+
+
 @pytest.mark.parametrize("backend", NEEDS)
 def test_a_branch_patched_into_a_shipped_kernel_is_caught(tmp_path, backend):
     """In a routine that only the ladders reach, where it has just read a byte of a scalar."""
-    smallest = min(PRIMES, key=lambda name: PRIMES[name].bits)
-    shipped = BUILD / f"kernels/{smallest}_{backend}.o"
     keep_lowest_bit, leave_if_carry = bytes.fromhex("d3ea83e201"), bytes.fromhex("d1ea720090")
-    code = shipped.read_bytes()
-    assert keep_lowest_bit in code
-    (tmp_path / shipped.name).write_bytes(code.replace(keep_lowest_bit, leave_if_carry))
     with pytest.raises(FaultError, match=r"a branch depends on a secret: \w+_scalar_bits"):
-        check_object(tmp_path / shipped.name)
+        check_objects(patched(tmp_path, backend, "curve", keep_lowest_bit, leave_if_carry))
+
+
+def test_a_table_that_states_too_little_stack_is_caught(tmp_path):
+    image = Image(objects_of(BUILD, LEAST.name, "base"))
+    table = next(t for t in tables_of(image) if (t.field, t.module) == ("fp", "field"))
+    with pytest.raises(FaultError, match=r"takes \d+ bytes of stack, not 0"):
+        check_objects(patched(tmp_path, "base", "field", image.read(table.address, 8), bytes(8)))

@@ -15,7 +15,7 @@ INTEGER_ROUNDER = struct.pack("<d", 1.5 * 2**52)
 
 # Natively if possible.
 FMA = [r for r in RUNNERS if r.backend == "fma" and r.slow == bool(cpu_lacks("fma"))]
-KERNELS = "@(load|store|add|sub|settle|mul|sqr|muladd|reduce|equal|sum_*)"
+KERNELS = "@(load|store|add|sub|mul|sqr|equal|sum_*)"
 
 
 def sets_mxcsr(value):
@@ -47,9 +47,9 @@ def run_trapping(runner, folder, prime, *options, **edit):
 @pytest.mark.parametrize(
     "subject",
     [
-        pytest.param("stray p434 2 2 9 3 11", marks=pytest.mark.needs("p434")),
+        pytest.param("wrong p434 2 2 9 3 11", marks=pytest.mark.needs("p434")),
         pytest.param(
-            "--siblings 2 stray csidh512 1 131 1 1 1", marks=pytest.mark.needs("csidh512")
+            "--siblings 2 wrong csidh512 1 131 1 1 1", marks=pytest.mark.needs("csidh512")
         ),
     ],
 )

@@ -1,134 +1,91 @@
 /* The kernels that take Velu's products two multiples at a time. */
-#include "../../support/unit.h"
 #include "checks.h"
-
-#define ANY_TURN 2
-#define TERMS 4
-
-static number term(unsigned operand, unsigned k, unsigned item)
-{
-    return get(nth(in(operand), k), item);
-}
-
-static void draw_all(unsigned operand, unsigned elements)
-{
-    for (unsigned item = 0; item < table->width; item++)
-        for (unsigned k = 0; k < elements; k++)
-            draw(nth(in(operand), k), item, 1, operand + k);
-}
-
-static void expect_elements(unsigned operand, unsigned item, const number *expected, unsigned count)
-{
-    for (unsigned k = 0; k < count; k++) {
-        const char *broken = flaw(nth(out(operand), k), item);
-        expect(!broken, item, broken);
-        expect(equal(get(nth(out(operand), k), item), expected[k]), item, "the value is wrong");
-    }
-}
 
 /* ---- Each on crafted operands */
 
-void check_giant_terms(void)
+CHECK(giant_terms, NOT_NARROW_FP2)
 {
-    begin("giant_terms");
     for (unsigned item = 0; item < table->width; item++)
         draw_ratio(in(1), item, 0);
     run();
     for (unsigned item = 0; item < table->width; item++) {
-        number sum = term(1, 0, item), dif = term(1, 1, item);
+        number sum = input(1, 0, item), dif = input(1, 1, item);
         const number terms[] = {sqr(sum), sqr(dif), mul(sum, dif), add(sqr(sum), sqr(dif))};
-        expect_elements(0, item, terms, TERMS);
+        expect_numbers(0, item, terms);
     }
 }
 
 /* Member k of the product of two pairs, from the terms in two operands. */
 static number both_of(unsigned giant, unsigned baby, unsigned k, unsigned item)
 {
-    return add(mul(term(giant, 3, item), term(baby, 3, item)),
-               mul(term(giant, 1 - k, item), term(baby, 1 - k, item)));
+    return add(mul(input(giant, 3, item), input(baby, 3, item)),
+               mul(input(giant, 1 - k, item), input(baby, 1 - k, item)));
 }
 
-void check_biquad_step(void)
+CHECK(biquad_step, ONLY_CSIDH)
 {
-    begin("biquad_step");
-    draw_all(1, 2);
-    draw_all(2, TERMS);
-    draw_all(3, TERMS);
+    draw_inputs();
     run();
     for (unsigned item = 0; item < table->width; item++) {
         number both[2], product[2];
         for (unsigned k = 0; k < 2; k++) {
             both[k] = both_of(2, 3, k, item);
-            product[k] = mul(term(1, k, item), both[k]);
+            product[k] = mul(input(1, k, item), both[k]);
         }
-        expect_elements(0, item, both, 2);
-        expect_elements(1, item, product, 2);
+        expect_numbers(0, item, both);
+        expect_numbers(1, item, product);
     }
 }
 
-void check_biquad_push(void)
+CHECK(biquad_push, ONLY_CSIDH)
 {
-    begin("biquad_push");
-    const unsigned elements[] = {2, 2, TERMS, 1, TERMS};
-    for (unsigned operand = 0; operand < LENGTH(elements); operand++)
-        draw_all(operand, elements[operand]);
+    draw_inputs();
     run();
     for (unsigned item = 0; item < table->width; item++) {
-        number even =
-            add(mul(term(2, 0, item), term(1, 1, item)), mul(term(2, 1, item), term(1, 0, item)));
-        number odd = mul(term(3, 0, item), term(4, 2, item));
-        const number products[] = {mul(term(0, 0, item), add(even, odd)),
-                                   mul(term(0, 1, item), sub(even, odd))};
-        expect_elements(0, item, products, 2);
+        number even = add(mul(input(2, 0, item), input(1, 1, item)),
+                          mul(input(2, 1, item), input(1, 0, item)));
+        number odd = mul(input(3, 0, item), input(4, 2, item));
+        const number products[] = {mul(input(0, 0, item), add(even, odd)),
+                                   mul(input(0, 1, item), sub(even, odd))};
+        expect_numbers(0, item, products);
     }
 }
 
-static void check_line(const char *kernel, unsigned changed)
+static void check_linear_factor(unsigned changed)
 {
-    begin(kernel);
-    draw_all(1, TERMS);
+    draw_inputs();
     run();
     for (unsigned item = 0; item < table->width; item++) {
-        number line[] = {term(1, 3, item), term(1, 3, item)};
-        line[changed] = add(line[changed], term(1, 1 - changed, item));
-        expect_elements(0, item, line, 2);
+        number linear[] = {input(1, 3, item), input(1, 3, item)};
+        linear[changed] = add(linear[changed], input(1, 1 - changed, item));
+        expect_numbers(0, item, linear);
     }
 }
 
-void check_sum_factor(void)
-{
-    check_line("sum_factor", 0);
-}
+CHECK_BY(sum_factor, NOT_NARROW, check_linear_factor(0))
+CHECK_BY(dif_factor, NOT_NARROW, check_linear_factor(1))
 
-void check_dif_factor(void)
+CHECK(point_factor, NOT_NARROW)
 {
-    check_line("dif_factor", 1);
-}
-
-void check_point_factor(void)
-{
-    begin("point_factor");
-    draw_all(1, TERMS);
-    draw_all(2, TERMS);
+    draw_inputs();
     run();
     for (unsigned item = 0; item < table->width; item++) {
-        const number quadratic[] = {both_of(1, 2, 0, item), mul(term(1, 2, item), term(2, 2, item)),
+        const number quadratic[] = {both_of(1, 2, 0, item),
+                                    mul(input(1, 2, item), input(2, 2, item)),
                                     both_of(1, 2, 1, item)};
-        expect_elements(0, item, quadratic, 3);
+        expect_numbers(0, item, quadratic);
     }
 }
 
-void check_point_values(void)
+CHECK(point_values, NOT_NARROW)
 {
-    begin("point_values");
-    for (unsigned operand = 0; operand < 4; operand++)
-        draw_all(operand, operand ? 1 : 2);
+    draw_inputs();
     run();
     for (unsigned item = 0; item < table->width; item++) {
-        number even = term(1, 0, item), odd = mul(term(2, 0, item), term(3, 0, item));
-        const number products[] = {mul(term(0, 0, item), add(even, odd)),
-                                   mul(term(0, 1, item), sub(even, odd))};
-        expect_elements(0, item, products, 2);
+        number even = input(1, 0, item), odd = mul(input(2, 0, item), input(3, 0, item));
+        const number products[] = {mul(input(0, 0, item), add(even, odd)),
+                                   mul(input(0, 1, item), sub(even, odd))};
+        expect_numbers(0, item, products);
     }
 }
 
@@ -150,13 +107,12 @@ static number member(unsigned k, number y, unsigned item)
     return add(mul(plus(sqr(y), 1), of_u), k ? own : mul(sqr(y), own));
 }
 
-void check_baby_terms(void)
+CHECK(baby_terms, NOT_NARROW_FP2)
 {
     static point multiples[VELU8_LANES][2];
     static number ys[VELU8_LANES];
-    begin("baby_terms");
     for (unsigned item = 0; item < table->width; item++) {
-        curve e;
+        affine_curve e;
         point p = {.x = random_number(), .y = random_number()}, q = {.y = random_number()};
         unsigned turn = 0;
         do {

@@ -1,9 +1,5 @@
-/* The kernels of curves and points. */
-#include "../../support/random.h"
-#include "../../support/unit.h"
+/* The kernels of asm/curve, but for those on pairs. */
 #include "checks.h"
-
-#define ANY_TURN 2
 
 ratio draw_ratio(void *pair, unsigned item, unsigned turn)
 {
@@ -60,20 +56,17 @@ static number draw_any_curve(void *pair, unsigned item)
     return a;
 }
 
-void check_curve_from_a(void)
+CHECK(curve_from_a, EVERYWHERE)
 {
-    begin("curve_from_a");
-    for (unsigned item = 0; item < table->width; item++)
-        draw(in(1), item, 1, 0);
+    draw_inputs();
     run();
     for (unsigned item = 0; item < table->width; item++)
         expect_ratio(0, item, curve_ratio(get(in(1), item)));
 }
 
-static void check_fraction(const char *kernel, ratio (*reference)(number))
+static void check_fraction(ratio (*reference)(number))
 {
     ratio expected[VELU8_LANES];
-    begin(kernel);
     for (unsigned item = 0; item < table->width; item++)
         expected[item] = reference(draw_any_curve(in(1), item));
     run();
@@ -81,20 +74,12 @@ static void check_fraction(const char *kernel, ratio (*reference)(number))
         expect_ratio(0, item, expected[item]);
 }
 
-void check_curve_to_a(void)
-{
-    check_fraction("curve_to_a", whole);
-}
+CHECK_BY(curve_to_a, EVERYWHERE, check_fraction(whole))
+CHECK_BY(j_fraction, NOT_NARROW_FP, check_fraction(j_invariant))
 
-void check_j_fraction(void)
-{
-    check_fraction("j_fraction", j_invariant);
-}
-
-void check_is_singular(void)
+CHECK(is_singular, EVERYWHERE)
 {
     unsigned singular = 0;
-    begin("is_singular");
     for (unsigned item = 0; item < table->width; item++) {
         singular |= (unsigned)is_singular(draw_any_curve(in(0), item)) << item;
         if (random_below(8) == 0) { /* C = 0 counts as singular */
@@ -110,7 +95,7 @@ void check_is_singular(void)
 /* ---- One point ---- */
 
 /* Any point of a crafted curve; now and then one of order 1 to 4. */
-static point draw_point(curve *e, void *pair, void *curve_pair, unsigned item)
+static point draw_point(affine_curve *e, void *pair, void *curve_pair, unsigned item)
 {
     number k = random_number(), a;
     ratio x = whole(k);
@@ -142,7 +127,7 @@ static void run_multiple(const uint8_t *scalars, size_t stride, size_t bits)
 {
     ratio expected[VELU8_LANES];
     for (unsigned item = 0; item < table->width; item++) {
-        curve e;
+        affine_curve e;
         point p = draw_point(&e, in(1), in(2), item);
         expected[item] = x_of(multiple(e, p, scalars + item * stride, bits));
     }
@@ -151,25 +136,16 @@ static void run_multiple(const uint8_t *scalars, size_t stride, size_t bits)
         expect_ratio(0, item, expected[item]);
 }
 
-void check_xdbl(void)
-{
-    begin("xdbl");
-    run_multiple((const uint8_t[]){2}, 0, 2);
-}
-
-void check_xtpl(void)
-{
-    begin("xtpl");
-    run_multiple((const uint8_t[]){3}, 0, 2);
-}
+CHECK_BY(xdbl, EVERYWHERE, run_multiple((const uint8_t[]){2}, 0, 2))
+CHECK_BY(xtpl, EVERYWHERE, run_multiple((const uint8_t[]){3}, 0, 2))
 
 /* Sets the scalars and their length, and returns the bytes of each.  Their excess bits are set at
  * random, and they end where their storage does. */
-static size_t draw_scalars(void)
+static size_t draw_scalars(size_t fewest_bits)
 {
     static const size_t lengths[] = {9, 0, 1, 8, 2, 17, 65, 7, 64, 3, 16, 131};
     static uint8_t storage[VELU8_LANES * 17];
-    arguments.bits = lengths[trial_number % LENGTH(lengths)];
+    arguments.bits = velu8_larger(lengths[trial_number % LENGTH(lengths)], fewest_bits);
     size_t bytes = (arguments.bits + 7) / 8;
     uint8_t *scalars = storage + sizeof storage - table->width * bytes;
     random_bytes(storage, sizeof storage);
@@ -180,17 +156,16 @@ static size_t draw_scalars(void)
     return bytes;
 }
 
-void check_ladder(void)
+CHECK(ladder, SLOW)
 {
-    begin("ladder");
-    size_t bytes = draw_scalars();
+    size_t bytes = draw_scalars(0);
     run_multiple(arguments.scalars, bytes, arguments.bits);
 }
 
 /* ---- Two points ---- */
 
 typedef struct {
-    curve e;
+    affine_curve e;
     point p, q, difference;
 } triple;
 
@@ -236,10 +211,9 @@ static triple draw_summands(void *p, void *q, void *difference, void *curve_pair
     return t;
 }
 
-void check_xadd(void)
+CHECK(xadd, EVERYWHERE)
 {
     triple t[VELU8_LANES] = {0};
-    begin("xadd");
     /* xadd takes no curve, so operand 4 is spare. */
     for (unsigned item = 0; item < table->width; item++)
         t[item] = draw_summands(in(1), in(2), in(3), in(4), item);
@@ -248,10 +222,9 @@ void check_xadd(void)
         expect_ratio(0, item, x_of(chord(t[item].e, t[item].p, t[item].q)));
 }
 
-void check_xdbladd(void)
+CHECK(xdbladd, EVERYWHERE)
 {
     triple t[VELU8_LANES] = {0};
-    begin("xdbladd");
     for (unsigned item = 0; item < table->width; item++)
         t[item] = draw_summands(in(2), in(3), in(4), in(5), item);
     run();
@@ -261,11 +234,10 @@ void check_xdbladd(void)
     }
 }
 
-void check_ladder3(void)
+CHECK(ladder3, NOT_NARROW_FP | SLOW)
 {
     ratio expected[VELU8_LANES];
-    begin("ladder3");
-    size_t bytes = draw_scalars();
+    size_t bytes = draw_scalars(0);
     for (unsigned item = 0; item < table->width; item++) {
         triple t = draw_basis(in(0), nth(in(0), 2), nth(in(0), 4), in(1), item);
         point kq = multiple(t.e, t.q, arguments.scalars + item * bytes, arguments.bits);
@@ -276,10 +248,33 @@ void check_ladder3(void)
         expect_ratio(0, item, expected[item]);
 }
 
-void check_curve_from_x(void)
+/* A set bit adds Q to P, and a clear one subtracts it from P - Q. */
+CHECK(ladder3_step, NOT_NARROW_FP)
+{
+    ratio expected[VELU8_LANES][2];
+    const size_t bytes = draw_scalars(1);
+    arguments.index = random_below((unsigned)arguments.bits);
+    draw_inputs();
+    for (unsigned item = 0; item < table->width; item++) {
+        /* There is no curve among the operands, so operand 2 is spare. */
+        const triple t = draw_basis(in(0), in(1), nth(in(0), 4), in(2), item);
+        const uint8_t byte = arguments.scalars[item * bytes + arguments.index / 8];
+        const bool set = byte >> arguments.index % 8 & 1;
+        expected[item][0] = x_of(set ? chord(t.e, t.p, t.q) : t.p);
+        expected[item][1] = x_of(set ? t.difference : chord(t.e, t.difference, negate(t.q)));
+    }
+    run();
+    expect(memcmp(nth(in(0), 2), nth(out(0), 2), size_of(1)) == 0, 0, "basis.q is overwritten");
+    for (unsigned item = 0; item < table->width; item++) {
+        expect_ratio(0, item, expected[item][0]);
+        expect(same_ratio(get_ratio(nth(out(0), 4), item), expected[item][1]), item,
+               "the difference is wrong");
+    }
+}
+
+CHECK(curve_from_x, NOT_NARROW_FP)
 {
     triple t[VELU8_LANES] = {0};
-    begin("curve_from_x");
     for (unsigned item = 0; item < table->width; item++) {
         unsigned turn = 0;
         do {

@@ -1,17 +1,10 @@
-/* The kernels of Fp and Fp2. */
-#include "../../support/random.h"
-#include "../../support/unit.h"
+/* The kernels of asm/field. */
 #include "checks.h"
 
-static void draw_operand(unsigned operand, unsigned weight, unsigned turn)
+static void draw_operand(unsigned operand, unsigned magnitude, unsigned turn)
 {
     for (unsigned item = 0; item < table->width; item++)
-        draw(in(operand), item, weight, turn);
-}
-
-static number input(unsigned operand, unsigned item)
-{
-    return get(in(operand), item);
+        draw(in(operand), item, magnitude, turn);
 }
 
 static unsigned draw_mask(void)
@@ -78,11 +71,10 @@ static bool draw_words(uint64_t *words, unsigned item, number *a)
     return below;
 }
 
-void check_load(void)
+CHECK(load, EVERYWHERE)
 {
     number a[VELU8_LANES];
     unsigned below = 0;
-    begin("load");
     for (unsigned item = 0; item < table->width; item++)
         below |= (unsigned)draw_words(in(1), item, &a[item]) << item;
     unsigned mask = run();
@@ -97,7 +89,7 @@ static void run_store(void)
     run();
     const uint64_t *words = out(0);
     for (unsigned item = 0; item < table->width; item++) {
-        number a = input(1, item);
+        number a = input(1, 0, item);
         for (unsigned part = 0; part < table->degree; part++) {
             size_t first[VELU8_LANES];
             for (unsigned copy = find_copies(first, table->words, item, part); copy--;)
@@ -108,9 +100,8 @@ static void run_store(void)
     }
 }
 
-void check_store(void)
+CHECK(store, EVERYWHERE)
 {
-    begin("store");
     draw_operand(1, 1, 0);
     run_store();
 
@@ -123,9 +114,8 @@ void check_store(void)
     run_store();
 }
 
-void check_one(void)
+CHECK(one, EVERYWHERE)
 {
-    begin("one");
     run();
     for (unsigned item = 0; item < table->width; item++)
         expect_number(0, item, small(1));
@@ -139,48 +129,47 @@ static unsigned least_of(unsigned a, unsigned b)
 }
 
 /* Most often the limit itself. */
-static unsigned draw_weight(unsigned limit)
+static unsigned draw_magnitude(unsigned limit)
 {
-    unsigned weight = trial_number == 0 || random_below(2) ? limit : 1 + random_below(limit);
-    return weight > 1 ? weight : 1;
+    unsigned magnitude = trial_number == 0 || random_below(2) ? limit : 1 + random_below(limit);
+    return magnitude > 1 ? magnitude : 1;
 }
 
-/* The greatest weight that may multiply itself within a budget. */
+/* The greatest magnitude that may multiply itself within a budget. */
 static unsigned square_limit(unsigned budget)
 {
-    unsigned weight = 1;
-    while (weight < table->operand_limit && (uint64_t)(weight + 1) * (weight + 1) <= budget)
-        weight++;
-    return weight;
+    unsigned magnitude = 1;
+    while (magnitude < table->operand_limit &&
+           (uint64_t)(magnitude + 1) * (magnitude + 1) <= budget)
+        magnitude++;
+    return magnitude;
 }
 
-/* Two factors whose weights multiply to at most the budget. */
+/* Two factors whose magnitudes multiply to at most the budget. */
 static void draw_factors(void *a, void *b, unsigned budget)
 {
     unsigned limit = least_of(table->operand_limit, budget);
     for (unsigned item = 0; item < table->width; item++) {
-        unsigned first = draw_weight(random_below(2) ? limit : square_limit(budget));
-        unsigned second = draw_weight(least_of(limit, budget / first));
+        unsigned first = draw_magnitude(random_below(2) ? limit : square_limit(budget));
+        unsigned second = draw_magnitude(least_of(limit, budget / first));
         bool swap = random_below(2);
         draw(a, item, swap ? second : first, 0);
         draw(b, item, swap ? first : second, 1);
     }
 }
 
-static void check_unary(const char *kernel, number (*reference)(number), unsigned limit)
+static void check_unary(number (*reference)(number), unsigned limit)
 {
-    begin(kernel);
     for (unsigned item = 0; item < table->width; item++)
-        draw(in(1), item, draw_weight(limit), 0);
+        draw(in(1), item, draw_magnitude(limit), 0);
     run();
     for (unsigned item = 0; item < table->width; item++)
-        expect_number(0, item, reference(input(1, item)));
+        expect_number(0, item, reference(input(1, 0, item)));
 }
 
 /* Once with two operands, and once with one operand twice. */
-static void check_binary(const char *kernel, number (*reference)(number, number), unsigned budget)
+static void check_binary(number (*reference)(number, number), unsigned budget)
 {
-    begin(kernel);
     draw_factors(in(1), in(2), budget);
     for (int pass = 0; pass < 2; pass++) {
         if (pass) {
@@ -189,96 +178,18 @@ static void check_binary(const char *kernel, number (*reference)(number, number)
         }
         run();
         for (unsigned item = 0; item < table->width; item++)
-            expect_number(0, item, reference(input(1, item), input(2, item)));
+            expect_number(0, item, reference(input(1, 0, item), input(2, 0, item)));
     }
 }
 
-void check_add(void)
-{
-    check_binary("add", add, 1);
-}
+CHECK_BY(add, EVERYWHERE, check_binary(add, 1))
+CHECK_BY(sub, EVERYWHERE, check_binary(sub, 1))
+CHECK_BY(neg, EVERYWHERE, check_unary(neg, 1))
 
-void check_sub(void)
-{
-    check_binary("sub", sub, 1);
-}
+CHECK_BY(mul, EVERYWHERE, check_binary(mul, table->product_limit))
+CHECK_BY(sqr, EVERYWHERE, check_unary(sqr, square_limit(table->product_limit)))
 
-void check_neg(void)
-{
-    check_unary("neg", neg, 1);
-}
-
-void check_settle(void)
-{
-    begin("settle");
-    for (unsigned item = 0; item < table->width; item++)
-        draw(in(0), item, draw_weight(table->settle_limit), 0);
-    run();
-    for (unsigned item = 0; item < table->width; item++)
-        expect_number(0, item, input(0, item));
-}
-
-void check_mul(void)
-{
-    check_binary("mul", mul, table->product_limit);
-}
-
-void check_sqr(void)
-{
-    check_unary("sqr", sqr, square_limit(table->product_limit));
-}
-
-void check_product(void)
-{
-    check_binary("product", mul, table->product_limit);
-}
-
-void check_square(void)
-{
-    check_unary("square", sqr, square_limit(table->product_limit));
-}
-
-/* Only product and square define which columns a wide value may have, so they make them. */
-static void draw_wide(void *wide, unsigned budget)
-{
-    void *a = scratch_element(0), *b = scratch_element(1);
-    if (trial_number % 4 == 3) {
-        for (unsigned item = 0; item < table->width; item++)
-            draw(a, item, square_limit(budget), 2);
-        table->square(wide, a);
-    } else {
-        draw_factors(a, b, budget);
-        table->product(wide, a, b);
-    }
-}
-
-void check_reduce(void)
-{
-    begin("reduce");
-    draw_wide(in(1), table->product_limit);
-    run();
-    for (unsigned item = 0; item < table->width; item++)
-        expect_number(0, item, get_wide(in(1), item));
-}
-
-void check_muladd(void)
-{
-    unsigned limit = table->product_limit;
-    assert_true(limit >= 2);
-    const unsigned shares[] = {limit / 2, 1, limit - 1, 1 + random_below(limit - 1)};
-    unsigned share = shares[trial_number % 5 % LENGTH(shares)];
-    begin("muladd");
-    draw_wide(in(3), share);
-    draw_factors(in(1), in(2), limit - share);
-    run();
-    for (unsigned item = 0; item < table->width; item++)
-        expect_number(0, item, add(get_wide(in(3), item), mul(input(1, item), input(2, item))));
-}
-
-void check_inv(void)
-{
-    check_unary("inv", inv, 1);
-}
+CHECK_BY(inv, NOT_NARROW | SLOW, check_unary(inv, 1))
 
 /* Few calls of the slow kernels are made, so their patterns come in any order. */
 static void draw_radicands(unsigned operand)
@@ -288,32 +199,63 @@ static void draw_radicands(unsigned operand)
         unsigned kind = (trial_number * table->width + item) % 8;
         number real = random_number();
         memset(real.part[1], 0, sizeof real.part[1]);
-        const number special[] = {small(0), sqr(real), neg(sqr(real)), sqr(input(operand, item))};
+        const number special[] = {small(0), sqr(real), neg(sqr(real)),
+                                  sqr(input(operand, 0, item))};
         if (kind % 2)
             put(in(operand), item, special[kind / 2]);
     }
 }
 
-void check_sqrt(void)
+CHECK(sqrt, NOT_NARROW | SLOW)
 {
-    begin("sqrt");
     draw_radicands(1);
     unsigned mask = run();
     for (unsigned item = 0; item < table->width; item++) {
-        number a = input(1, item), r = get(out(0), item);
+        number a = input(1, 0, item), r = get(out(0), item);
         expect_bit(mask, item, is_square(a));
         expect(equal(sqr(r), is_square(a) ? a : small(0)), item, "the root is wrong");
         expect(is_even(r), item, "the root is the odd one");
     }
 }
 
-void check_is_square(void)
+CHECK(is_square, NOT_NARROW | SLOW)
 {
-    begin("is_square");
     draw_radicands(0);
     unsigned mask = run();
     for (unsigned item = 0; item < table->width; item++)
-        expect_bit(mask, item, is_square(input(0, item)));
+        expect_bit(mask, item, is_square(input(0, 0, item)));
+}
+
+/* ---- Unreduced sums ---- */
+
+CHECK(sum_product, NOT_NARROW)
+{
+    draw_inputs();
+    run();
+    for (unsigned item = 0; item < table->width; item++)
+        expect_number(0, item, mul(input(1, 0, item), input(2, 0, item)));
+}
+
+static void check_sums(number (*reference)(number, number))
+{
+    draw_inputs();
+    for (int pass = 0; pass < 2; pass++) {
+        run();
+        for (unsigned item = 0; item < table->width; item++)
+            expect_number(0, item, reference(input(1, 0, item), input(2, 0, item)));
+        memcpy(in(2), in(1), size_of(1));
+    }
+}
+
+CHECK_BY(sum_add, NOT_NARROW, check_sums(add))
+CHECK_BY(sum_sub, NOT_NARROW, check_sums(sub))
+
+CHECK(sum_reduce, NOT_NARROW)
+{
+    draw_inputs();
+    run();
+    for (unsigned item = 0; item < table->width; item++)
+        expect_number(0, item, input(1, 0, item));
 }
 
 /* ---- Masks ---- */
@@ -328,46 +270,42 @@ static void approach(void *element, unsigned item, number a)
         nudge(element, item);
 }
 
-void check_is_zero(void)
+CHECK(is_zero, EVERYWHERE)
 {
-    begin("is_zero");
     draw_operand(0, 1, 0);
     for (unsigned item = 0; item < table->width; item++)
         approach(in(0), item, small(0));
     unsigned mask = run();
     for (unsigned item = 0; item < table->width; item++)
-        expect_bit(mask, item, is_zero(input(0, item)));
+        expect_bit(mask, item, is_zero(input(0, 0, item)));
 }
 
-void check_equal(void)
+CHECK(equal, EVERYWHERE)
 {
-    begin("equal");
     draw_factors(in(0), in(1), 1);
     for (unsigned item = 0; item < table->width; item++)
-        approach(in(1), item, input(0, item));
+        approach(in(1), item, input(0, 0, item));
     for (int pass = 0; pass < 2; pass++) {
         unsigned mask = run();
         for (unsigned item = 0; item < table->width; item++)
-            expect_bit(mask, item, equal(input(0, item), input(1, item)));
+            expect_bit(mask, item, equal(input(0, 0, item), input(1, 0, item)));
         memcpy(in(1), in(0), table->size);
     }
 }
 
-void check_select(void)
+CHECK(select, EVERYWHERE)
 {
-    begin("select");
     draw_operand(1, 1, 0);
     for (unsigned item = 0; item < table->width; item++)
         craft(in(2), item, 1, random_below(2 * PATTERNS));
     arguments.mask = draw_mask();
     run();
     for (unsigned item = 0; item < table->width; item++)
-        expect_number(0, item, input(arguments.mask >> item & 1 ? 1 : 2, item));
+        expect_number(0, item, input(arguments.mask >> item & 1 ? 1 : 2, 0, item));
 }
 
-void check_cswap(void)
+CHECK(cswap, EVERYWHERE)
 {
-    begin("cswap");
     draw_operand(0, 1, 0);
     for (unsigned item = 0; item < table->width; item++)
         craft(in(1), item, 1, random_below(2 * PATTERNS));
@@ -376,16 +314,15 @@ void check_cswap(void)
         run();
         for (unsigned item = 0; item < table->width; item++)
             for (unsigned k = 0; k < 2; k++)
-                expect_number(k, item, input(k ^ (arguments.mask >> item & 1), item));
+                expect_number(k, item, input(k ^ (arguments.mask >> item & 1), 0, item));
         memcpy(in(1), in(0), table->size);
     }
 }
 
-void check_shuffle(void)
+CHECK(shuffle, NOT_SCALAR)
 {
-    size_t bytes = kernel_shape_bytes(table, SHAPE_VECTORS);
+    size_t bytes = size_of(0);
     const size_t each = table->lane_bytes, rows = bytes / each / VELU8_LANES;
-    begin("shuffle");
     random_bytes(in(0), bytes);
     random_bytes(in(1), bytes);
     arguments.from = random_word() & 0x0707070707070707;

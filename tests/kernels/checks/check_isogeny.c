@@ -1,13 +1,11 @@
-/* The kernels of isogenies.  A map is opaque, so generation and evaluation are tried together. */
-#include "../../support/random.h"
-#include "../../support/unit.h"
+/* Isogenies of degree 2, 3 and 4.  A map is opaque, so it is checked by evaluating it. */
 #include "checks.h"
 
 /* Each of these fills the inputs of a kernel that generates an isogeny, and returns that. */
 
 static isogeny draw_plain(isogeny_kind kind, unsigned item)
 {
-    for (unsigned turn = 0;; turn = 2) {
+    for (unsigned turn = 0;; turn = ANY_TURN) {
         isogeny phi = {.kind = kind, .k = draw_unit(in(2), item, turn)};
         phi.a = curve_with_kernel(kind, phi.k);
         if (!is_singular(phi.a) && !equal(sqr(sqr(phi.k)), small(1)))
@@ -45,7 +43,7 @@ static isogeny draw_origin2_only(unsigned item)
 static isogeny draw_origin2(unsigned item)
 {
     number order4 = draw_sign(in(3), item);
-    for (unsigned turn = 0;; turn = 2) {
+    for (unsigned turn = 0;; turn = ANY_TURN) {
         number order8 = draw_unit(in(2), item, turn), a = curve_with_double(order8, order4);
         if (!is_singular(a) && !equal(sqr(order8), small(1))) {
             put_ratio(in(4), item, curve_ratio(a));
@@ -71,40 +69,44 @@ static ratio draw_argument(const isogeny *phi, unsigned item)
     return special[choice];
 }
 
-static void check_both(const char *generate, const char *evaluate, isogeny (*draw_one)(unsigned))
+typedef isogeny drawer(unsigned item);
+static isogeny drawn[VELU8_LANES];
+
+static void check_codomain(drawer *draw_one)
 {
-    isogeny phi[VELU8_LANES];
-    begin(generate);
     for (unsigned item = 0; item < table->width; item++)
-        phi[item] = draw_one(item);
+        drawn[item] = draw_one(item);
     run();
     for (unsigned item = 0; item < table->width; item++)
-        expect_ratio(0, item, curve_ratio(codomain(&phi[item])));
+        expect_ratio(0, item, curve_ratio(codomain(&drawn[item])));
+}
+
+static void check_images(size_t generate, size_t evaluate, drawer *draw_one)
+{
+    begin(&kernel_rows[generate]);
+    check_codomain(draw_one);
 
     ratio expected[VELU8_LANES];
-    begin(evaluate);
-    memcpy(in(2), out(1), kernel_shape_bytes(table, SHAPE_MAP));
+    begin(&kernel_rows[evaluate]);
+    memcpy(in(2), out(1), size_of(2));
     for (unsigned item = 0; item < table->width; item++)
-        expected[item] = image(&phi[item], draw_argument(&phi[item], item));
+        expected[item] = image(&drawn[item], draw_argument(&drawn[item], item));
     run();
     for (unsigned item = 0; item < table->width; item++)
         expect_ratio(0, item, expected[item]);
 }
 
-#define CHECK(name, generate, evaluate)                                                            \
-    void check_##name(void)                                                                        \
-    {                                                                                              \
-        check_both(#generate, #evaluate, draw_##generate);                                         \
-    }
+#define IMAGES(generate, evaluate)                                                                 \
+    check_images(KERNEL_##generate, KERNEL_##evaluate, draw_##generate)
 
-CHECK(isog2, isog2, eval2)
-CHECK(eval2, isog2, eval2)
-CHECK(isog3, isog3, eval3)
-CHECK(eval3, isog3, eval3)
-CHECK(isog4, isog4, eval4)
-CHECK(eval4, isog4, eval4)
-CHECK(origin2_only, origin2_only, eval_origin2)
-CHECK(origin2, origin2, eval_origin2)
-CHECK(eval_origin2, origin2, eval_origin2)
-CHECK(origin4, origin4, eval_origin4)
-CHECK(eval_origin4, origin4, eval_origin4)
+CHECK_BY(isog2, NOT_NARROW_FP, check_codomain(draw_isog2))
+CHECK_BY(eval2, NOT_NARROW_FP, IMAGES(isog2, eval2))
+CHECK_BY(isog3, EVERYWHERE, check_codomain(draw_isog3))
+CHECK_BY(eval3, EVERYWHERE, IMAGES(isog3, eval3))
+CHECK_BY(isog4, NOT_NARROW_FP, check_codomain(draw_isog4))
+CHECK_BY(eval4, NOT_NARROW_FP, IMAGES(isog4, eval4))
+CHECK_BY(origin2_only, ONLY_FP2 | NOT_NARROW | SLOW, IMAGES(origin2_only, eval_origin2))
+CHECK_BY(origin2, ONLY_FP2, check_codomain(draw_origin2))
+CHECK_BY(eval_origin2, ONLY_FP2, IMAGES(origin2, eval_origin2))
+CHECK_BY(origin4, ONLY_FP2, check_codomain(draw_origin4))
+CHECK_BY(eval_origin4, ONLY_FP2, IMAGES(origin4, eval_origin4))

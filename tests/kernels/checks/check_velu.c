@@ -1,9 +1,5 @@
-/* The kernels of odd-degree isogenies, of addition chains, and Elligator. */
-#include "../../support/random.h"
-#include "../../support/unit.h"
+/* The kernels on pairs, Velu's formulas, addition chains and Elligator. */
 #include "checks.h"
-
-#define ANY_TURN 2
 
 ratio as_pair(ratio x)
 {
@@ -19,7 +15,6 @@ static ratio product(ratio a, ratio b)
 static void expect_pair(const void *found, unsigned item, ratio expected)
 {
     ratio r = get_ratio(found, item);
-    expect(!flaw(found, item) && !flaw(nth(found, 1), item), item, "a result is not settled");
     if (is_zero(expected.top) && is_zero(expected.bottom))
         expect(is_zero(r.top) && is_zero(r.bottom), item, "the result is not (0 : 0)");
     else
@@ -27,10 +22,9 @@ static void expect_pair(const void *found, unsigned item, ratio expected)
 }
 
 /* Each of these fills one item of the inputs, and returns the result. */
-static void check_each(const char *kernel, ratio (*draw_one)(unsigned item))
+static void check_each(ratio (*draw_one)(unsigned item))
 {
     ratio expected[VELU8_LANES];
-    begin(kernel);
     arguments.mask = random_below(1u << table->width);
     for (unsigned item = 0; item < table->width; item++)
         expected[item] = draw_one(item);
@@ -46,7 +40,7 @@ static ratio draw_pair_of(unsigned item)
 
 static ratio draw_pair_dbl(unsigned item)
 {
-    curve e;
+    affine_curve e;
     point p = lift(&e, draw_curve(in(2), item), as_pair(draw_ratio(in(1), item, 0)));
     return as_pair(x_of(chord(e, p, p)));
 }
@@ -60,7 +54,7 @@ static ratio draw_pair_add(unsigned item)
         return (ratio){small(0), small(0)};
     }
     for (unsigned turn = 0;; turn = ANY_TURN) {
-        curve e;
+        affine_curve e;
         point p = {.x = value_of(as_pair(draw_ratio(in(1), item, turn))), .y = random_number()};
         point q = {.x = value_of(as_pair(draw_ratio(in(2), item, ANY_TURN))), .y = random_number()};
         if (curve_through(&e, p, q)) {
@@ -106,20 +100,14 @@ static ratio draw_velu_image(unsigned item)
     return product(x, product(products, products));
 }
 
-#define CHECK(name)                                                                                \
-    void check_##name(void)                                                                        \
-    {                                                                                              \
-        check_each(#name, draw_##name);                                                            \
-    }
-
-CHECK(pair_of)
-CHECK(pair_dbl)
-CHECK(pair_add)
-CHECK(pair_mul)
-CHECK(pair_select)
-CHECK(velu_start)
-CHECK(velu_step)
-CHECK(velu_image)
+CHECK_BY(pair_of, EVERYWHERE, check_each(draw_pair_of))
+CHECK_BY(pair_dbl, EVERYWHERE, check_each(draw_pair_dbl))
+CHECK_BY(pair_add, EVERYWHERE, check_each(draw_pair_add))
+CHECK_BY(pair_mul, EVERYWHERE, check_each(draw_pair_mul))
+CHECK_BY(pair_select, EVERYWHERE, check_each(draw_pair_select))
+CHECK_BY(velu_start, EVERYWHERE, check_each(draw_velu_start))
+CHECK_BY(velu_step, EVERYWHERE, check_each(draw_velu_step))
+CHECK_BY(velu_image, EVERYWHERE, check_each(draw_velu_image))
 
 static number power(number a, unsigned exponent)
 {
@@ -131,12 +119,11 @@ static number power(number a, unsigned exponent)
 }
 
 /* Each item has its own degree, whose excess bits are set at random. */
-void check_velu_codomain(void)
+CHECK(velu_codomain, SLOW)
 {
     static const size_t lengths[] = {10, 2, 8, 9, 3, 24};
     uint8_t degrees[VELU8_LANES * 3];
     ratio expected[VELU8_LANES];
-    begin("velu_codomain");
     random_bytes(degrees, sizeof degrees);
     arguments.scalars = degrees;
     arguments.bits = lengths[trial_number % LENGTH(lengths)];
@@ -155,14 +142,13 @@ void check_velu_codomain(void)
         expect_ratio(0, item, expected[item]);
 }
 
-void check_dac_step(void)
+CHECK(dac_step, ONLY_CSIDH)
 {
     ratio expected[VELU8_LANES][3];
-    begin("dac_step");
     arguments.mask = random_below(1u << table->width);
     arguments.active = random_below(1u << table->width) | random_below(1u << table->width);
     for (unsigned item = 0; item < table->width; item++) {
-        curve e;
+        affine_curve e;
         point summands[2];
         do
             for (unsigned k = 0; k < 2; k++)
@@ -195,10 +181,9 @@ static number cubic(number a, number x)
 }
 
 /* One curve in four has A = 0. */
-void check_elligator(void)
+CHECK(elligator, ONLY_CSIDH)
 {
     number a[VELU8_LANES], u[VELU8_LANES];
-    begin("elligator");
     for (unsigned item = 0; item < table->width; item++) {
         a[item] = draw_curve(in(3), item);
         if (random_below(4) == 0) {

@@ -1,13 +1,40 @@
 /* What each kernel must compute.  A check makes one trial, on the table in use. */
-#ifndef VELU8_TESTS_CHECKS_H
-#define VELU8_TESTS_CHECKS_H
+#pragma once
 
 #include "trial.h"
 
-/* A line of kernels.def without its check does not link. */
-#define ROW(name, result, parameters) void check_##name(void);
-#include "../../../asm/kernels.def"
-#undef ROW
+/* The tables that lack a kernel, and whether it is slow.  Every other table must have it. */
+enum {
+    EVERYWHERE = 0,
+    NOT_SCALAR = 1 << 0,
+    NOT_NARROW_FP = 1 << 1,
+    NOT_NARROW_FP2 = 1 << 2,
+    NOT_NARROW = NOT_NARROW_FP | NOT_NARROW_FP2,
+    ONLY_FP2 = 1 << 3,
+    ONLY_CSIDH = 1 << 4, /* Fp, for p = 3 mod 4 */
+    SLOW = 1 << 5        /* it gets a sixteenth of the trials */
+};
+
+typedef struct {
+    void (*run)(void);
+    unsigned traits;
+} kernel_check;
+
+/* A row of a kernels.def without its CHECK does not link. */
+#define ROW(result, name, ...) extern const kernel_check name##_check;
+#include "bench/model/every_kernel.def"
+
+#define CHECK(name, traits)                                                                        \
+    static void check_##name(void);                                                                \
+    const kernel_check name##_check = {check_##name, traits};                                      \
+    static void check_##name(void)
+
+/* The same, for a body of one call. */
+#define CHECK_BY(name, traits, call)                                                               \
+    CHECK(name, traits)                                                                            \
+    {                                                                                              \
+        call;                                                                                      \
+    }
 
 /* Crafts (top : bottom), other than (0 : 0), and returns it. */
 ratio draw_ratio(void *pair, unsigned item, unsigned turn);
@@ -23,5 +50,3 @@ ratio as_pair(ratio x);
 
 /* A copy of a table with a broken kernel, or NULL if no fault has that name. */
 const velu8_table *plant_fault(const velu8_table *sound, const char *fault);
-
-#endif

@@ -3,9 +3,7 @@
 #include <inttypes.h>
 #include <xmmintrin.h>
 
-#include "../../support/random.h"
-#include "../../support/unit.h"
-
+#define ELEMENT_CAPACITY ((size_t)32768)
 #define CAPACITY (10 * ELEMENT_CAPACITY) /* bytes of an operand */
 #define GUARD 128
 #define POISON 0xa5
@@ -23,20 +21,46 @@ kernel_arguments arguments;
 
 static const kernel_row *row;
 static unsigned operands;
+static const kernel_operand *shapes[KERNEL_OPERANDS];
 static buffer before[KERNEL_OPERANDS], after[KERNEL_OPERANDS], aliased[KERNEL_OPERANDS];
 
-static size_t size_of(unsigned operand)
+size_t length_of(unsigned operand)
 {
-    return kernel_shape_bytes(table, row->shapes[operand]);
+    return shapes[operand]->length;
 }
 
-void begin(const char *kernel)
+size_t size_of(unsigned operand)
 {
-    row = kernel_find(kernel);
-    assert_non_null(row);
-    if (!row->exists(table))
-        fail_msg("%s lacks %s", table_name, kernel);
-    for (operands = 0; operands < KERNEL_OPERANDS && row->shapes[operands]; operands++) {
+    return kernel_bytes(table, shapes[operand]);
+}
+
+static bool is_read(unsigned operand)
+{
+    return shapes[operand]->role != ROLE_out;
+}
+
+static bool is_written(unsigned operand)
+{
+    return shapes[operand]->role != ROLE_in;
+}
+
+static size_t sums_of(unsigned operand)
+{
+    return shapes[operand]->type == TYPE_fe_sum ? length_of(operand) : 0;
+}
+
+static size_t elements_of(unsigned operand)
+{
+    const bool elements = shapes[operand]->type < TYPE_fe_words && !sums_of(operand);
+    return elements ? size_of(operand) / table->size : 0;
+}
+
+void begin(const kernel_row *kernel)
+{
+    row = kernel;
+    assert_in_range(table->size, 1, ELEMENT_CAPACITY);
+    for (operands = 0; kernel_buffer(row, operands); operands++) {
+        shapes[operands] = kernel_buffer(row, operands);
         assert_in_range(size_of(operands), 1, CAPACITY);
         memset(before[operands].bytes, POISON, GUARD + size_of(operands) + GUARD);
     }
@@ -53,38 +77,78 @@ const void *out(unsigned operand)
     return after[operand].bytes + GUARD;
 }
 
-void *scratch_element(unsigned k)
+number input(unsigned operand, unsigned k, unsigned item)
 {
-    static _Alignas(VELU8_ALIGNMENT) uint8_t elements[2][ELEMENT_CAPACITY];
-    assert_in_range(table->size, 1, ELEMENT_CAPACITY);
-    return elements[k];
+    return sums_of(operand) ? get_sum(nth(in(operand), 2 * k), item)
+                            : get(nth(in(operand), k), item);
 }
 
-void draw(void *element, unsigned item, unsigned weight, unsigned turn)
+/* ---- Crafted operands ---- */
+
+void draw(void *element, unsigned item, unsigned magnitude, unsigned turn)
 {
     unsigned sample = trial_number / 2 * table->width + item;
     unsigned pattern = (sample + turn * (sample / PATTERNS)) % PATTERNS;
-    if (turn > 1)
+    if (turn >= ANY_TURN)
         pattern = random_below(2) ? sample % PATTERNS : random_below(PATTERNS);
     if (trial_number % 2)
         pattern = random_below(2 * PATTERNS);
-    craft(element, item, weight, pattern);
+    craft(element, item, magnitude, pattern);
+}
+
+/* A sum has a lower and an upper half for each coordinate, each as long as an element of Fp. */
+static char *half_of(const void *sum, unsigned part, unsigned half)
+{
+    return (char *)sum + (size_t)(2 * part + half) * (table->size / table->degree);
+}
+
+static _Alignas(VELU8_ALIGNMENT) char upper_halves[ELEMENT_CAPACITY]; /* as one element */
+
+/* Any carried limbs below, and any element above. */
+static void draw_sum(void *sum, unsigned turn)
+{
+    for (unsigned item = 0; item < table->width; item++)
+        draw(upper_halves, item, 1, turn);
+    for (unsigned part = 0; part < table->degree; part++) {
+        memcpy(half_of(sum, part, 1), half_of(upper_halves, 0, part), table->size / table->degree);
+        for (unsigned item = 0; item < table->width; item++)
+            craft_any_limbs(half_of(sum, part, 0), item);
+    }
+}
+
+static const char *sum_flaw(const void *sum, unsigned item)
+{
+    for (unsigned part = 0; part < table->degree; part++)
+        memcpy(half_of(upper_halves, 0, part), half_of(sum, part, 1), table->size / table->degree);
+    const char *broken = flaw(upper_halves, item);
+    for (unsigned part = 0; !broken && part < table->degree; part++)
+        broken = carry_flaw(half_of(sum, part, 0), item);
+    return broken;
+}
+
+/* In every fourth trial, all elements of an operand take one turn. */
+void draw_inputs(void)
+{
+    for (unsigned operand = 0, turn = 0; operand < operands; turn += is_read(operand++)) {
+        for (unsigned k = 0; is_read(operand) && k < sums_of(operand); k++)
+            draw_sum(nth(in(operand), 2 * k), turn + k);
+        for (unsigned k = 0; is_read(operand) && k < elements_of(operand); k++)
+            for (unsigned item = 0; item < table->width; item++)
+                draw(nth(in(operand), k), item, 1, turn + (trial_number % 4 ? k : 0));
+    }
 }
 
 /* ---- Failures ---- */
 
 static void print_operand(const char *when, unsigned operand, const void *bytes, unsigned item)
 {
-    fprintf(stderr, "  operand %u, %s the call, lowest limb first:\n", operand, when);
-    if (row->shapes[operand] == SHAPE_WORDS)
+    fprintf(stderr, "  %s, %s the call, lowest limb first:\n", shapes[operand]->name, when);
+    const unsigned step = sums_of(operand) ? 2 : 1;
+    if (shapes[operand]->type == TYPE_fe_words)
         print_rows(bytes, table->words, item, sizeof(uint64_t), false);
-    else if (row->shapes[operand] == SHAPE_WIDE)
-        print_rows(bytes, 2 * table->limbs, item, sizeof(uint64_t), table->doubles);
-    else if (row->shapes[operand] == SHAPE_SUM)
-        print_rows(bytes, 2 * table->limbs, item, table->lane_bytes, table->doubles);
     else
-        for (unsigned k = 0; k < size_of(operand) / table->size; k++)
-            print_rows(nth(bytes, k), table->limbs, item, table->lane_bytes, table->doubles);
+        for (unsigned k = 0; k < size_of(operand) / table->size; k += step)
+            print_rows(nth(bytes, k), step * table->limbs, item, table->lane_bytes, table->doubles);
 }
 
 void expect(bool holds, unsigned item, const char *otherwise)
@@ -100,10 +164,12 @@ void expect(bool holds, unsigned item, const char *otherwise)
     for (size_t k = scalar_bytes; k--;)
         fprintf(stderr, "%02x", arguments.scalars[item * scalar_bytes + k]);
     fputc('\n', stderr);
-    for (unsigned k = row->outputs; k < operands; k++)
-        print_operand("before", k, in(k), item);
-    for (unsigned k = 0; k < row->outputs + row->updates; k++)
-        print_operand("after", k, out(k), item);
+    for (unsigned k = 0; k < operands; k++) {
+        if (is_read(k))
+            print_operand("before", k, in(k), item);
+        if (is_written(k))
+            print_operand("after", k, out(k), item);
+    }
     fail();
 }
 
@@ -113,17 +179,23 @@ static void print_number(const char *label, number a)
     gmp_fprintf(stderr, "%s %#Zx + %#Zx i\n", label, get_part(re, &a, 0), get_part(im, &a, 1));
 }
 
+void expect_numbers(unsigned operand, unsigned item, const number *expected)
+{
+    for (unsigned k = 0; k < elements_of(operand) + sums_of(operand); k++) {
+        const number found = sums_of(operand) ? get_sum(nth(out(operand), 2 * k), item)
+                                              : get(nth(out(operand), k), item);
+        if (equal(found, expected[k]))
+            continue;
+        print_number("expected", expected[k]);
+        print_number("found   ", found);
+        expect(false, item, "the value is wrong");
+    }
+}
+
 void expect_number(unsigned operand, unsigned item, number expected)
 {
-    const kernel_shape shape = row->shapes[operand];
-    number found = (shape == SHAPE_WIDE  ? get_wide
-                    : shape == SHAPE_SUM ? get_sum
-                                         : get)(out(operand), item);
-    if (equal(found, expected))
-        return;
-    print_number("expected", expected);
-    print_number("found   ", found);
-    expect(false, item, "the value is wrong");
+    assert_int_equal(elements_of(operand) + sums_of(operand), 1);
+    expect_numbers(operand, item, &expected);
 }
 
 ratio get_ratio(const void *pair, unsigned item)
@@ -151,8 +223,8 @@ void expect_bit(unsigned mask, unsigned item, bool expected)
 /* ---- Calls ---- */
 
 /* Calls `function` with marks in the registers that it must keep; *changed is 0 if it did. */
-unsigned call_marked(const velu8_table *, const kernel_arguments *,
-                     unsigned (*function)(const velu8_table *, const kernel_arguments *),
+unsigned call_marked(const velu8_table *, const uintptr_t *,
+                     unsigned (*function)(const velu8_table *, const uintptr_t *),
                      uint64_t *changed);
 __asm__(".pushsection .text\n"
         "call_marked:\n"
@@ -182,11 +254,13 @@ static unsigned call_in(buffer *buffers, const unsigned *home, unsigned mxcsr)
         memcpy(buffers[k].bytes, before[k].bytes, GUARD + size_of(k) + GUARD);
         given.at[k] = buffers[home[k]].bytes + GUARD;
     }
+    uintptr_t integers[KERNEL_OPERANDS];
+    kernel_integers(integers, row, &given);
     uint64_t changed = 0;
     unsigned usual = _mm_getcsr();
     _mm_setcsr(mxcsr);
     mxcsr = _mm_getcsr(); /* Valgrind keeps only some bits */
-    unsigned mask = call_marked(table, &given, row->call, &changed);
+    unsigned mask = call_marked(table, integers, row->call, &changed);
     unsigned left = _mm_getcsr();
     _mm_setcsr(usual);
 
@@ -202,13 +276,21 @@ static unsigned call_in(buffer *buffers, const unsigned *home, unsigned mxcsr)
     return mask;
 }
 
-/* The elements that must have weight 1.  A map is the kernels' own affair. */
-static unsigned settled_elements(kernel_shape shape)
+/* A kernel need not write all of a map. */
+static bool is_unused(unsigned operand, unsigned k)
 {
-    if (shape == SHAPE_POINT || shape == SHAPE_CURVE || shape == SHAPE_FRACTION ||
-        shape == SHAPE_BASIS)
-        return 2;
-    return shape == SHAPE_POINTS ? 4 : shape == SHAPE_ELEMENT;
+    return shapes[operand]->type == TYPE_ec_map &&
+           memcmp(nth(in(operand), k), nth(out(operand), k), table->size) == 0;
+}
+
+static void check_representation(unsigned operand, unsigned item)
+{
+    const char *broken = NULL;
+    for (unsigned k = 0; !broken && k < sums_of(operand); k++)
+        broken = sum_flaw(nth(out(operand), 2 * k), item);
+    for (unsigned k = 0; !broken && k < elements_of(operand); k++)
+        broken = is_unused(operand, k) ? NULL : flaw(nth(out(operand), k), item);
+    expect(!broken, item, broken);
 }
 
 static void compare_aliased(const unsigned *home, unsigned mask)
@@ -218,10 +300,10 @@ static void compare_aliased(const unsigned *home, unsigned mask)
     for (unsigned k = 0; k < operands; k++)
         used += snprintf(message + used, sizeof message - (size_t)used, " %u", home[k]);
     expect(call_in(aliased, home, _mm_getcsr()) == mask, 0, message);
-    for (unsigned k = 0; k < row->outputs + row->updates; k++) {
+    for (unsigned k = 0; k < operands; k++) {
         const uint8_t *result = aliased[home[k]].bytes + GUARD;
-        unsigned elements = settled_elements(row->shapes[k]);
-        if (memcmp(result, out(k), size_of(k)) == 0)
+        const size_t elements = elements_of(k);
+        if (!is_written(k) || memcmp(result, out(k), size_of(k)) == 0)
             continue;
         expect(elements > 0, 0, message);
         for (unsigned n = 0; n < elements; n++)
@@ -232,14 +314,22 @@ static void compare_aliased(const unsigned *home, unsigned mask)
     }
 }
 
+/* The glue converts between a point and its pair in place. */
+static bool have_one_shape(unsigned k, unsigned other)
+{
+    return row == &kernel_rows[KERNEL_pair_of] ||
+           (shapes[k]->type == shapes[other]->type && length_of(k) == length_of(other));
+}
+
+/* An output may share an input's buffer, but not another result's.  Inputs must be equal. */
 static bool may_share(const unsigned *home, unsigned k, unsigned other)
 {
-    if (other < row->outputs || home[other] != other || row->shapes[k] != row->shapes[other])
+    if (!is_read(other) || home[other] != other || !have_one_shape(k, other))
         return false;
-    if (k >= row->outputs)
+    if (is_read(k))
         return memcmp(in(k), in(other), size_of(k)) == 0;
-    for (unsigned output = k + 1; output < row->outputs; output++)
-        if (home[output] == other)
+    for (unsigned later = k + 1; later < operands; later++)
+        if (is_written(later) && home[later] == other)
             return false;
     return true;
 }
@@ -265,14 +355,12 @@ unsigned run(void)
 {
     unsigned home[KERNEL_OPERANDS] = {0, 1, 2, 3, 4, 5};
     unsigned mask = call_in(after, home, trial_number % 2 ? _mm_getcsr() : MXCSR_HOSTILE);
-    for (unsigned k = row->outputs + row->updates; k < operands; k++)
-        expect(memcmp(in(k), out(k), size_of(k)) == 0, 0, "an input is overwritten");
-    for (unsigned k = 0; k < row->outputs + row->updates; k++)
-        for (unsigned n = 0; n < settled_elements(row->shapes[k]); n++)
-            for (unsigned item = 0; item < table->width; item++) {
-                const char *broken = flaw(nth(out(k), n), item);
-                expect(!broken, item, broken);
-            }
+    for (unsigned k = 0; k < operands; k++) {
+        expect(is_written(k) || memcmp(in(k), out(k), size_of(k)) == 0, 0,
+               "an input is overwritten");
+        for (unsigned item = 0; is_written(k) && item < table->width; item++)
+            check_representation(k, item);
+    }
     try_aliasings(home, operands, false, mask);
     return mask;
 }

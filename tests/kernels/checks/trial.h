@@ -1,13 +1,14 @@
 /* One call of one kernel, with the checks that hold for every kernel.
  *
- * A check calls begin(), fills the inputs, calls run(), and states what it expects.  Operands are
- * numbered as in the kernel's prototype, counting buffers only. */
-#ifndef VELU8_TESTS_TRIAL_H
-#define VELU8_TESTS_TRIAL_H
+ * A check fills the inputs, calls run(), and states what it expects.  Operands are numbered as in
+ * the kernel's row of kernels.def, counting buffers only, and have the shapes that it gives. */
+#pragma once
 
-#include "../../../bench/model/kernels.h"
-#include "../../support/affine.h"
-#include "../../support/limbs.h"
+#include "bench/model/kernels.h"
+#include "tests/support/affine.h"
+#include "tests/support/limbs.h"
+#include "tests/support/random.h"
+#include "tests/support/unit.h"
 
 /* For messages, and to step through the patterns: the table's name, and the calls so far. */
 extern const char *table_name;
@@ -16,19 +17,27 @@ extern unsigned trial_number;
 /* The arguments other than buffers. */
 extern kernel_arguments arguments;
 
-void begin(const char *kernel);
+/* Starts a trial.  That of a check's own kernel has begun when the check is called. */
+void begin(const kernel_row *kernel);
+
+/* The length of an array, or 1. */
+size_t length_of(unsigned operand);
+size_t size_of(unsigned operand); /* in bytes */
 
 /* An operand as it is before the call, and after it. */
 void *in(unsigned operand);
 const void *out(unsigned operand);
 
-/* One of two elements that are no operand. */
-#define ELEMENT_CAPACITY ((size_t)32768)
-void *scratch_element(unsigned k);
+/* Element k of an operand, before the call. */
+number input(unsigned operand, unsigned k, unsigned item);
 
 /* Crafts one item of an element.  Over the even calls, turns 0 and 1 meet in every pair of
  * patterns, and a later turn takes any.  Odd calls mix patterns with random values. */
-void draw(void *element, unsigned item, unsigned weight, unsigned turn);
+#define ANY_TURN 2
+void draw(void *element, unsigned item, unsigned magnitude, unsigned turn);
+
+/* Crafts every input that consists of elements or sums, at magnitude 1. */
+void draw_inputs(void);
 
 /* Calls the kernel and returns its mask.  It must write only its results, in their proper
  * representation, must keep the caller's registers and MXCSR, and must give the same under every
@@ -37,9 +46,8 @@ unsigned run(void);
 
 void expect(bool holds, unsigned item, const char *otherwise);
 void expect_number(unsigned operand, unsigned item, number expected);
+void expect_numbers(unsigned operand, unsigned item, const number *expected); /* all of them */
 void expect_ratio(unsigned operand, unsigned item, ratio expected);
 void expect_bit(unsigned mask, unsigned item, bool expected);
 
 ratio get_ratio(const void *pair, unsigned item);
-
-#endif

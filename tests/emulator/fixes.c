@@ -1,4 +1,4 @@
-/* Loaded into Bochs itself, to mend two errors in the arithmetic of version 2.7.  A Bochs without
+/* Loaded into Bochs itself, to fix two errors in the arithmetic of version 2.7.  A Bochs without
  * these functions is left alone; test_bochs.py tells whether the one in use is right.
  *
  * Its fused multiply-add returns zero where a * b + c cancels exactly the top 63 bits of the
@@ -109,7 +109,7 @@ static bool find(void *pointer, const char *symbol)
     return address != NULL;
 }
 
-__attribute__((constructor)) static void mend(void)
+__attribute__((constructor)) static void apply_fixes(void)
 {
     Dl_info program;
     void *adox;
