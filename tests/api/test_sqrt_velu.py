@@ -14,6 +14,7 @@ def test_polynomials_agree_with_gmp(runner):
 
 @pytest.mark.needs("csidh512")
 @pytest.mark.parametrize("runner", FAST)
+@pytest.mark.repeated("base", "adx")
 def test_square_root_velu_equals_velu(runner):
     assert_passes(runner.run("test_sqrt_velu", ["!*1000*"] if runner.emulated else []))
 

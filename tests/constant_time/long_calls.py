@@ -7,6 +7,7 @@ from tests.constant_time.subjects import (
     CSIDH_512,
     FIELDS,
     KEYS,
+    SECRET,
     chains,
     each,
     every_field,
@@ -19,7 +20,6 @@ from tools.project import BUILD
 LEVELS = ("O1", "O2", "O3", "Os")
 MATRIX = [f"{compiler}-{level}" for compiler in ("gcc", "clang") for level in LEVELS]
 SIKE = [f"sike SIKEp{bits} 1" for bits in (377, 434, 503, 546, 610, 697, 751)]
-SECRET = "--only !(*_public|*_shared|*_va*)"
 LARGE_SETS = ["ctidh1024", "ctidh2048", "sqale4096", "sqale9216"]
 
 

@@ -13,6 +13,7 @@ FIELDS = [f"field {USUAL.name} {degree}" for degree in USUAL.degrees] if USUAL e
 
 CSIDH_512 = ["ctidh511", "ctidh512", "csidh512", "csidh512-oayt", "csidh512-dummyfree"]
 ACTIONS = "--only csidh_@(public|action|shared)"
+SECRET = "--only !(*_public|*_shared|*_va*)"
 KEYS = "--only csidh_@(keygen*|sk_*|pk_*)"
 
 

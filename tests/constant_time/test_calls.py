@@ -11,6 +11,7 @@ from tests.constant_time.subjects import (
     CSIDH_512,
     FIELDS,
     KEYS,
+    SECRET,
     chains,
     each,
     every_field,
@@ -32,7 +33,8 @@ PROTOCOLS += [f"--threads 2 {ACTIONS} csidh ctidh511 1"]
         *each([*FIELDS, *chains("wrong"), "sike SIKEp434 1"], "base"),
         *each([FIELDS[-1], "--threads 2 sike SIKEp434 1"], "adx"),
         *each([*FIELDS, *chains("wrong"), "sike SIKEp434 2"], "model"),
-        *each([f"--only !(*_public|*_shared|*_va*) csidh {name} 1" for name in CSIDH_512], "adx"),
+        *each([f"{SECRET} csidh {name} 1" for name in ("ctidh511", "csidh512-dummyfree")], "adx"),
+        *each([f"{KEYS} csidh {name} 1" for name in CSIDH_512[1:4]], "adx"),
         *each(["--threads 2 --only csidh_shared csidh ctidh511 1"], "base"),
         *each(["--only csidh_action csidh ctidh511 2"], "model"),
         *each([*FIELDS, *chains("wrong"), "sike SIKEp434 4"], "avx2"),
@@ -76,16 +78,16 @@ def check(runner, program, subject):
     return runner.run(f"constant_time/{program}", subject.split())
 
 
+ALL_FIELDS = each([*every_field(0, 1100), *every_field(1101, 9999, "--only !(sqrt)")])
 SHORT = "--only @(load|mul|permute|curve_store|xdbladd|ladder3|sqrt)"
 
 
 @pytest.mark.parametrize("runner", FAST)
 @pytest.mark.parametrize(
     "subject",
-    each(
+    ALL_FIELDS
+    + each(
         [
-            *every_field(0, 1100),
-            *every_field(1101, 9999, "--only !(sqrt)"),
             *chains("wrong"),
             *PROTOCOLS,
             "sike SIKEp751 1",
@@ -144,10 +146,9 @@ def test_a_stack_that_is_too_small_is_caught():
 @pytest.mark.parametrize("runner", FAST)
 @pytest.mark.parametrize(
     "subject",
-    each(
+    ALL_FIELDS
+    + each(
         [
-            *every_field(0, 1100),
-            *every_field(1101, 9999, "--only !(sqrt)"),
             *chains("chain"),
             *PROTOCOLS[:2],
             "csidh ctidh511 1",

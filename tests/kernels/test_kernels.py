@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.cases import each_prime, glob, up_to
+from tests.support.cases import DISTINCT, each_prime, glob, repeated, up_to
 from tests.support.runners import BASE, EMU, EMU_IN_BOCHS, FAST, SLOW, assert_passes
 from tools.project import PRIMES, ROOT
 
@@ -26,11 +26,11 @@ def assert_agrees(runner, prime, kernels, *options):
 
 
 def digests(runner, prime, fields, kernels):
-    """Of one prime, by table, kernel and item."""
+    """By prime, table, kernel and item."""
     result = runner.run("kernel_digests", [prime, fields, kernels])
     assert result.returncode == 0, result.stderr
     rows = [line.split() for line in result.stdout.decode().splitlines()]
-    return {(row[1], row[2], item[0]): item[2:] for row in rows for item in row[3:]}
+    return {(*row[:3], item[0]): item[2:] for row in rows for item in row[3:]}
 
 
 def assert_equals_scalar(runner, prime, fields="*", kernels="*"):
@@ -38,39 +38,58 @@ def assert_equals_scalar(runner, prime, fields="*", kernels="*"):
     expected = digests(BASE, prime, fields, kernels)
     found = digests(runner, prime, fields, kernels)
     assert expected.keys() <= found.keys()
-    for (table, kernel, item), digest in found.items():
-        assert digest == expected[table.partition("x")[0], kernel, item], (table, kernel, item)
-    return {kernel for _, kernel, _ in found}
+    for (name, table, kernel, item), digest in found.items():
+        scalar = expected[name, table.partition("x")[0], kernel, item]
+        assert digest == scalar, (name, table, kernel, item)
+    return {kernel for _, _, kernel, _ in found}
 
 
 @pytest.mark.parametrize("runner", FAST)
 @pytest.mark.parametrize("prime", PRIMES)
-def test_kernels_agree_with_gmp(runner, prime):
+def test_cores_agree_with_gmp(runner, prime):
     """144 rounds let every pair of patterns meet."""
     bits = PRIMES[prime].bits
     assert_agrees(runner, prime, glob(CORE), "--rounds", 144 if bits <= 1024 else 2**16 // bits)
+
+
+@pytest.mark.parametrize("runner", FAST)
+@pytest.mark.parametrize("prime", each_prime(usual=up_to(2048) + DISTINCT))
+def test_formulas_agree_with_gmp(runner, prime):
+    bits = PRIMES[prime].bits
     others = "!" + glob(CORE + ROOTS * (runner.emulated and bits > 2048))[1:]
     amount = ["--rounds", 2**13 // bits] if bits <= 2048 else ["--calls", 1]
     assert_agrees(runner, prime, others, *amount)
 
 
-@pytest.mark.parametrize("runner", SLOW)
-@pytest.mark.parametrize("prime", PRIMES)
-def test_cores_agree_with_gmp_in_bochs(runner, prime):
-    bits = PRIMES[prime].bits
-    if bits <= 1024:
-        assert_agrees(runner, prime, glob(CORE), "--calls", 2, "--field", "fp")
-        assert_agrees(runner, prime, glob(MULTIPLIERS), "--calls", 2, "--field", "fp?*")
-    else:
-        kernels = [*CORE, "inv", "is_square"] if bits <= 2048 else CORE
-        assert_agrees(runner, prime, glob(kernels), "--calls", 1, "--field", "fp")
+# Each run takes several primes, since Bochs takes seconds to start.
+KINDS = up_to(1024, DISTINCT)
+LARGE = [name for name in PRIMES if name not in WHOLE_IN_BOCHS]
+IN_BOCHS = {
+    "linear": (KINDS, [name for name in CORE if name not in MULTIPLIERS], "fp", 2),
+    "multipliers": (WHOLE_IN_BOCHS, MULTIPLIERS, "*", 2),
+    "looped": (up_to(4096, LARGE), CORE, "fp", 1),
+    "looped inverses": (up_to(2048, LARGE)[:1], ["inv", "is_square"], "fp", 1),
+}
 
 
 @pytest.mark.parametrize("runner", SLOW)
-@pytest.mark.parametrize("prime", each_prime(WHOLE_IN_BOCHS))
-def test_kernels_equal_the_scalar_ones_in_bochs(runner, prime):
-    ran = assert_equals_scalar(runner, prime)
-    if 2 in PRIMES[prime].degrees:
+@pytest.mark.parametrize("part", IN_BOCHS)
+def test_cores_agree_with_gmp_in_bochs(runner, part):
+    primes, kernels, fields, calls = IN_BOCHS[part]
+    if not primes:
+        pytest.skip("the build's PRIMES have none of that size")
+    assert_agrees(runner, glob(primes), glob(kernels), "--calls", calls, "--field", fields)
+
+
+@pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.parametrize(
+    "primes", [KINDS, *repeated(*([p] for p in WHOLE_IN_BOCHS if p not in KINDS))], ids=" ".join
+)
+def test_kernels_equal_the_scalar_ones_in_bochs(runner, primes):
+    if not primes:
+        pytest.skip("the build's PRIMES have none of that size")
+    ran = assert_equals_scalar(runner, glob(primes))
+    if any(2 in PRIMES[prime].degrees for prime in primes):
         assert ran | set(CORE) == set(KERNELS)
 
 

@@ -1,5 +1,6 @@
 """The 511-bit sets against the vectors of Sage and of other implementations."""
 
+import itertools
 import json
 import math
 import random
@@ -12,6 +13,7 @@ import pytest
 
 from formats import csidh_file
 from formats.csidh_file import KEY_SPACES, PRIMES, SHORT, prime_of, sets_of
+from tests.support.cases import case
 from tests.support.runners import BEST, FAST, SLOW, assert_passes
 from tests.support.vectors import VECTOR_FOLDER
 from tools.csidh_replay import (
@@ -74,6 +76,7 @@ def assert_acts(runner, name, options, count):
 
 
 @pytest.mark.parametrize("runner", FAST)
+@pytest.mark.repeated("base")
 def test_every_set_agrees_with_sage_and_inverts(runner):
     assert not list(check(runner, VECTORS))
 
@@ -109,8 +112,13 @@ def test_a_malformed_file_is_refused(tmp_path, old, new):
 # ---- Methods and layouts ----
 
 
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("name", STYLES)
+def with_each_style(values):
+    """Every pair, of which `make check` takes one for each value."""
+    pairs = itertools.product(enumerate(STYLES), enumerate(values))
+    return [case(name, value, repeated=j != k % len(STYLES)) for (j, name), (k, value) in pairs]
+
+
+@pytest.mark.parametrize(("name", "method"), with_each_style(METHODS))
 def test_every_method_agrees_on_modelled_lanes(name, method):
     assert_acts(BEST, name, ["model", "wide", method], 8)
 
@@ -231,6 +239,7 @@ def test_the_unvalidated_action_ends_on_ordinary_curves(name, options):
 
 
 @pytest.mark.parametrize("runner", FAST)
+@pytest.mark.repeated("base")
 def test_the_rules_of_the_header_hold(runner):
     assert_passes(runner.run("test_csidh", [] if runner == BEST else ["--short"]))
 
@@ -270,6 +279,7 @@ def assert_exchanges(runner, name, cases, options=(), sides=("alice", "bob")):
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("runner", FAST)
 @pytest.mark.lengthy
+@pytest.mark.repeated("base", "adx")
 def test_exchanges_of_highctidh_and_the_reference_code(runner, name):
     assert_exchanges(runner, name, exchanges_of(name)[: None if runner == BEST else 8])
 
@@ -308,5 +318,5 @@ def assert_circl(runner, status, step=1):
 @pytest.mark.parametrize("runner", FAST)
 @pytest.mark.lengthy
 def test_the_cases_of_circl(runner, status):
-    """All on the best back end and on the vector ones.  long_csidh.py has all for the others."""
-    assert_circl(runner, status, 1 if runner in (BEST, *VECTOR) else 16)
+    """A sample.  long_csidh.py has them all."""
+    assert_circl(runner, status, 8 if runner in (BEST, *VECTOR) else 32)

@@ -15,6 +15,7 @@ from tests.protocols.test_csidh import (
     succeeded,
     vectors_of,
 )
+from tests.support.cases import case, each_prime
 from tests.support.runners import AVX2, FAST, SLOW, assert_passes
 from tools.csidh_replay import (
     OK,
@@ -31,14 +32,14 @@ from tools.csidh_replay import (
     wrong_statuses,
 )
 
-
-def with_primes(*names):
-    return [pytest.param(name, marks=pytest.mark.needs(name)) for name in names]
-
-
-CTIDH = with_primes("ctidh1024", "ctidh2048")
-SQALE = with_primes("sqale4096", "sqale9216")
+CTIDH = each_prime(["ctidh1024", "ctidh2048"], usual=PRIMES)
+SQALE = each_prime(["sqale4096", "sqale9216"], usual=PRIMES)
 LARGE = [*CTIDH, *SQALE]
+
+# Within each family, a larger set differs only in its constants.
+FIRST_CTIDH = each_prime(["ctidh1024", "ctidh2048"], usual=["ctidh1024"])
+FIRST_OF_EACH = [*FIRST_CTIDH, *each_prime(["sqale4096", "sqale9216"], usual=["sqale4096"])]
+REPEATED_SQALE = case("sqale4096", needs=["sqale4096"], repeated=True)
 
 
 def noted(name, note):
@@ -63,19 +64,20 @@ def test_the_greatest_degree_agrees_with_sage(name):
 
 @pytest.mark.parametrize("name", [*CTIDH, SQALE[0]])
 @pytest.mark.parametrize("runner", FAST)
+@pytest.mark.repeated("base")
 def test_short_actions_agree_with_sage_and_invert(runner, name):
     actions = with_inverses(name, SHORT, 4 if runner in VECTOR else 3)[1:]
     fault = planted(actions[0], name)
     assert wrong_actions(runner, [name, "vartime"], [*actions, fault]) == ["planted"]
 
 
-@pytest.mark.parametrize("name", CTIDH)
+@pytest.mark.parametrize("name", FIRST_CTIDH)
 @pytest.mark.parametrize("runner", VECTOR)
 def test_a_batch_agrees_with_sage(runner, name):
     assert_acts(runner, name, [], 8)
 
 
-@pytest.mark.parametrize("name", [*CTIDH, SQALE[0]])
+@pytest.mark.parametrize("name", [*CTIDH, REPEATED_SQALE])
 def test_a_whole_key_agrees_with_sage(name):
     assert_acts(BEST, name, [], 1)
 
@@ -103,7 +105,7 @@ def test_a_key_of_the_authors_of_sqale():
 # ---- Lanes and threads ----
 
 
-@pytest.mark.parametrize("name", CTIDH)
+@pytest.mark.parametrize("name", FIRST_CTIDH)
 @pytest.mark.parametrize("threads", [2, 3, 4, 8])
 def test_one_action_agrees_on_any_team(name, threads):
     assert_acts(BEST, name, [f"team={threads}"], 1)
@@ -139,7 +141,7 @@ def test_keys_are_uniform_in_their_space(name):
     assert_uniform(name, 10 if name.startswith("ctidh") else 2)
 
 
-@pytest.mark.parametrize("name", LARGE)
+@pytest.mark.parametrize("name", FIRST_OF_EACH)
 def test_validation_refuses_bad_curves(name):
     prime, vectors = PRIMES[name], vectors_of(name)
     curves = {"valid": (vectors.actions[-1].result, OK), "2": (2, SINGULAR), "-2": (-2, SINGULAR)}
@@ -150,7 +152,7 @@ def test_validation_refuses_bad_curves(name):
     assert call(BEST, [name, "validate"], [at_p, spoiled(name)]) == [(RANGE, b"")] * 2
 
 
-@pytest.mark.parametrize("name", [*CTIDH, SQALE[0]])
+@pytest.mark.parametrize("name", [*FIRST_CTIDH, REPEATED_SQALE])
 def test_the_unvalidated_action_ends_on_an_ordinary_curve(name):
     vectors = vectors_of(name)
     curve = public_key(name, vectors.ordinary["with a point of order 3"])
@@ -163,6 +165,7 @@ def test_the_unvalidated_action_ends_on_an_ordinary_curve(name):
 
 @pytest.mark.parametrize("name", CTIDH)
 @pytest.mark.parametrize("runner", FAST)
+@pytest.mark.repeated("base", "adx")
 def test_a_sample_of_the_exchanges_of_highctidh(runner, name):
     count = 4 if runner in (BEST, *VECTOR) and name == "ctidh1024" else 1
     assert_exchanges(runner, name, exchanges_of(name)[:count], sides=["alice"])

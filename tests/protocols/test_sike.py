@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from formats.sike_sets import SETS
-from tests.support.runners import BASE, FAST, SLOW
+from tests.support.runners import BASE, BEST, FAST, SLOW
 from tests.support.sike_answers import DIGESTS, ENTRIES, answer, file_text, is_official
 from tools.kem import call
 from tools.project import ROOT
@@ -15,9 +15,15 @@ from tools.project import ROOT
 OFFICIAL_FILES = ROOT.parent / "shared/vectors/sike"
 
 
-def each_set(names):
-    """Parametrizes `name`.  A set is skipped where the build lacks its prime."""
-    sets = [pytest.param(n, marks=pytest.mark.needs(n.removeprefix("SIKE"))) for n in names]
+def each_set(names, *repeated_on):
+    """Parametrizes `name`.  On those back ends, every set but SIKEp434 counts as repeated."""
+    others = [pytest.mark.repeated(*repeated_on)] if repeated_on else []
+    sets = [
+        pytest.param(
+            n, marks=[pytest.mark.needs(n.removeprefix("SIKE")), *others * (n != "SIKEp434")]
+        )
+        for n in names
+    ]
     return pytest.mark.parametrize("name", sets)
 
 
@@ -27,12 +33,12 @@ def all_answers(runner, name):
 
 
 def official_answers(name):
-    entries = all_answers(BASE, name)
+    entries = all_answers(BEST, name)
     assert is_official(SETS[name], entries)
     return entries
 
 
-@each_set(DIGESTS)
+@each_set(DIGESTS, "base", "adx")
 @pytest.mark.parametrize("runner", FAST)
 def test_official_answers_in_a_batch_and_one_at_a_time(runner, name):
     entries = all_answers(runner, name)
@@ -54,7 +60,7 @@ def test_official_files_match_byte_for_byte(name):
     path = OFFICIAL_FILES / f"PQCkemKAT_{SETS[name].sk}.rsp"
     if not path.exists():
         pytest.skip("no official files in ../shared/vectors/sike; their digests are still checked")
-    text = file_text(SETS[name], all_answers(BASE, name))
+    text = file_text(SETS[name], all_answers(BEST, name))
     assert text.replace("\n", "\r\n").encode().splitlines(True) == path.read_bytes().splitlines(
         True
     )
@@ -74,7 +80,7 @@ def shake(data, size):
     return hashlib.shake_256(data).digest(size)
 
 
-@each_set(SETS)
+@each_set(SETS, "base", "adx")
 @pytest.mark.parametrize("runner", FAST)
 def test_a_malformed_ciphertext_gives_the_hash_of_s_and_itself(runner, name):
     s, draw = SETS[name], random.Random(name).randbytes
@@ -101,7 +107,7 @@ def test_a_malformed_ciphertext_gives_the_hash_of_s_and_itself(runner, name):
         assert call(runner, s, "decaps", [malformed[k]], [sk]) == [[expected[k]]]
 
 
-@each_set(SETS)
+@each_set(SETS, "base", "adx")
 @pytest.mark.parametrize("runner", FAST)
 def test_extreme_secret_keys_work_and_excess_bits_are_ignored(runner, name):
     s = SETS[name]
