@@ -12,11 +12,12 @@ enum {
     PLANNER = 24576       /* for making a plan, which holds no secret */
 };
 
-/* A formula calls the field module of its table, and that of Fp2 calls that of Fp. */
-static size_t kernel_stack(const velu8_table *table)
+/* A formula calls the field module of its table, and that of Fp2 calls that of Fp.  The glue holds
+ * `held` bytes above them, but none above a formula that takes a root. */
+static size_t kernel_stack(const velu8_table *table, size_t held)
 {
     const void *const formulas[] = {table->curve, table->poly, table->isogeny, table->csidh};
-    size_t stack = 0, root_stack = 0;
+    size_t stack = 0, root_stack = held;
     for (size_t k = 0; k < sizeof formulas / sizeof *formulas && formulas[k]; k++) {
         stack = velu8_larger(stack, ((const velu8_module *)formulas[k])->stack);
         root_stack = velu8_larger(root_stack, ((const velu8_module *)formulas[k])->root_stack);
@@ -25,16 +26,17 @@ static size_t kernel_stack(const velu8_table *table)
         stack += table->field->module.stack;
         root_stack += velu8_larger(table->field->module.stack, table->field->module.root_stack);
     }
-    return velu8_larger(stack, root_stack);
+    return velu8_larger(held + stack, root_stack);
 }
 
 size_t velu8_secret_stack_bytes(const velu8_field *field)
 {
+    const size_t held = VECTORS * velu8_vec_size(field);
     size_t kernels = 0;
     for (int layout = 0; layout < VELU8_LAYOUTS; layout++)
         if (field->layouts[layout])
-            kernels = velu8_larger(kernels, kernel_stack(field->layouts[layout]));
-    return velu8_larger(kernels + VECTORS * velu8_vec_size(field) + INNER_FRAMES, LEAST_SECRET);
+            kernels = velu8_larger(kernels, kernel_stack(field->layouts[layout], held));
+    return velu8_larger(kernels + INNER_FRAMES, LEAST_SECRET);
 }
 
 size_t velu8_stack_bytes(const velu8_field *field)
