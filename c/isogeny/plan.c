@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-/* More points than fit here are pushed block by block, each through the whole chain. */
+/* More points than fit here are pushed block by block, each through the whole chain.  A point
+ * takes four vectors: its slot, and its fraction among the results. */
 #define BLOCK_BYTES ((size_t)512 * 1024)
 
 #define ELL_LIMIT ((uint32_t)1 << 24)
@@ -49,7 +50,7 @@ static velu8_status check_degree(const velu8_field *field, uint32_t ell, uint32_
 /* Blocks of equal size, as few as fit. */
 static uint32_t block_size(const velu8_field *field, size_t points)
 {
-    const size_t room = velu8_larger(BLOCK_BYTES / (2 * velu8_vec_size(field)), VELU8_LANES);
+    const size_t room = velu8_larger(BLOCK_BYTES / (4 * velu8_vec_size(field)), VELU8_LANES);
     const size_t most = velu8_smaller(room, VELU8_MAX_CHAIN_POINTS);
     return points ? (uint32_t)velu8_shares(points, velu8_shares(points, most)) : 0;
 }
