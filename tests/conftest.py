@@ -26,8 +26,8 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "lengthy: too long for emulated IFMA in `make check`")
     config.addinivalue_line(
         "markers",
-        "repeated(*backends): it runs the code of another test again, so `make check` leaves it "
-        "out; if back ends are named, only on those, and never on the CPU's best",
+        "repeated(*runners): it runs the code of another test again, so `make check` leaves it "
+        "out; if back ends or runners are named, only on those, and never on the CPU's best",
     )
     config.addinivalue_line("markers", "needs(*primes): skip unless the build has these primes")
 
@@ -52,7 +52,7 @@ def why_left_out(item):
     if item.path.name.startswith("long_"):
         return None
     for mark in item.iter_markers("repeated"):
-        if not mark.args or (runner != BEST and runner.backend in mark.args):
+        if not mark.args or (runner != BEST and {runner.backend, runner.id} & {*mark.args}):
             return "it repeats another test's code paths; `make test-long` runs it"
     if not runner:
         return None

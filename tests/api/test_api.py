@@ -2,9 +2,18 @@
 
 import pytest
 
-from tests.support.cases import DISTINCT, LEAST, glob, up_to
-from tests.support.runners import BASE, BEST, assert_passes, bochs_command, require, run, valgrind
-from tools.project import PRIMES
+from tests.support.cases import DISTINCT, LEAST, USUAL, case, glob, up_to
+from tests.support.runners import (
+    BASE,
+    BEST,
+    FAST,
+    SLOW,
+    assert_passes,
+    bochs_command,
+    require,
+    run,
+    valgrind,
+)
 
 INSTRUMENTED = [
     f"test_{name}" for name in ("field", "curve", "isogeny", "refusals", "teams", "sike")
@@ -20,30 +29,38 @@ def output(*command, backend=None):
     return result.stdout.decode().strip()
 
 
-# Bochs spends most of its time in the reference.  `make test-long` gives it every case.
-IN_BOCHS = {
-    "test_isogeny": ["short_chains*"],
-    "test_refusals": [],
-    "test_teams": ["results_depend_on_neither*", "a_large_degree_depends*"],
-    "test_limits": ["chains*_fit_the_stack"],
-    "test_resources": [],
-}
-
-
+@pytest.mark.parametrize("runner", FAST)
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_the_rules_of_the_headers_hold(runner, program):
     """The scalar back ends share their glue, so only the best one takes several primes."""
-    short = runner.slow or (runner.backend in ("base", "adx") and runner != BEST)
-    patterns = IN_BOCHS.get(program, ["*"]) if runner.slow else ["*"]
-    if not patterns:
-        pytest.skip("in Bochs, only `make test-long` runs it")
+    short = runner.backend in ("base", "adx") and runner != BEST
     primes = glob(up_to(1100, DISTINCT) or [LEAST.name])
-    for cases in patterns:
-        assert_passes(runner.run(program, ["--short", cases] if short else ["--prime", primes]))
+    assert_passes(runner.run(program, ["--short"] if short else ["--prime", primes]))
 
 
-@pytest.mark.parametrize("program", INSTRUMENTED)
+@pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.repeated("fma-bochs")
+@pytest.mark.parametrize(
+    ("program", "cases"),
+    [
+        ("test_teams", "results_depend_on_neither*"),
+        ("test_sike", "a_bad_public_key*"),
+        # Most of their time goes to the reference, and the vectors make the same calls in Bochs.
+        *(
+            case(f"test_{name}", "*", repeated=True)
+            for name in ("field", "curve", "isogeny", "teams")
+        ),
+    ],
+)
+def test_the_rules_of_the_headers_hold_in_bochs(runner, program, cases):
+    assert_passes(runner.run(program, ["--short", cases]))
+
+
+@pytest.mark.parametrize(
+    "program", [case(p, repeated=p in ("test_refusals", "test_teams")) for p in INSTRUMENTED]
+)
 def test_memcheck_finds_nothing(program):
+    """The repeated ones run test_isogeny's kernels, and the sanitizers see their glue."""
     leaks = ["--leak-check=full", "--errors-for-leak-kinds=definite", "--show-leak-kinds=definite"]
     assert_passes(valgrind(*leaks, BASE.path(program), "--short", VELU8_BACKEND="base"))
 
@@ -105,9 +122,21 @@ def test_dispatch_on_cpus_with_avx512(cpu, value, expected):
 
 
 @pytest.mark.parametrize("cpu", ["Opteron_G1", "Haswell,-bmi2,-fma"])
-def test_base_and_avx2_need_no_more_than_dispatch_asks(cpu):
+@pytest.mark.parametrize(
+    "command",
+    [
+        case(f"test_kernels --calls 1 --prime {USUAL and USUAL.name}"),
+        case("test_kernels --calls 1 --field fp --kernel mul --prime *"),
+        *(
+            case(f"test_kernels --calls 1 --prime {p}", needs=[p], repeated=True)
+            for p in ("p751", "csidh512", "p_test")
+        ),
+        case("test_sike --short", repeated=True),
+    ],
+)
+def test_base_and_avx2_need_no_more_than_dispatch_asks(cpu, command):
     require("qemu-x86_64")
-    emulator = ["qemu-x86_64", "-cpu", cpu]
-    for prime in {LEAST.name, *{"p751", "csidh512", "p_test"} & set(PRIMES)}:
-        assert_passes(run(*emulator, BASE.path("test_kernels"), "--prime", prime, "--calls", "1"))
-    assert_passes(run(*emulator, BASE.path("test_sike"), "--short"))
+    program, *arguments = command.split()
+    assert_passes(
+        run("qemu-x86_64", "-cpu", cpu, BASE.path(program), *arguments, VELU8_BACKEND=None)
+    )

@@ -39,12 +39,22 @@ static void count_formula(velu8_counts counts, uint64_t times)
 
 static velu8_mask count(velu8_layout layout, const kernel_row *row, const uintptr_t *arguments)
 {
-    static const int kinds[KERNELS] = {
-        [KERNEL_load] = MUL,        [KERNEL_store] = SUM_REDUCE, [KERNEL_one] = MOVE,
-        [KERNEL_select] = MOVE,     [KERNEL_shuffle] = MOVE,     [KERNEL_add] = ADD,
-        [KERNEL_sub] = ADD,         [KERNEL_neg] = ADD,          [KERNEL_mul] = MUL,
-        [KERNEL_sqr] = SQR,         [KERNEL_inv] = INV,          [KERNEL_sum_product] = SUM_PRODUCT,
-        [KERNEL_sum_add] = SUM_ADD, [KERNEL_sum_sub] = SUM_ADD,  [KERNEL_sum_reduce] = SUM_REDUCE};
+    static const int kinds[KERNELS] = {[KERNEL_load] = MUL,
+                                       [KERNEL_store] = SUM_REDUCE,
+                                       [KERNEL_one] = MOVE,
+                                       [KERNEL_select] = MOVE,
+                                       [KERNEL_shuffle] = MOVE,
+                                       [KERNEL_add] = ADD,
+                                       [KERNEL_sub] = ADD,
+                                       [KERNEL_neg] = ADD,
+                                       [KERNEL_is_zero] = ADD,
+                                       [KERNEL_mul] = MUL,
+                                       [KERNEL_sqr] = SQR,
+                                       [KERNEL_inv] = INV,
+                                       [KERNEL_sum_product] = SUM_PRODUCT,
+                                       [KERNEL_sum_add] = SUM_ADD,
+                                       [KERNEL_sum_sub] = SUM_ADD,
+                                       [KERNEL_sum_reduce] = SUM_REDUCE};
     (void)layout;
     size_t size = 0; /* the bits of a ladder, or the vectors of a shuffle */
     for (size_t k = KERNEL_OPERANDS; k--;)

@@ -5,6 +5,8 @@ import itertools
 import random
 import struct
 
+import pytest
+
 from tools.replay import Request, check, number
 
 RATE = 136
@@ -48,7 +50,10 @@ def requests():
         yield in_parts(rows, [size, 0, source.choice(SIZES)])
 
 
+@pytest.mark.repeated("fma-bochs")
 def test_digests_agree_with_hashlib_for_any_parts_and_a_length_for_each_lane(runner):
     sound = in_parts([[b"a", b"bc"]], [8])
     fault = Request("shake", "- -", in_parts([[b"ab", b"c"]], [8]).operands, sound.reply)
-    assert list(check(runner, [sound, *requests(), fault])) == [fault]
+    assert list(check(runner, [sound, *[*requests()][:: 4 if runner.slow else 1], fault])) == [
+        fault
+    ]

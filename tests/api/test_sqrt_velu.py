@@ -21,6 +21,7 @@ def test_square_root_velu_equals_velu(runner):
 
 @pytest.mark.needs("csidh512")
 @pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.repeated("fma-bochs")
 def test_square_root_velu_fills_real_lanes(runner):
     assert_passes(runner.run("test_sqrt_velu", ["--short"]))
 

@@ -48,7 +48,12 @@ def assert_agrees(runner, files, slow_roots=False):
     assert not wrong, "\n".join([f"{len(wrong)} wrong replies", *list(wrong.values())[:20]])
 
 
-@pytest.mark.parametrize("name", FILES)
+def scalar_repeats(file):
+    """Past 2,048 bits, a scalar core only runs its loops for longer."""
+    return [pytest.mark.repeated("base", "adx")] * (file.p.bit_length() > 2048)
+
+
+@pytest.mark.parametrize("name", [pytest.param(n, marks=scalar_repeats(FILES[n])) for n in FILES])
 @pytest.mark.parametrize("runner", FAST)
 def test_back_end_agrees_with_sage(runner, name):
     assert_agrees(runner, [FILES[name]], slow_roots=runner == BEST)

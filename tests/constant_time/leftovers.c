@@ -73,9 +73,9 @@ static struct {
     uint8_t *seen; /* the caller's record, then each worker's last */
 } now;
 
-static void watch(void (*function)(void), size_t record_number)
+static void watch(void (*function)(void), size_t thread)
 {
-    uint8_t *seen = now.seen + record_number * (REGISTER_BYTES + now.depth);
+    uint8_t *seen = now.seen + thread * (REGISTER_BYTES + now.depth);
     observe(function, seen, now.depth, velu8_cpu_has(VELU8_CPU_AVX) != 0);
     memset(seen + XSAVE_HEADER, 0, 64);
 }
@@ -89,7 +89,10 @@ static void watch_task(void *context, const velu8_team *team)
 {
     (void)context;
     now.team = team;
-    watch(run_task, 1 + team->index);
+    if (team->index == 0) /* the caller, which is being watched */
+        run_task();
+    else
+        watch(run_task, team->index);
 }
 
 static void watch_pool(velu8_pool *pool, unsigned wanted, velu8_task *task, void *context)
@@ -111,7 +114,7 @@ static void run_call(void)
 /* Returns what all threads left, followed by the heap. */
 static uint8_t *leftovers_of(const operation *op, uint64_t seed, size_t *size)
 {
-    const size_t records = (1 + threads) * (REGISTER_BYTES + now.depth);
+    const size_t records = threads * (REGISTER_BYTES + now.depth);
     now.op = *op;
     fill_slots(op, now.at, 0);
     memset(now.seen, 0, records);
@@ -124,6 +127,8 @@ static uint8_t *leftovers_of(const operation *op, uint64_t seed, size_t *size)
         memcpy(take(op->slots[1].size), now.at[1], op->slots[1].size);
     arena.open = false;
     assert_int_equal(now.status, op->expected);
+    if (memcmp(now.seen, &now.status, sizeof now.status) == 0) /* in eax, and public */
+        memset(now.seen, 0, sizeof now.status);
 
     *size = records + arena.used;
     uint8_t *all = memcpy(buffer(*size), now.seen, records);
@@ -131,8 +136,7 @@ static uint8_t *leftovers_of(const operation *op, uint64_t seed, size_t *size)
     return all;
 }
 
-static bool differ(const uint8_t *a, const uint8_t *b, size_t size, const char *what,
-                   size_t record_number)
+static bool differ(const uint8_t *a, const uint8_t *b, size_t size, const char *what, size_t thread)
 {
     if (memcmp(a, b, size) == 0)
         return false;
@@ -141,7 +145,7 @@ static bool differ(const uint8_t *a, const uint8_t *b, size_t size, const char *
         if (a[k] != b[k])
             count++, last = k;
     fprintf(stderr, "%zu bytes are left in %s, up to byte %zu of %zu, by %s\n", count, what, last,
-            size, record_number ? "a worker" : "the caller");
+            size, thread ? "a worker" : "the caller");
     return true;
 }
 
@@ -157,7 +161,7 @@ static void check(const operation *const *variants)
     const size_t limit = velu8_stack_bytes(field);
     now.depth = (limit + BEYOND) / VELU8_ALIGNMENT * VELU8_ALIGNMENT;
     const size_t record = REGISTER_BYTES + now.depth;
-    now.seen = buffer((1 + threads) * record);
+    now.seen = buffer(threads * record);
     now.fake = make_fake_pool(threads);
     now.spy = (velu8_pool){threads, watch_pool};
     now.pool = threads > 1 ? &now.spy : NULL;
@@ -174,15 +178,13 @@ static void check(const operation *const *variants)
     const uint8_t *b = leftovers_of(variants[1], 2, &same_size);
     assert_int_equal(size, same_size);
     unsigned leftovers = 0;
-    for (size_t record_number = 0; record_number <= threads;
-         record_number++, a += record, b += record) {
-        leftovers += differ(a, b, REGISTER_BYTES, "the registers", record_number);
-        leftovers +=
-            differ(a + REGISTER_BYTES, b + REGISTER_BYTES, now.depth, "the stack", record_number);
-        if (record_number == 0 && !is_painted(a + REGISTER_BYTES, now.depth - limit))
+    for (size_t thread = 0; thread < threads; thread++, a += record, b += record) {
+        leftovers += differ(a, b, REGISTER_BYTES, "the registers", thread);
+        leftovers += differ(a + REGISTER_BYTES, b + REGISTER_BYTES, now.depth, "the stack", thread);
+        if (thread == 0 && !is_painted(a + REGISTER_BYTES, now.depth - limit))
             fail_msg("it takes more stack than the %zu bytes of velu8_stack_bytes", limit);
     }
-    leftovers += differ(a, b, size - (1 + threads) * record, "the heap", 0);
+    leftovers += differ(a, b, size - threads * record, "the heap", 0);
     assert_int_equal(leftovers, 0);
 }
 

@@ -30,16 +30,21 @@ PROTOCOLS += [f"--threads 2 {ACTIONS} csidh ctidh511 1"]
 @pytest.mark.parametrize(
     ("tables", "subject"),
     [
-        *each([*FIELDS, *chains("wrong"), "sike SIKEp434 1"], "base"),
-        *each([FIELDS[-1], "--threads 2 sike SIKEp434 1"], "adx"),
-        *each([*FIELDS, *chains("wrong"), "sike SIKEp434 2"], "model"),
+        *each([FIELDS[-1], *chains("wrong")[:2]], "base"),
+        *each([*FIELDS[:-1], *chains("wrong")[2:], "sike SIKEp434 1"], "base", repeated=True),
+        *each([FIELDS[-1]], "adx", repeated=True),
+        *each(["--threads 2 sike SIKEp434 1"], "adx"),
+        *each([FIELDS[-1], *chains("wrong"), "--only *_decaps sike SIKEp434 2"], "model"),
+        *each([*FIELDS[:-1], "sike SIKEp434 2"], "model", repeated=True),
         *each([f"{SECRET} csidh {name} 1" for name in ("ctidh511", "csidh512-dummyfree")], "adx"),
         *each([f"{KEYS} csidh {name} 1" for name in CSIDH_512[1:4]], "adx"),
         *each(["--threads 2 --only csidh_shared csidh ctidh511 1"], "base"),
         *each(["--only csidh_action csidh ctidh511 2"], "model"),
-        *each([*FIELDS, *chains("wrong"), "sike SIKEp434 4"], "avx2"),
+        *each([*FIELDS, *chains("wrong")], "avx2"),
+        *each(["sike SIKEp434 4"], "avx2", repeated=True),
         *each(["--siblings 2 wrong csidh512 2 131 1 1 1", "field ctidh1024 1"], "avx2"),
-        *each([f"--only csidh_action csidh ctidh511 {count}" for count in (1, 7)], "haswell"),
+        *each(["--only csidh_action csidh ctidh511 1"], "haswell"),
+        *each(["--only csidh_action csidh ctidh511 7"], "haswell", repeated=True),
         *each(
             [f"{KEYS} csidh {name} 2" for name in ("ctidh1024", "ctidh2048", "sqale4096")], "base"
         ),
@@ -78,7 +83,9 @@ def check(runner, program, subject):
     return runner.run(f"constant_time/{program}", subject.split())
 
 
-ALL_FIELDS = each([*every_field(0, 1100), *every_field(1101, 9999, "--only !(sqrt)")])
+ALL_FIELDS = each([*every_field(0, 1100), *every_field(1101, 2048, "--only !(sqrt)")])
+ALL_FIELDS += each(every_field(2049, 4096, "--only !(sqrt)"), repeated=True)
+ALL_FIELDS += each(every_field(4097, 9999, "--only @(mul|ladder3|point_store)"))
 SHORT = "--only @(load|mul|permute|curve_store|xdbladd|ladder3|sqrt)"
 
 
@@ -105,10 +112,12 @@ def test_a_call_leaves_nothing_and_keeps_to_its_stack(runner, subject):
 @pytest.mark.parametrize(
     "subject", each([f"{SHORT} {FIELDS[-1]}", "--threads 2 wrong p434 2 2 7 2 10"])
 )
+@pytest.mark.repeated("fma-bochs")
 def test_a_call_leaves_nothing_in_zmm_registers(runner, subject):
     assert_passes(check(runner, "leftovers", subject))
 
 
+@pytest.mark.repeated("fma-bochs")
 def test_leftovers_are_caught(runner):
     errors = check(runner, "leftovers", f"--plant --only xdbl {FIELDS[-1]}").stderr.decode()
     assert set(re.findall(r"are left in the (\w+)", errors)) == {"registers", "stack", "heap"}

@@ -19,7 +19,7 @@ PROGRAM = 4 * MIB
 INTERPRETER = 80 * MIB
 STACK = 86 * MIB
 STACK_END = 95 * MIB
-MEMORY = 1024 * MIB
+MEMORY = 512 * MIB  # Bochs's time to start grows with its square
 
 LIBRARY_FOLDER = "/bochs-libraries"
 HEADER = struct.Struct("<10Q")

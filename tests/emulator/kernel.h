@@ -12,7 +12,7 @@
 /* Addresses are physical.  Below HEAP_START lies the program; image.py has the whole map. */
 #define HEAP_START (96UL << 20)
 #define JOB_START (128UL << 20)
-#define MEMORY_END (1024UL << 20)
+#define MEMORY_END (512UL << 20)
 
 /* Offsets count from the start of the job. */
 typedef struct {

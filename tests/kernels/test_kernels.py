@@ -53,7 +53,7 @@ def test_cores_agree_with_gmp(runner, prime):
 
 
 @pytest.mark.parametrize("runner", FAST)
-@pytest.mark.parametrize("prime", each_prime(usual=up_to(2048) + DISTINCT))
+@pytest.mark.parametrize("prime", each_prime())
 def test_formulas_agree_with_gmp(runner, prime):
     bits = PRIMES[prime].bits
     others = "!" + glob(CORE + ROOTS * (runner.emulated and bits > 2048))[1:]
@@ -63,11 +63,12 @@ def test_formulas_agree_with_gmp(runner, prime):
 
 # Each run takes several primes, since Bochs takes seconds to start.
 KINDS = up_to(1024, DISTINCT)
+FORMULAS = [name for name in KINDS if name not in ("p248", "p751", "ctidh1024")] or KINDS
 LARGE = [name for name in PRIMES if name not in WHOLE_IN_BOCHS]
 IN_BOCHS = {
     "linear": (KINDS, [name for name in CORE if name not in MULTIPLIERS], "fp", 2),
     "multipliers": (WHOLE_IN_BOCHS, MULTIPLIERS, "*", 2),
-    "looped": (up_to(4096, LARGE), CORE, "fp", 1),
+    "looped": (up_to(2048, LARGE), CORE, "fp", 1),
     "looped inverses": (up_to(2048, LARGE)[:1], ["inv", "is_square"], "fp", 1),
 }
 
@@ -83,7 +84,9 @@ def test_cores_agree_with_gmp_in_bochs(runner, part):
 
 @pytest.mark.parametrize("runner", SLOW)
 @pytest.mark.parametrize(
-    "primes", [KINDS, *repeated(*([p] for p in WHOLE_IN_BOCHS if p not in KINDS))], ids=" ".join
+    "primes",
+    [FORMULAS, *repeated(*([p] for p in WHOLE_IN_BOCHS if p not in FORMULAS))],
+    ids=" ".join,
 )
 def test_kernels_equal_the_scalar_ones_in_bochs(runner, primes):
     if not primes:

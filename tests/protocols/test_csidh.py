@@ -76,7 +76,7 @@ def assert_acts(runner, name, options, count):
 
 
 @pytest.mark.parametrize("runner", FAST)
-@pytest.mark.repeated("base")
+@pytest.mark.repeated("base", "adx")
 def test_every_set_agrees_with_sage_and_inverts(runner):
     assert not list(check(runner, VECTORS))
 
@@ -178,13 +178,17 @@ def test_the_key_spaces_are_the_published_ones():
 
 def assert_bounds_hold(name):
     space, keys = KEY_SPACES[name], []
-    for k, (run, bound) in enumerate(space.runs):
-        if k % 11 and k + 1 < len(space.runs) > 100 and space.bounds[k - 1 : k + 2] == [bound] * 3:
+    for k, (batch, bound) in enumerate(space.batches):
+        if (
+            k % 11
+            and k + 1 < len(space.batches) > 100
+            and space.bounds[k - 1 : k + 2] == [bound] * 3
+        ):
             continue  # a sample of a long run of equal bounds, with both its ends
         sign = (1, -1)[k % 2]
         for excess in (1, 2, -1) if space.parity else (1,):
             key = space.corner(sign, 0)
-            key[run[-1]] += -sign * excess if len(run) > 1 else sign * excess
+            key[batch[-1]] += -sign * excess if len(batch) > 1 else sign * excess
             assert not space.holds(key)
             keys.append(secret_key(key))
     keys += [secret_key([extreme] * sum(space.sizes)) for extreme in (-128, 127, 64)]
@@ -204,10 +208,10 @@ def keys_within(primes, bound):
 
 def uneven_exponents(space, keys):
     """Each value's count against its share of the key space.  Chance stays within 8 sigma."""
-    for run, bound in space.runs:
+    for batch, bound in space.batches:
         values = range(-bound, bound + 1, 1 + space.parity)
-        shares = {e: keys_within(len(run) - 1, bound - abs(e)) for e in values}
-        for k in run:
+        shares = {e: keys_within(len(batch) - 1, bound - abs(e)) for e in values}
+        for k in batch:
             counts = Counter(key[k] for key in keys)
             for e, share in shares.items():
                 mean = len(keys) * share / sum(shares.values())

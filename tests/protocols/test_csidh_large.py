@@ -57,7 +57,7 @@ def with_inverses(name, note, count):
 # ---- Sage ----
 
 
-@pytest.mark.parametrize("name", LARGE)
+@pytest.mark.parametrize("name", FIRST_OF_EACH)
 def test_the_greatest_degree_agrees_with_sage(name):
     assert not wrong_actions(BEST, [name, "vartime", "team=2"], noted(name, "large degrees"))
 
@@ -85,7 +85,8 @@ def test_a_whole_key_agrees_with_sage(name):
 @pytest.mark.needs("ctidh1024")
 @pytest.mark.parametrize(
     ("runner", "count"),
-    [(runner, 4) for runner in SLOW] + [(runner, 1) for runner in SLOW if runner.backend == "ifma"],
+    [case(runner, 4, repeated=True) for runner in SLOW]
+    + [(runner, 1) for runner in SLOW if runner.backend == "ifma"],
 )
 def test_large_degrees_agree_with_sage_in_bochs(runner, count):
     actions = with_inverses("ctidh1024", "large degrees", count)

@@ -50,6 +50,7 @@ def test_official_answers_in_a_batch_and_one_at_a_time(runner, name):
 @pytest.mark.needs("p434")
 @pytest.mark.parametrize("numbers", [range(8), range(8, 9)], ids=["batch", "single"])
 @pytest.mark.parametrize("runner", SLOW)
+@pytest.mark.repeated("fma-bochs")
 def test_first_official_answers(runner, numbers):
     expected = official_answers("SIKEp434")[numbers.start : numbers.stop]
     assert answer(runner, SETS["SIKEp434"], numbers) == expected

@@ -19,6 +19,7 @@ typedef struct {
 
 static member members[FAKE_THREADS], measured, *running;
 static ucontext_t scheduler;
+static const fake_pool *current_pool;
 static velu8_task *current_task;
 static void *current_context;
 
@@ -51,9 +52,32 @@ static void prepare(member *m, void (*function)(void), ucontext_t *afterwards)
     makecontext(&m->context, function, 0);
 }
 
+/* Runs every member but the first up to its next barrier, or to its end. */
+static void run_the_others(unsigned size)
+{
+    for (unsigned k = 1; k < size; k++) {
+        running = &members[current_pool->backwards ? size - k : k];
+        insist(swapcontext(&scheduler, &running->context) == 0, "swapcontext failed");
+    }
+}
+
+/* The first member has reached a barrier or its end, and the others must reach the same. */
+static void meet_the_others(unsigned size, bool done)
+{
+    if (!current_pool->backwards)
+        run_the_others(size);
+    for (unsigned k = 1; k < size; k++)
+        insist(members[k].done == done, "some threads wait at a barrier for ever");
+    if (current_pool->backwards && !done)
+        run_the_others(size);
+}
+
 static void barrier(const velu8_team *team)
 {
-    swapcontext(&members[team->index].context, &scheduler);
+    if (team->index == 0)
+        meet_the_others(team->size, false);
+    else
+        swapcontext(&members[team->index].context, &scheduler);
 }
 
 static void work(void)
@@ -62,6 +86,7 @@ static void work(void)
     running->done = true;
 }
 
+/* As in a real pool, the first member is the caller, on the caller's stack. */
 static void run(struct velu8_pool *pool, unsigned wanted, velu8_task *task, void *context)
 {
     fake_pool *fake = (fake_pool *)pool;
@@ -69,21 +94,20 @@ static void run(struct velu8_pool *pool, unsigned wanted, velu8_task *task, void
     unsigned size = wanted < fake->granted ? wanted : fake->granted;
     if (size > fake->largest)
         fake->largest = size;
+    current_pool = fake;
     current_task = task;
     current_context = context;
     for (unsigned k = 0; k < size; k++) {
         members[k].team = (velu8_team){.index = k, .size = size, .barrier = barrier};
         members[k].done = false;
-        prepare(&members[k], work, &scheduler);
+        if (k > 0)
+            prepare(&members[k], work, &scheduler);
     }
-    for (unsigned done = 0; done < size;) {
-        for (unsigned k = 0; k < size; k++) {
-            running = &members[fake->backwards ? size - 1 - k : k];
-            insist(swapcontext(&scheduler, &running->context) == 0, "swapcontext failed");
-            done += running->done;
-        }
-        insist(done == 0 || done == size, "some threads wait at a barrier for ever");
-    }
+    if (fake->backwards)
+        run_the_others(size);
+    task(context, &members[0].team);
+    meet_the_others(size, true);
+    current_pool = NULL;
 }
 
 fake_pool make_fake_pool(unsigned threads)

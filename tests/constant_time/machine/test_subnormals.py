@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.cases import LEAST, glob
 from tests.support.runners import RUNNERS, Runner, assert_passes
 from tools.project import PRIMES
 from tools.runners import cpu_lacks
@@ -59,12 +60,13 @@ def test_no_call_computes_on_memory_that_it_has_not_written(runner, tmp_path, su
 
 
 @pytest.mark.parametrize("runner", FMA)
-@pytest.mark.parametrize(
-    "prime",
-    [pytest.param(p, marks=pytest.mark.needs(p)) for p in ("p434", "csidh512", "ctidh1024")],
-)
-def test_no_operand_or_result_is_subnormal(runner, tmp_path, prime):
-    assert_passes(run_trapping(runner, tmp_path, prime, "--field", "fp?(2x1)", "--kernel", KERNELS))
+def test_no_operand_or_result_is_subnormal(runner, tmp_path):
+    primes = glob(
+        [name for name in ("p434", "csidh512", "ctidh1024") if name in PRIMES] or [LEAST.name]
+    )
+    assert_passes(
+        run_trapping(runner, tmp_path, primes, "--field", "fp?(2x1)", "--kernel", KERNELS)
+    )
 
 
 @pytest.mark.parametrize("runner", FMA)
@@ -77,6 +79,7 @@ def test_a_subnormal_constant_is_caught(runner, tmp_path):
             program = program.replace(down, INTEGER_ROUNDER + struct.pack("<Q", 1))
         return program
 
-    prime = min(PRIMES, key=lambda name: PRIMES[name].bits)
-    result = run_trapping(runner, tmp_path, prime, "--field", "fp", "--kernel", "add", edit=edit)
+    result = run_trapping(
+        runner, tmp_path, LEAST.name, "--field", "fp", "--kernel", "add", edit=edit
+    )
     assert b"floating-point exception" in result.stderr.lower().replace(b"g point", b"g-point")
