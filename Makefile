@@ -27,6 +27,21 @@ NASM   ?= nasm
 PYTHON ?= python3
 export PYTHONDONTWRITEBYTECODE := 1
 
+# A Python with the packages of .ci/requirements.txt.  The goals that cannot do without them install
+# them in VENV.  The others take VENV if it is there.
+VENV := $(BUILD)/venv
+ifeq ($(origin DEV_PYTHON),undefined)
+DEV_PYTHON = $(if $(wildcard $(VENV)/installed),$(VENV)/bin/python,$(PYTHON))
+dist plan-svg: DEV_PYTHON = $(VENV)/bin/python
+dist plan-svg: $(VENV)/installed
+endif
+PYTEST ?= $(DEV_PYTHON) -m pytest
+
+# Goes before a command that imports the project's Python packages.  pyproject.toml has their path.
+MODULE_PATH := $(shell sed -n '/^pythonpath = /{s/.*"\(.*\)"/\1/; y/ /:/; p}' pyproject.toml)
+WITH_PATH   := PYTHONPATH="$(MODULE_PATH)$${PYTHONPATH:+:$$PYTHONPATH}"
+RUN_MODULE   = $(WITH_PATH) $(PYTHON) -m
+
 include c/library.mk c/install/objects.mk c/install/install.mk
 include bench/bench.mk sage/sage.mk tests/tests.mk $(sort $(wildcard tests/*/*.mk)) .ci/ci.mk
 endif
