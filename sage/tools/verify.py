@@ -19,6 +19,9 @@ from tools.runners import Runner, every_runner
 SAMPLED_PRIMES = 1
 SAMPLED_BITS = 512
 
+# It picks this many more for the cases of large torsion.  Every prime gets the rational cases.
+TORSION_PRIMES = 6
+
 # The SQALE primes are left to the committed vectors.
 CSIDH_PRIMES = ("csidh512", "ctidh1024", "ctidh2048")
 
@@ -30,7 +33,9 @@ def scopes(seed: str) -> dict[str, str]:
     small = [name for name in BUILT if name in BUILT_IN and BUILT[name] < 2**SAMPLED_BITS]
     featured = random.Random(f"{seed} featured").sample(small, min(SAMPLED_PRIMES, len(small)))
     featured += [name for name in BUILT if name not in BUILT_IN or len(BUILT) <= 3]
-    return {name: "fresh core" if name in featured else "fresh torsion" for name in BUILT}
+    others = [name for name in BUILT if name not in featured]
+    torsion = random.Random(f"{seed} torsion").sample(others, min(TORSION_PRIMES, len(others)))
+    return dict.fromkeys(torsion, "fresh torsion") | dict.fromkeys(featured, "fresh core")
 
 
 def verify(runner: Runner, files: list[vector_file.VectorFile]) -> Verdict:

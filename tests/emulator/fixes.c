@@ -71,7 +71,7 @@ static void redirect_calls(unsigned char *code, size_t size, const unsigned char
     mprotect(code - slack, size + slack, PROT_READ | PROT_EXEC);
 }
 
-/* ---- ADOX: the table of instructions gets ADCX in its place, with the two flags exchanged. */
+/* ---- ADOX: the table of instructions gets ADCX instead, with the two flags exchanged. */
 
 typedef void handler(void *cpu, void *instruction);
 static handler *adcx;

@@ -45,7 +45,7 @@ point multiple(affine_curve e, point p, const uint8_t *k, size_t bits);
 
 typedef enum { ISOGENY_2, ISOGENY_3, ISOGENY_4, ORIGIN_2, ORIGIN_4, ISOGENY_ODD } isogeny_kind;
 
-/* k is the x of the kernel.  ORIGIN_2 has b and s in its place.  ISOGENY_ODD has a degree. */
+/* k is the x of the kernel.  ORIGIN_2 has b and s instead.  ISOGENY_ODD has a degree. */
 typedef struct {
     isogeny_kind kind;
     uint32_t degree;
