@@ -32,7 +32,9 @@ $(UTIL_OBJECTS): $(BUILD)/asm/%.o: asm/util/%.asm asm/base/abi.inc
 
 # What a module includes, beside its own folder and asm/base.
 INCLUDES_field   := $(wildcard asm/isa/* asm/fp/*.inc asm/fp/*/*)
+INCLUDES_small   := asm/curve/shared.inc
 INCLUDES_isogeny := asm/curve/shared.inc
+INCLUDES_pairing := asm/curve/shared.inc
 INCLUDES_csidh   := asm/curve/shared.inc asm/isogeny/shared.inc
 
 # NASM would expand every macro again in each of its five passes.  Once is enough, and takes a third

@@ -11,9 +11,9 @@ enum {
     OVERLAP_PER_WORKER = 36
 };
 
-/* The settings of one attempt, each a small integer: two for the strategy's objective, one for its
- * overlap, and three for the pipeline's pace. */
-enum { SMOOTH, SKEW, OVERLAP, ROUND, TOGETHER, OVERSHOOT, SETTINGS };
+/* The settings of one attempt, each a small integer: three for the strategy's objective, one for
+ * its overlap, and three for the pipeline's pace. */
+enum { BY_STEP, SMOOTH, SKEW, OVERLAP, ROUND, TOGETHER, OVERSHOOT, SETTINGS };
 enum { LEAST_SKEW = -8 };
 typedef struct attempt {
     int32_t setting[SETTINGS];
@@ -70,12 +70,15 @@ static void try_per_curve(planner *p, velu8_method method, uint32_t workers)
 {
     set_objective(p, &p->objective, method, workers);
     uint32_t pivots = workers > 1 ? VELU8_MAX_PIVOTS : PIVOTS_ALONE;
-    if (!velu8_strategy_choose(&p->strategy, &p->objective, pivots, 0, NULL)) {
-        p->failed = true;
-        return;
+    for (int by_step = 0; by_step <= p->strategy.mixed; by_step++) {
+        p->objective.by_step = by_step;
+        if (!velu8_strategy_choose(&p->strategy, &p->objective, pivots, 0, NULL)) {
+            p->failed = true;
+            return;
+        }
+        velu8_draft_per_curve(&p->draft, &p->grouping, workers);
+        keep_if_best(p);
     }
-    velu8_draft_per_curve(&p->draft, &p->grouping, workers);
-    keep_if_best(p);
 }
 
 /* The modified PCP objective, or with SMOOTH a straight line through it, and multiplications made
@@ -85,6 +88,7 @@ static void skew_objective(planner *p, const attempt *a)
     const velu8_costs *costs = p->strategy.costs;
     uint32_t workers = p->strategy.shape->workers, skew = (uint32_t)(a->setting[SKEW] - LEAST_SKEW);
     set_objective(p, &p->objective, VELU8_METHOD_MODIFIED_PCP, workers);
+    p->objective.by_step = a->setting[BY_STEP];
     p->objective.multiply = (p->objective.multiply * (4 + skew % 4) << skew / 4) / 16;
     for (uint32_t n = 0; a->setting[SMOOTH] && n <= VELU8_MAX_LIVE; n++)
         p->objective.evaluate[n] = (uint64_t)p->strategy.mean.evaluate[costs->ways] *
@@ -102,7 +106,7 @@ static uint64_t try_attempt(planner *p, velu8_method method, const attempt *a)
         p->failed = true;
         return UINT64_MAX;
     }
-    p->work += (p->strategy.length + 32) * pivots / 8;
+    p->work += (p->strategy.length + 32) * (a->setting[BY_STEP] ? p->strategy.length : pivots) / 8;
     if (p->strategy.overlap >= velu8_walk_window(&p->strategy))
         return UINT64_MAX;
     if (method == VELU8_METHOD_BEST) {
@@ -178,13 +182,14 @@ static attempt coordinate_descent(planner *p, velu8_method method, attempt start
     search s = {.method = method,
                 .at = start,
                 .least = {{[SKEW] = LEAST_SKEW}},
-                .most = {{[SMOOTH] = 1,
+                .most = {{[BY_STEP] = p->strategy.mixed,
+                          [SMOOTH] = 1,
                           [SKEW] = 24,
                           [OVERLAP] = (int32_t)longest_overlap(&p->strategy),
                           [ROUND] = 32 * pipeline,
                           [TOGETHER] = p->strategy.costs->ways > 1 ? 3 * pipeline : 0,
                           [OVERSHOOT] = 4 * pipeline}},
-                .stride = {{1, 2, start.setting[OVERLAP] / 12 + 1, 2, 1, 1}}};
+                .stride = {{1, 1, 2, start.setting[OVERLAP] / 12 + 1, 2, 1, 1}}};
     uint64_t before = p->work;
     while ((s.cost = try_attempt(p, method, &s.at)) == UINT64_MAX && !p->failed)
         s.at.setting[OVERLAP] = s.at.setting[OVERLAP] * 3 / 4; /* it needed too many curve slots */
@@ -225,7 +230,7 @@ static void plan_best(planner *p, attempt start)
 
 static void plan(planner *p, velu8_method method)
 {
-    attempt start = {{[OVERLAP] = (int32_t)balanced_overlap(p)}};
+    attempt start = {{[BY_STEP] = p->strategy.mixed, [OVERLAP] = (int32_t)balanced_overlap(p)}};
     set_objective(p, &p->alone, VELU8_METHOD_MODIFIED_PCP, 1);
     if (method == VELU8_METHOD_BEST)
         plan_best(p, start);

@@ -8,11 +8,13 @@
  * line and a staircase.  If evaluate[] never falls, C is convex in n, so the best i for n + 1 is
  * the best one for n or the next.  Each r then takes linear time.
  *
- * Where the steps differ, the recurrence is solved for their mean.  A subtree is then split where
- * the left part has the share i/n of its cost, which is close to the optimum but not always at it.
+ * Where the steps differ, the recurrence is solved for their mean, and a subtree is split where the
+ * left part has the share i/n of its cost.  That allows for lanes and for a limit on the pivots.
+ * The recurrence of mixed.c allows for neither, but is exact otherwise, so the planner tries both.
  */
 #include <stdlib.h>
 
+#include "mixed.h"
 #include "strategy.h"
 
 void velu8_grouping_init(velu8_grouping *grouping, const velu8_strategy *strategy)
@@ -41,6 +43,9 @@ static void sum_costs(velu8_strategy *strategy)
         while (costs < last && costs[1].first <= t)
             costs++;
         step->costs = costs;
+        strategy->mixed |= t > strategy->shape->has_initial &&
+                           strategy->length <= VELU8_MAX_MIXED_STEPS &&
+                           costs->multiply != step[-1].costs->multiply;
         generate += costs->generate;
         for (uint32_t n = 1; n <= strategy->costs->ways; n++)
             evaluate[n] += costs->evaluate[n];
@@ -117,6 +122,43 @@ static uint32_t split_by_cost(const velu8_strategy *strategy, uint32_t first, ui
     return i;
 }
 
+/* For each number of pivots and of steps, the steps of the left subtree. */
+static uint16_t *splits_for_mean(uint32_t steps, size_t levels, const velu8_objective *objective,
+                                 uint32_t carried)
+{
+    const size_t width = steps + 1;
+    uint16_t *split = calloc(levels * width, sizeof *split);
+    uint64_t *cost = calloc(2 * width, sizeof *cost);
+    for (size_t r = levels; split && cost && r-- > 0;)
+        solve_level(split + r * width, cost + r % 2 * width,
+                    r + 1 < levels ? cost + (r + 1) % 2 * width : NULL, steps - (uint32_t)r,
+                    objective->multiply, objective->evaluate[carried + r + 1]);
+    if (!cost) {
+        free(split);
+        return NULL;
+    }
+    free(cost);
+    return split;
+}
+
+/* Each step's costs, in the proportion of the objective's to the mean step's.  A pivot costs the
+ * mean of the first few. */
+static uint16_t *splits_by_step(const velu8_strategy *strategy, uint32_t first, uint32_t steps,
+                                const velu8_objective *objective, uint32_t carried)
+{
+    enum { FEW = 8, UNIT = 256 };
+    const uint64_t pivots = objective->evaluate[carried + FEW] - objective->evaluate[carried];
+    const uint64_t multiply = UNIT * objective->multiply / (strategy->mean.multiply | 1);
+    const uint64_t evaluate = UNIT / FEW * pivots / (strategy->mean.evaluate[1] | 1);
+    velu8_mixed_costs *before = calloc(steps + 1, sizeof *before);
+    for (uint32_t k = 0; before && k <= steps; k++)
+        before[k] = (velu8_mixed_costs){multiply * strategy->steps[first + k].multiply_before,
+                                        evaluate * strategy->steps[first + k].evaluate_before};
+    uint16_t *split = before ? velu8_mixed_splits(before, steps) : NULL;
+    free(before);
+    return split;
+}
+
 /* Appends the branches of the subtree of `steps` steps under the row `root`, which has `above`
  * pivots over it.  `carried` other points go through each of its isogenies. */
 static bool add_subtree(velu8_strategy *strategy, uint32_t root, uint32_t steps, uint32_t above,
@@ -124,26 +166,22 @@ static bool add_subtree(velu8_strategy *strategy, uint32_t root, uint32_t steps,
 {
     if (steps < 2)
         return true;
-    size_t levels = velu8_min(pivots - above, steps - 1), width = steps + 1;
-    uint16_t *split = calloc(levels * width, sizeof *split);
-    uint64_t *cost = calloc(2 * width, sizeof *cost);
-    if (!split || !cost) {
-        free(split);
-        free(cost);
+    const uint32_t levels = velu8_min(pivots - above, steps - 1), first = root + 1 - steps;
+    uint16_t *split = objective->by_step
+                          ? splits_by_step(strategy, first, steps, objective, carried)
+                          : splits_for_mean(steps, levels, objective, carried);
+    if (!split)
         return false;
-    }
-    for (size_t r = levels; r-- > 0;)
-        solve_level(split + r * width, cost + r % 2 * width,
-                    r + 1 < levels ? cost + (r + 1) % 2 * width : NULL, steps - (uint32_t)r,
-                    objective->multiply, objective->evaluate[carried + r + 1]);
 
     uint32_t stack[VELU8_MAX_PIVOTS + 1] = {root}, top = 0;
-    for (uint32_t leaf = root + 1 - steps; leaf < root; leaf++, top--) {
+    for (uint32_t leaf = first; leaf < root; leaf++, top--) {
         uint32_t curve = leaf == velu8_leaf(strategy, 0) ? 0 : leaf;
         for (; stack[top] != leaf; top++) {
-            uint32_t parent = stack[top];
-            uint32_t n = parent + 1 - leaf, i = split[top * width + n];
-            uint32_t row = leaf - 1 + (top + 1 < levels ? split_by_cost(strategy, leaf, n, i) : 1);
+            uint32_t parent = stack[top], n = parent + 1 - leaf, row = leaf;
+            if (top + 1 < levels && objective->by_step)
+                row = first + split[velu8_mixed_index(leaf - first, parent - first)];
+            else if (top + 1 < levels)
+                row += split_by_cost(strategy, leaf, n, split[top * (steps + 1) + n]) - 1;
             strategy->branches[strategy->branch_count++] =
                 (velu8_branch){row, parent, curve, parent, parent - row};
             stack[top + 1] = row;
@@ -152,7 +190,6 @@ static bool add_subtree(velu8_strategy *strategy, uint32_t root, uint32_t steps,
             strategy->depth = above + top + 1;
     }
     free(split);
-    free(cost);
     return true;
 }
 

@@ -27,6 +27,7 @@ typedef struct velu8_strategy {
     uint32_t regular; /* all but an initial one */
     uint32_t rows;
     bool keeps_pivots; /* across an initial step */
+    bool mixed;        /* its regular steps differ in cost, and are few enough for mixed.h */
 
     /* Set by velu8_strategy_choose. */
     velu8_branch *branches; /* in the order of use */
@@ -42,6 +43,8 @@ typedef struct velu8_strategy {
 typedef struct velu8_objective {
     uint64_t multiply;
     uint64_t evaluate[VELU8_MAX_LIVE + 1]; /* n points through one isogeny */
+    bool by_step; /* in a mixed strategy: take each step's own costs, and a straight line for these
+                   */
 } velu8_objective;
 
 /* The cheapest way for one worker to evaluate n points, and the size of its first group. */

@@ -7,4 +7,7 @@
     %include "curve/points.inc"
     %include "curve/ladders.inc"
     %include "curve/pairs.inc"
+    %if !NARROW
+        %include "curve/differences.inc"
+    %endif
 %endmacro

@@ -38,12 +38,7 @@ ENDKERNEL
 ; r = p + q, where diff = p - q is neither infinity nor (0, 0).  4M + 2S.
 KERNEL xadd, r, p, q, diff
     POINTS  r, p, q, diff
-    LOCALS  p_sum, p_dif, q_sum, q_dif
-    ADDSUB  p_sum, p_dif, p.x, p.z
-    ADDSUB  q_sum, q_dif, q.x, q.z
-    MUL2    q_sum, q_sum, p_dif,    q_dif, q_dif, p_sum
-    ADDSUB  p_sum, p_dif, q_sum, q_dif
-    SQR2    p_sum, p_sum,           p_dif, p_dif
+    XADD_SQUARES p, q, p_dif
     MUL2    p_sum, p_sum, diff.z,   r.z, p_dif, diff.x      ; r.x waits, as it may be diff.x
     COPY    r.x, p_sum
 ENDKERNEL

@@ -52,4 +52,7 @@
         %include "field/fp2.inc"
         %include "field/sums.inc"
     %endif
+    %if !NARROW
+        %include "field/small.inc"
+    %endif
 %endmacro

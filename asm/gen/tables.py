@@ -7,10 +7,12 @@ from include_file import word_count, words
 from layout import Layout, unsigned_limbs
 
 MODULES = {
-    1: ("field", "curve", "poly", "isogeny", "csidh"),
-    2: ("field", "curve", "poly", "isogeny"),
+    1: ("field", "curve", "poly", "small", "isogeny", "csidh"),
+    2: ("field", "curve", "poly", "small", "isogeny", "pairing"),
 }
 FIELDS = {1: "fp", 2: "fp2"}
+# A table of Fp refers to it weakly, so that CSIDH links without it.  The prime's accessor brings it.
+OPTIONAL = "small"
 
 
 def degrees(p: int) -> tuple[int, ...]:
@@ -52,6 +54,7 @@ def table(name: str, backend: str, layout: Layout, degree: int, kind: str) -> tu
         "ground": f"&{ground}",
     } | {module: f"&{symbol}_{module}_module" for module in MODULES[degree]}
     lines = [f"extern const struct velu8_{m}_module {symbol}_{m}_module;" for m in MODULES[degree]]
+    lines += [f"#pragma weak {symbol}_{OPTIONAL}_module"] * (degree == 1)
     lines.append(f"extern const velu8_table {ground};")
     values = ", ".join(f".{member} = {value}" for member, value in members.items())
     return symbol, "\n".join([*lines, f"const velu8_table {symbol} = {{{values}}};\n"])
@@ -81,9 +84,13 @@ def fp_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
 
 def fields_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
     """Fp2 and the accessor stand apart from Fp, so that CSIDH links neither."""
+    modules = [f"velu8_{name}_{backend}_fp_{OPTIONAL}_module" for backend in layouts]
+    text = "".join(f"extern const struct velu8_{OPTIONAL}_module {m};\n" for m in modules)
+    text += f"__attribute__((used)) static const void *const linked[] = {{&{', &'.join(modules)}}};\n"
     if 2 not in degrees(p):
-        return f'#include "c/field/prime.h"\nVELU8_DEFINE_ACCESSOR({name}, NULL)\n'
-    return fields(name, 2, layouts) + f"VELU8_DEFINE_ACCESSOR({name}, velu8_fp2_of_{name})\n"
+        return f'{text}#include "c/field/prime.h"\nVELU8_DEFINE_ACCESSOR({name}, NULL)\n'
+    text += fields(name, 2, layouts)
+    return text + f"VELU8_DEFINE_ACCESSOR({name}, velu8_fp2_of_{name})\n"
 
 
 def primes_header(chosen: dict[str, int], built_in: dict[str, int]) -> str:

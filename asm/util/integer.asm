@@ -16,21 +16,67 @@
     jnz     %1
 %endmacro
 
-; x *= factor.  Returns the word that does not fit.  (x, words, factor); words > 0.
-ROUTINE scale
-    mov     rcx, rdx
+; The words at rdi become those at the source times the factor in rdx, with or without their old value
+; added.  rsi counts them, and is above 0.  Returns the word that does not fit.
+%macro WORD_PRODUCTS 2                  ; source, whether to add
+    mov     r11, rdx
     xor     r8d, r8d
     EACH_WORD .word, rsi
-        mov     rax, [rdi + 8 * r9]
-        mul     rcx
+        mov     rax, [%1 + 8 * r9]
+        mul     r11
         add     rax, r8
         adc     rdx, 0
+        %if %2
+        add     rax, [rdi + 8 * r9]
+        adc     rdx, 0
+        %endif
         mov     [rdi + 8 * r9], rax
         mov     r8, rdx
     NEXT_WORD .word
     mov     rax, r8
+%endmacro
+
+; x *= factor.  (x, words, factor)
+ROUTINE scale
+    WORD_PRODUCTS rdi, 0
 ENDROUTINE
 C_ENTRY scale
+
+; x += a * factor.  (x, words, factor, a)
+ROUTINE add_multiple
+    WORD_PRODUCTS rcx, 1
+ENDROUTINE
+C_ENTRY add_multiple
+
+; r = a - b.  Returns all ones if a < b, else 0.  (r, a, b, words); words > 0.
+ROUTINE sub
+    clc
+    EACH_WORD .word, rcx
+        mov     rax, [rsi + 8 * r9]
+        sbb     rax, [rdx + 8 * r9]
+        mov     [rdi + 8 * r9], rax
+    NEXT_WORD .word
+    sbb     rax, rax
+ENDROUTINE
+C_ENTRY sub
+
+; Of the entries, numbered from `first`, the last that equals the key, or else 0.  (key, entries, count,
+; first): the key and each entry are two words, and count > 0.
+ROUTINE find
+    xor     eax, eax
+.entry:
+    mov     r8, [rdi]
+    mov     r9, [rdi + 8]
+    xor     r8, [rsi]
+    xor     r9, [rsi + 8]
+    or      r8, r9
+    cmovz   rax, rcx
+    add     rcx, 1
+    add     rsi, 16
+    sub     rdx, 1
+    jnz     .entry
+ENDROUTINE
+C_ENTRY find
 
 ; r = x mod m, a bit at a time.  (r, x, bits, m, words): r starts as zero, x is `bits` bits in bytes
 ; and is secret, and the top bit of m's words is clear.

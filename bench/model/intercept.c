@@ -8,7 +8,9 @@ static struct {
     velu8_field_module field;
     velu8_curve_module curve;
     velu8_poly_module poly;
+    velu8_small_module small;
     velu8_isogeny_module isogeny;
+    velu8_pairing_module pairing;
     velu8_csidh_module csidh;
 } copies[VELU8_LAYOUTS];
 
@@ -30,26 +32,26 @@ _Static_assert(VELU8_LAYOUTS == 6, "EACH_LAYOUT has them all");
 #include "every_kernel.def"
 
 #define COPY_MODULE(module)                                                                        \
-    if (real->module) {                                                                            \
-        copies[layout].module = *real->module;                                                     \
-        copies[layout].table.module = &copies[layout].module;                                      \
-    }
+    copies[layout].table.module =                                                                  \
+        real->module ? memcpy(&copies[layout].module, real->module, sizeof *real->module) : NULL
 #define STUB_NAME(layout, name) name##_on_##layout,
 
 static const velu8_table *intercept_table(const velu8_table *real, velu8_layout layout)
 {
     copies[layout].table = *real;
-    COPY_MODULE(field)
-    COPY_MODULE(curve)
-    COPY_MODULE(poly)
-    COPY_MODULE(isogeny) COPY_MODULE(csidh)
+    COPY_MODULE(field);
+    COPY_MODULE(curve);
+    COPY_MODULE(poly);
+    COPY_MODULE(small);
+    COPY_MODULE(isogeny);
+    COPY_MODULE(pairing);
+    COPY_MODULE(csidh);
 #define ROW(result, name, ...)                                                                     \
     if (copies[layout].MODULE.name.run)                                                            \
         copies[layout].MODULE.name.run =                                                           \
             (__typeof__(copies->MODULE.name.run)[]){EACH_LAYOUT(STUB_NAME, name)}[layout];
 #include "every_kernel.def"
-        return &copies[layout]
-            .table;
+    return &copies[layout].table;
 }
 /* NOLINTEND(bugprone-macro-parentheses) */
 

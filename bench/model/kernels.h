@@ -4,6 +4,7 @@
 
 #include "c/csidh/kernels.h"
 #include "c/poly/kernels.h"
+#include "c/torsion/kernels.h"
 
 #define KERNEL_OPERANDS 6 /* the most that a kernel takes */
 #define KERNEL_VECTORS 6u /* that a buffer of type fe_vector has room for, in each coordinate */

@@ -47,6 +47,10 @@ def workloads() -> Iterator[Workload]:
             for prime in ("p434", "p503", "p610", "p751"):
                 yield Workload(f"SIKE{prime}", prime, "keygen+encaps", items, peer)
     for items in (8, 1):
+        for prime in ("p434", "p610"):
+            yield Workload(f"SIKE{prime}, compressed", prime, "compressed", items, "PQCrypto-SIDH")
+        yield Workload("Tate pairing, p500", "p500", "tate", items, "SQIsign")
+    for items in (8, 1):
         for bits, prime in ((512, "csidh512"), (1024, "ctidh1024"), (2048, "ctidh2048")):
             yield Workload(f"CTIDH-{bits}", prime, f"ctidh{bits}", items, "highctidh")
     for items, peer in ((8, "AVX-CSIDH-HT"), (1, "AVX-CSIDH-LL")):

@@ -26,6 +26,9 @@ void read_options(int argc, char **argv);
 bool passes(const char *filter, const char *name);
 bool is_asked_for(const char *name); /* by KERNEL, for what is too slow to run by default */
 
+/* Whether to run an operation that, above 1,024 bits, needs both PRIME and KERNEL. */
+bool wants_slow(const char *name, const velu8_field *field);
+
 /* main.c.  These end the program if anything fails. */
 __attribute__((format(printf, 1, 2))) _Noreturn void die(const char *format, ...);
 void require(velu8_status status, const char *what);
@@ -106,6 +109,11 @@ typedef struct {
 /* The least odd primes that divide p + 1, up to a limit below 2^24.  None for p = 1 mod 4. */
 size_t odd_degrees(const velu8_field *field, uint32_t *ells, size_t most, uint32_t limit);
 
+/* The factors of p + 1, on the heap.  If it is not smooth, its power of 2. */
+velu8_factors smooth_order(const velu8_field *field);
+
+void repeat_first(uint8_t *items, size_t size, size_t count);
+
 /* Of 2 and 3, the least that the field has isogenies of. */
 uint32_t least_degree(const velu8_field *field);
 
@@ -127,10 +135,14 @@ void race_plans(const char *name, const chain *c, size_t points, const plan_entr
 void bench_chains(const velu8_field *field);
 void bench_plans(const velu8_field *field);
 
+/* smooth.c and torsion.c, for p = 3 mod 4.  The second takes Fp2. */
+void bench_smooth(const velu8_field *fp, const velu8_field *fp2);
+void bench_torsion(const velu8_field *field);
+
 /* Each takes Fp2 for a prime of SIKE. */
 void bench_sike(const velu8_field *field);
 void bench_costs(const velu8_field *field);
-const struct velu8_sike *sike_of(const velu8_prime *prime); /* NULL if there is none */
+const struct velu8_sike *sike_of(const velu8_prime *prime, const char *suffix); /* or NULL */
 
 /* degrees.c and phases.c.  Each takes Fp. */
 void bench_degrees(const velu8_field *field);

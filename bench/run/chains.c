@@ -5,53 +5,66 @@
 
 #include "bench.h"
 #include "bench/model/kernels.h"
+#include "c/base/integer.h"
 #include "c/curve/encode.h"
 
 #define START_A 6
+#define SMOOTH (1U << 20)
 #define ATTEMPTS 255 /* at least 3 in 8 succeed */
 
-/* Divides a little-endian integer by ell, if ell divides it. */
-static bool divide(uint8_t *n, size_t size, uint32_t ell)
+/* p + 1, in one word more than p has. */
+static uint64_t *group_order(const velu8_field *field)
 {
-    uint32_t rest = 0;
-    for (size_t k = size; k-- > 0;)
-        rest = (rest << 8 | n[k]) % ell;
-    if (rest != 0)
-        return false;
-    for (size_t k = size; k-- > 0;) {
-        rest = rest << 8 | n[k];
-        n[k] = (uint8_t)(rest / ell);
-        rest %= ell;
-    }
-    return true;
-}
-
-/* p + 1, in one byte more than p has. */
-static uint8_t *group_order(const velu8_field *field)
-{
-    const size_t size = velu8_field_bytes(field) / field->table->degree;
-    uint8_t *order = memcpy(allocate(size + 1), field->prime->p, size);
+    const size_t bytes = field->table->words * sizeof(uint64_t);
+    uint64_t *order = memcpy(allocate(bytes + sizeof *order), field->prime->p, bytes);
     for (size_t k = 0; ++order[k] == 0;)
         k++;
     return order;
 }
 
+/* Divides such a number by ell as often as it can, and returns how often. */
+static uint32_t divide_out(const velu8_field *field, uint64_t *n, uint32_t ell)
+{
+    uint32_t e = 0;
+    for (; !velu8_integer_divide(NULL, n, field->table->words + 1, ell); e++)
+        velu8_integer_divide(n, n, field->table->words + 1, ell);
+    return e;
+}
+
+/* The factors of p + 1 up to the limit.  *rest gets the bits of what is left. */
+static velu8_factors factors_of(const velu8_field *field, uint32_t limit, size_t *rest)
+{
+    uint64_t *order = group_order(field);
+    velu8_factors found = {allocate(field->table->bits * sizeof(velu8_factor)), 0};
+    for (uint32_t ell = 2;
+         (*rest = velu8_integer_bits(order, field->table->words + 1)) > 1 && ell <= limit;
+         ell += 1 + ell % 2) {
+        found.at[found.count] = (velu8_factor){ell, divide_out(field, order, ell)};
+        found.count += found.at[found.count].e > 0;
+    }
+    free(order);
+    return found;
+}
+
+velu8_factors smooth_order(const velu8_field *field)
+{
+    size_t rest;
+    velu8_factors found = factors_of(field, SMOOTH, &rest);
+    found.count = rest > 1 ? 1 : found.count;
+    return found;
+}
+
 size_t odd_degrees(const velu8_field *field, uint32_t *ells, size_t most, uint32_t limit)
 {
-    const size_t size = velu8_field_bytes(field) / field->table->degree + 1;
-    uint8_t *order = group_order(field);
-    size_t count = 0;
-    for (uint32_t ell = 3; ell <= limit && count < most && field->prime->p[0] % 4 == 3; ell += 2)
-        if (divide(order, size, ell)) {
-            ells[count++] = ell;
-            while (divide(order, size, ell))
-                continue;
-        }
-    free(order);
+    size_t rest, count = 0;
+    const velu8_factors found = factors_of(field, field->prime->p[0] % 4 == 3 ? limit : 2, &rest);
+    for (; count + 1 < found.count && count < most; count++)
+        ells[count] = found.at[count + 1].ell;
+    free(found.at);
     return count;
 }
 
-static void repeat_first(uint8_t *items, size_t size, size_t count)
+void repeat_first(uint8_t *items, size_t size, size_t count)
 {
     for (size_t k = 1; k < count; k++)
         memcpy(items + k * size, items, size);
@@ -119,14 +132,13 @@ chain chain_make(const velu8_field *field, uint32_t ell)
                .xs = allocate(CHAIN_POINTS * row),
                .codomains = allocate(row),
                .images = allocate(CHAIN_POINTS * row)};
-    uint8_t *cofactors = group_order(field);
-    while (divide(cofactors, size + 1, ell))
-        c.e++;
+    uint64_t *cofactors = group_order(field);
+    c.e = divide_out(field, cofactors, ell);
 
     c.curves[0] = START_A;
     c.xs[element - size] = 1; /* the points are k + i, or k + 1 */
     if (c.e && field->prime->p[0] % 4 == 3)
-        find_kernel(&c, cofactors, 8 * size + 1);
+        find_kernel(&c, (const uint8_t *)cofactors, 8 * size + 1);
     else
         take_one_step_of_three(&c);
     free(cofactors);

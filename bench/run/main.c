@@ -57,7 +57,11 @@ static void bench_backend(velu8_backend_id backend)
             bench_chains(fp2 ? fp2 : fp);
             bench_plans(fp2 ? fp2 : fp);
         }
-        if (passes(options.field, "fp2") && fp2 && sike_of(fp2->prime)) {
+        if (fp2)
+            bench_smooth(fp, fp2);
+        if (passes(options.field, "fp2") && fp2)
+            bench_torsion(fp2);
+        if (passes(options.field, "fp2") && fp2 && sike_of(fp2->prime, "")) {
             bench_sike(fp2);
             bench_costs(fp2);
         }

@@ -18,8 +18,8 @@ static const char usage[] =
 bench_options options = {"", "", "", "", "", "", 7, false};
 
 /* What KERNEL=peers stands for: the operations in the table of bench/report/page.py. */
-static const char with_peers[] =
-    "keygen+encaps,ctidh512,ctidh1024,ctidh2048,csidh512-oayt,csidh512-dummyfree,sqrt_velu";
+static const char with_peers[] = "keygen+encaps,compressed,tate,ctidh512,ctidh1024,ctidh2048,"
+                                 "csidh512-oayt,csidh512-dummyfree,sqrt_velu";
 
 bool passes(const char *filter, const char *name)
 {
@@ -38,6 +38,12 @@ bool passes(const char *filter, const char *name)
 bool is_asked_for(const char *name)
 {
     return *options.kernel && passes(options.kernel, name);
+}
+
+bool wants_slow(const char *name, const velu8_field *field)
+{
+    return field->prime->bits <= 1024 ? passes(options.kernel, name)
+                                      : is_asked_for(name) && *options.prime;
 }
 
 /* Each gives the names that a filter takes, and then NULL. */
@@ -90,6 +96,16 @@ static const char *kernel_name(size_t k)
                                              "crossover",
                                              "phases",
                                              "vartime",
+                                             "smooth",
+                                             "basis",
+                                             "combine",
+                                             "weil",
+                                             "tate",
+                                             "log",
+                                             "compressed",
+                                             "compressed_keygen",
+                                             "compressed_encaps",
+                                             "compressed_decaps",
                                              NULL};
     return k < KERNELS ? kernel_rows[k].name : operations[k - KERNELS];
 }

@@ -1,4 +1,5 @@
 #include "batch.h"
+#include "declassify.h"
 #include "erase.h"
 
 #include <stdlib.h>
@@ -92,4 +93,48 @@ velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_work *work)
     for (size_t thread = 0; thread < threads && error == VELU8_OK; thread++)
         error = t.errors[thread];
     return error;
+}
+
+velu8_status velu8_batch_once(velu8_batch *batch, const velu8_work *work)
+{
+    velu8_status status = velu8_batch_open(batch);
+    if (status != VELU8_OK)
+        return status;
+    status = velu8_batch_run(batch, work);
+    velu8_batch_close(batch);
+    return status;
+}
+
+/* ---- For the function of a group */
+
+velu8_items velu8_items_of(velu8_array array, const velu8_group *group)
+{
+    velu8_items items = {{NULL}};
+    for (size_t k = 0; k < group->count; k++)
+        items.in[k] = velu8_item(array, group->first + k);
+    return items;
+}
+
+unsigned velu8_group_good(const velu8_group *group)
+{
+    unsigned good = 0;
+    for (size_t k = 0; k < group->count; k++)
+        good |= (unsigned)(group->statuses[k] == VELU8_OK) << k;
+    return good;
+}
+
+void velu8_group_fail(velu8_group *group, unsigned mask, velu8_status status)
+{
+    /* Public: these are the items' statuses.  A later fault of an item stays secret. */
+    const unsigned failed = velu8_declassify(mask & velu8_group_good(group));
+    for (size_t k = 0; k < group->count; k++)
+        if (failed >> k & 1)
+            group->statuses[k] = status;
+}
+
+void velu8_group_invalidate(const velu8_group *group, velu8_array output)
+{
+    for (size_t k = 0; k < group->count && output.start; k++)
+        if (group->statuses[k] != VELU8_OK)
+            memset(velu8_item(output, group->first + k), 0xff, output.stride);
 }

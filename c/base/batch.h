@@ -41,6 +41,24 @@ typedef struct velu8_group {
     velu8_arena team_scratch; /* it overlaps the scratch of the team's threads: use either */
 } velu8_group;
 
+/* A group's items of an array, and NULL beyond them. */
+typedef union velu8_items {
+    const uint8_t *in[VELU8_LANES];
+    uint8_t *out[VELU8_LANES];
+} velu8_items;
+
+velu8_items velu8_items_of(velu8_array array, const velu8_group *group);
+
+/* The items that have not failed. */
+unsigned velu8_group_good(const velu8_group *group);
+
+/* Gives the status to the items of the secret mask that have none yet.  Only those become public.
+ */
+void velu8_group_fail(velu8_group *group, unsigned mask, velu8_status status);
+
+/* Fills the failed items of an output with 0xff.  Its stride is their size. */
+void velu8_group_invalidate(const velu8_group *group, velu8_array output);
+
 typedef struct velu8_work {
     void (*run_group)(const void *context, velu8_group *group);
     const void *context;
@@ -61,3 +79,6 @@ velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_work *work);
 
 /* Wipes the memory, and this thread's stack and registers. */
 void velu8_batch_close(const velu8_batch *batch);
+
+/* All three, for a call with one run. */
+velu8_status velu8_batch_once(velu8_batch *batch, const velu8_work *work);

@@ -15,3 +15,11 @@ static inline uint8_t velu8_differ(const uint8_t *a, const uint8_t *b, size_t by
     __asm__("" : "+r"(bits));
     return (uint8_t)bits;
 }
+
+/* r = a if the mask is 0xff.  If it is 0, r stays. */
+static inline void velu8_replace(uint8_t *r, const uint8_t *a, size_t bytes, uint8_t mask)
+{
+    __asm__("" : "+r"(mask));
+    for (size_t i = 0; i < bytes; i++)
+        r[i] ^= (r[i] ^ a[i]) & mask;
+}

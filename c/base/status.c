@@ -29,25 +29,41 @@ const char *velu8_strerror(velu8_status status)
     case VELU8_ERR_FIELD_DEGREE:
         return "a field's degree must be 1 (Fp) or 2 (Fp2)";
     case VELU8_ERR_RANGE:
-        return "an encoded element is not below p";
+        return "an encoded element is not below p, or a scalar not below N";
     case VELU8_ERR_SINGULAR:
         return "the curve is singular, or the input defines none";
     case VELU8_ERR_KERNEL_ORDER:
-        return "the kernel point does not have order exactly ell^e";
+        return "the order of the kernel point is not exactly the degree";
     case VELU8_ERR_ELL_COMPOSITE:
-        return "ell is not a prime: use one plan for each prime factor";
+        return "ell is not a prime: give its prime factors to velu8_plan_create_smooth";
     case VELU8_ERR_ELL_UNSUPPORTED:
         return "ell is too large: it must be below 2^24";
     case VELU8_ERR_HASSE:
-        return "ell^e is past the Hasse bound: no curve over this field has such a point";
+        return "the degree is past the Hasse bound: no curve over this field has such a point";
     case VELU8_ERR_TWO_OVER_FP:
-        return "ell = 2 needs Fp2: over Fp the quotient often has no Montgomery model";
+        return "ell = 2 needs Fp2, or velu8_plan_create_smooth";
     case VELU8_ERR_ORDINARY:
         return "the curve is not supersingular, so it is no public key";
     case VELU8_ERR_KEY_SPACE:
         return "the secret key is outside the key space of this parameter set";
     case VELU8_ERR_NO_FP2:
         return "Fp2 needs p = 3 mod 4: this prime is 1 mod 4, so i^2 + 1 has a root in Fp";
+    case VELU8_ERR_ELL_REPEATED:
+        return "a prime is listed twice: give it once, with the sum of its exponents";
+    case VELU8_ERR_NO_MODEL:
+        return "the codomain has no model y^2 = x^3 + Ax^2 + x over Fp";
+    case VELU8_ERR_NOT_ISOMORPHIC:
+        return "the two curves are not isomorphic over this field";
+    case VELU8_ERR_NEEDS_FP2:
+        return "this needs a field of degree 2";
+    case VELU8_ERR_TORSION_ORDER:
+        return "the order N must be at least 3, and divide p + 1";
+    case VELU8_ERR_POINT_COUNT:
+        return "the curve does not have (p + 1)^2 points";
+    case VELU8_ERR_NOT_TORSION:
+        return "the three x are not those of P, Q and P - Q, for points whose orders divide N";
+    case VELU8_ERR_NOT_BASIS:
+        return "the two points do not generate the N-torsion";
     case VELU8_STATUS_MAX:
         break;
     }

@@ -22,10 +22,7 @@ velu8_status velu8_csidh_convert(const velu8_csidh *set, size_t count, velu8_arr
         count > SIZE_MAX / velu8_larger(out.stride, in.stride))
         return VELU8_ERR_ARGUMENT;
     velu8_batch batch = {.stack_bytes = velu8_secret_stack_bytes(set->field)};
-    velu8_batch_open(&batch); /* it takes no memory */
-    const velu8_status status =
-        velu8_batch_run(&batch, &(velu8_work){convert_item, &(conversion){set, out, in, converter},
-                                              count, .each = each});
-    velu8_batch_close(&batch);
-    return status;
+    return velu8_batch_once(
+        &batch,
+        &(velu8_work){convert_item, &(conversion){set, out, in, converter}, count, .each = each});
 }

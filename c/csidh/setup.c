@@ -1,17 +1,9 @@
 /* What is worked out from a parameter set when it is first found. */
+#include "c/base/integer.h"
 #include "c/field/prime.h"
 #include "lanes.h"
 
 #include <stdlib.h>
-
-static bool divides_p_plus_one(const velu8_field *field, uint32_t ell)
-{
-    uint64_t remainder = 0;
-    for (size_t half = 2 * (size_t)field->table->words; half-- > 0;)
-        remainder =
-            (remainder << 32 | (uint32_t)(field->prime->p[half / 2] >> half % 2 * 32)) % ell;
-    return remainder == ell - 1;
-}
 
 /* The next odd prime factor of p + 1. */
 static void add_prime(velu8_csidh *set)
@@ -19,7 +11,8 @@ static void add_prime(velu8_csidh *set)
     uint32_t ell = set->prime_count ? set->primes[set->prime_count - 1].ell : 1;
     for (bool found = false; !found;) {
         ell += 2;
-        found = divides_p_plus_one(set->field, ell);
+        found = velu8_integer_divide(NULL, set->field->prime->p, set->field->table->words, ell) ==
+                ell - 1;
         for (size_t k = 0; found && k < set->prime_count; k++)
             found = ell % set->primes[k].ell != 0;
     }

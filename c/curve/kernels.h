@@ -43,6 +43,12 @@ static inline velu8_mask ec_is_infinity(const velu8_table *table, const ec_point
     return fe_is_zero(table, PART(table, p, z));
 }
 
+static inline void ec_set_infinity(const velu8_table *table, ec_point *r)
+{
+    fe_one(table, PART(table, r, x));
+    CLEAR(table, PART(table, r, z), 1);
+}
+
 static inline void ec_set_ones(const velu8_table *table, ec_pair *pairs, size_t count)
 {
     for (size_t k = 0; k < 2 * count; k++)

@@ -33,7 +33,7 @@ velu8_status velu8_point_load(const velu8_field *field, velu8_point *r, const ui
     if (!velu8_can_load(field, r, bytes, lanes))
         return VELU8_ERR_ARGUMENT;
     const velu8_table *table = field->table;
-    const velu8_lane_bytes items = velu8_split_bytes(field, bytes, lanes);
+    const velu8_items items = velu8_split_bytes(field, bytes, lanes);
     velu8_mask out_of_range = 0;
     LOCAL(table, ec_point, point, 1);
     FOR_EACH_GROUP (lane, table) {
@@ -49,7 +49,7 @@ velu8_status velu8_curve_load(const velu8_field *field, velu8_curve *r, const ui
     if (!velu8_can_load(field, r, bytes, lanes))
         return VELU8_ERR_ARGUMENT;
     const velu8_table *table = field->table;
-    const velu8_lane_bytes items = velu8_split_bytes(field, bytes, lanes);
+    const velu8_items items = velu8_split_bytes(field, bytes, lanes);
     velu8_mask out_of_range = 0, singular = 0;
     LOCAL(table, ec_curve, curve, 1);
     LOCAL(table, ec_curve, a_zero, 1);
@@ -98,7 +98,7 @@ VELU8_OWN_FRAME static void store_affine(const velu8_field *field, uint8_t *byte
                                          const void *operand, fraction_of_curve *to_fraction)
 {
     const velu8_table *table = field->table;
-    const velu8_lane_bytes items = velu8_split_bytes(field, bytes, lanes);
+    const velu8_items items = velu8_split_bytes(field, bytes, lanes);
     LOCAL(table, fe, affine, VELU8_LANES / table->width);
     const velu8_mask infinite = divide(field, affine, operand, to_fraction);
     FOR_EACH_GROUP (lane, table)
@@ -161,7 +161,61 @@ void velu8_curve_from_x(const velu8_field *field, velu8_curve *r, const velu8_ve
                  INPUT(fe, x_p_minus_q));
 }
 
+uint8_t velu8_point_equal(const velu8_field *field, const velu8_point *p, const velu8_point *q)
+{
+    RETURN_LANES(ec_point_equal, INPUT(ec_point, p), INPUT(ec_point, q));
+}
+
+/* ---- With square roots */
+
+VELU8_OWN_FRAME static uint8_t on_curve(const velu8_field *field, const velu8_point *p,
+                                        const velu8_curve *curve)
+{
+    RETURN_LANES(ec_on_curve, INPUT(ec_point, p), INPUT(ec_curve, curve));
+}
+
+uint8_t velu8_on_curve(const velu8_field *field, const velu8_point *p, const velu8_curve *curve)
+{
+    return velu8_wipe_but(field, on_curve(field, p, curve));
+}
+
+VELU8_OWN_FRAME static uint8_t xdifference(const velu8_field *field, velu8_point *r,
+                                           const velu8_point *p, const velu8_point *q,
+                                           const velu8_curve *curve)
+{
+    RETURN_LANES(ec_xdifference, RESULT(ec_point, r), INPUT(ec_point, p), INPUT(ec_point, q),
+                 INPUT(ec_curve, curve));
+}
+
+uint8_t velu8_xdifference(const velu8_field *field, velu8_point *r, const velu8_point *p,
+                          const velu8_point *q, const velu8_curve *curve)
+{
+    return velu8_wipe_but(field, xdifference(field, r, p, q, curve));
+}
+
 /* ---- Ladders */
+
+static void double_repeatedly(const velu8_table *table, ec_point *r, const ec_point *p, size_t n,
+                              const ec_curve *curve)
+{
+    memmove(r, p, BYTES(table, ec_point));
+    for (size_t k = 0; k < n; k++)
+        ec_xdbl(table, r, r, curve);
+}
+
+VELU8_OWN_FRAME static void xdbl_n(const velu8_field *field, velu8_point *r, const velu8_point *p,
+                                   size_t n, const velu8_curve *curve)
+{
+    ON_ALL_LANES(double_repeatedly, RESULT(ec_point, r), INPUT(ec_point, p), n,
+                 INPUT(ec_curve, curve));
+}
+
+void velu8_xdbl_n(const velu8_field *field, velu8_point *r, const velu8_point *p, size_t n,
+                  const velu8_curve *curve)
+{
+    xdbl_n(field, r, p, n, curve);
+    velu8_wipe(field);
+}
 
 static const uint8_t *scalars_from(const uint8_t *scalars, size_t bits, unsigned lane)
 {

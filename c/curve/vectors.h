@@ -44,12 +44,20 @@ static inline void *velu8_lane_result(velu8_lane_call *call, void *vectors, size
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The body of a function that has a `field`.  The kernel's arguments may use `lane`. */
-#define ON_ALL_LANES(kernel, ...)                                                                  \
+#define ON_ALL_LANES(kernel, ...) WITH_EACH_GROUP(kernel(table, __VA_ARGS__))
+
+/* The same for a kernel that returns a mask. */
+#define RETURN_LANES(kernel, ...)                                                                  \
+    unsigned lanes = 0;                                                                            \
+    WITH_EACH_GROUP(lanes |= kernel(table, __VA_ARGS__) << lane)                                   \
+    return (uint8_t)lanes
+
+#define WITH_EACH_GROUP(statement)                                                                 \
     const velu8_table *table = field->table;                                                       \
     LOCAL(table, fe, copies, table->width == VELU8_LANES ? 1 : VELU8_MOST_ELEMENTS);               \
     FOR_EACH_GROUP (lane, table) {                                                                 \
         velu8_lane_call call = {table, lane, .copies = {(char *)copies, 0}};                       \
-        kernel(table, __VA_ARGS__);                                                                \
+        statement;                                                                                 \
         for (size_t k = 0; k < call.count; k++)                                                    \
             velu8_scatter(table, call.results[k].vectors, call.results[k].copy,                    \
                           call.results[k].elements, lane);                                         \

@@ -104,3 +104,23 @@ velu8_rates velu8_rates_of(const velu8_table *table)
     rates.call = CALL;
     return rates;
 }
+
+const velu8_table *velu8_table_for(const velu8_field *field, size_t items)
+{
+    const velu8_table *best = NULL;
+    uint64_t costs[VELU8_LANES + 1] = {0};
+    for (size_t n = 1; n <= velu8_smaller(items, VELU8_LANES); n++) {
+        costs[n] = UINT64_MAX;
+        for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
+            const velu8_table *table = field->layouts[layout];
+            if (!table || table->narrow)
+                continue;
+            const uint64_t cost = over_fp(table).mul + costs[n - velu8_smaller(n, table->width)];
+            if (cost <= costs[n]) {
+                costs[n] = cost;
+                best = table;
+            }
+        }
+    }
+    return best;
+}

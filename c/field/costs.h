@@ -22,3 +22,6 @@ uint64_t velu8_cost(const velu8_rates *rates, velu8_counts counts);
 /* The same by the kernel's name, where `rates` are those of `table`. */
 #define VELU8_COST(module, name) velu8_cost(&rates, table->module->name.counts)
 #define VELU8_LOOP_COST(module, name) velu8_cost(&rates, table->module->name.loop_counts)
+
+/* For the first group of so many items, where only products count and no narrow table serves. */
+const velu8_table *velu8_table_for(const velu8_field *field, size_t items);

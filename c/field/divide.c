@@ -1,5 +1,4 @@
 #include "divide.h"
-#include "lanes.h"
 
 static void invert(const velu8_table *table, const velu8_table *inverter, fe *a)
 {
@@ -8,15 +7,9 @@ static void invert(const velu8_table *table, const velu8_table *inverter, fe *a)
         return;
     }
     LOCAL(inverter, fe, moved, 1);
-    if (inverter->lanes == 1) {
-        velu8_unpack(inverter, (void *[]){moved}, 1, table, a, 1);
-        fe_inv(inverter, moved, moved);
-        velu8_pack(table, a, inverter, (const void *[]){moved}, 1, 1);
-    } else {
-        velu8_pack(inverter, moved, table, (const void *[]){a}, 1, 1);
-        fe_inv(inverter, moved, moved);
-        velu8_unpack(table, (void *[]){a}, 1, inverter, moved, 1);
-    }
+    velu8_move(inverter, moved, table, a, 1);
+    fe_inv(inverter, moved, moved);
+    velu8_move(table, a, inverter, moved, 1);
 }
 
 void velu8_divide(const velu8_field *field, const velu8_table *table, fe_fraction *fractions,

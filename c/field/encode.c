@@ -56,3 +56,12 @@ void velu8_encode(const velu8_table *table, uint8_t *const *items, size_t offset
         }
     }
 }
+
+void velu8_from_integers(const velu8_table *table, fe *r, const uint64_t *re, const uint64_t *im)
+{
+    uint64_t words[2 * table->words * table->lanes];
+    memset(words, 0, sizeof words);
+    memcpy(words, re, table->width * sizeof *re);
+    memcpy(words + first_word(table, 0, 1), im, table->width * sizeof *im);
+    fe_load(table, r, words);
+}

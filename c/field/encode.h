@@ -18,3 +18,7 @@ velu8_mask velu8_decode(const velu8_table *table, fe *r, const uint8_t *const *i
 /* The items of `infinite` become bytes 0xff. */
 void velu8_encode(const velu8_table *table, uint8_t *const *items, size_t offset, const fe *a,
                   velu8_mask infinite);
+
+/* Item k becomes re[k] + im[k] i, on a table of Fp2 that is not narrow.  The integers are below p.
+ */
+void velu8_from_integers(const velu8_table *table, fe *r, const uint64_t *re, const uint64_t *im);

@@ -42,3 +42,20 @@ void velu8_unpack(const velu8_table *table, void *const *groups, size_t count,
 
 /* A mask of the table's items, in every position. */
 velu8_mask velu8_pack_mask(const velu8_table *wider, const velu8_table *table, velu8_mask mask);
+
+/* Inverses and roots have nothing to pack, so a narrow table leaves them to the scalar or the wide
+ * one. */
+static inline const velu8_table *velu8_inverter(const velu8_field *field, const velu8_table *table)
+{
+    return !table->narrow ? table : field->layouts[table->width == 1 ? VELU8_SCALAR : VELU8_WIDE];
+}
+
+/* The same items on another table: from one to its velu8_inverter, or back. */
+static inline void velu8_move(const velu8_table *to, void *r, const velu8_table *from,
+                              const void *a, size_t elements)
+{
+    if (to->lanes > from->lanes || to->width > from->width)
+        velu8_pack(to, r, from, &a, 1, elements);
+    else
+        velu8_unpack(to, &r, 1, from, a, elements);
+}

@@ -16,9 +16,12 @@ enum {
  * `held` bytes above them, but none above a formula that takes a root. */
 static size_t kernel_stack(const velu8_table *table, size_t held)
 {
-    const void *const formulas[] = {table->curve, table->poly, table->isogeny, table->csidh};
+    const void *const formulas[] = {table->curve,   table->poly,  table->small,
+                                    table->isogeny, table->csidh, table->pairing};
     size_t stack = 0, root_stack = held;
-    for (size_t k = 0; k < sizeof formulas / sizeof *formulas && formulas[k]; k++) {
+    for (size_t k = 0; k < sizeof formulas / sizeof *formulas; k++) {
+        if (!formulas[k])
+            continue;
         stack = velu8_larger(stack, ((const velu8_module *)formulas[k])->stack);
         root_stack = velu8_larger(root_stack, ((const velu8_module *)formulas[k])->root_stack);
     }

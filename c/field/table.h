@@ -48,8 +48,10 @@ typedef struct velu8_table {
     const struct velu8_field_module *field;
     const struct velu8_curve_module *curve;
     const struct velu8_poly_module *poly;
+    const struct velu8_small_module *small; /* NULL in a program that links only CSIDH */
     const struct velu8_isogeny_module *isogeny;
-    const struct velu8_csidh_module *csidh; /* NULL over Fp2 */
+    const struct velu8_csidh_module *csidh;     /* NULL over Fp2 */
+    const struct velu8_pairing_module *pairing; /* NULL over Fp */
 } velu8_table;
 
 #define VELU8_LIMB_SLACK 64

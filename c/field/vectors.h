@@ -4,6 +4,7 @@
  * coordinates of one lane's point lie a whole vector apart, and must be brought together. */
 #pragma once
 
+#include "c/base/batch.h"
 #include "c/base/declassify.h"
 #include "encode.h"
 
@@ -34,18 +35,11 @@ static inline void velu8_scatter(const velu8_table *table, void *vectors, const 
 }
 
 /* The first `lanes` encoded elements of a buffer, as items for encode.h. */
-typedef union velu8_lane_bytes {
-    const uint8_t *in[VELU8_LANES];
-    uint8_t *out[VELU8_LANES];
-} velu8_lane_bytes;
-
-static inline velu8_lane_bytes velu8_split_bytes(const velu8_field *field, const uint8_t *bytes,
-                                                 size_t lanes)
+static inline velu8_items velu8_split_bytes(const velu8_field *field, const uint8_t *bytes,
+                                            size_t lanes)
 {
-    velu8_lane_bytes items;
-    for (size_t lane = 0; lane < VELU8_LANES; lane++)
-        items.in[lane] = lane < lanes ? bytes + lane * velu8_field_bytes(field) : NULL;
-    return items;
+    return velu8_items_of((velu8_array){bytes, velu8_field_bytes(field)},
+                          &(velu8_group){.count = velu8_smaller(lanes, VELU8_LANES)});
 }
 
 static inline bool velu8_can_load(const velu8_field *field, const void *r, const uint8_t *bytes,
@@ -64,4 +58,15 @@ static inline velu8_status velu8_load_status(unsigned out_of_range, unsigned sin
     return !velu8_declassify(any_bad)      ? VELU8_OK
            : velu8_declassify(range_first) ? VELU8_ERR_RANGE
                                            : VELU8_ERR_SINGULAR;
+}
+
+/* Wipes, and returns the mask.  That lies at a known address meanwhile, so that it can be wiped
+ * too. */
+static inline uint8_t velu8_wipe_but(const velu8_field *field, uint8_t mask)
+{
+    volatile uint8_t kept = mask;
+    velu8_wipe(field);
+    const uint8_t result = kept;
+    kept = 0;
+    return result;
 }

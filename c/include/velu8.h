@@ -31,5 +31,6 @@
 #include <velu8/curve.h>
 #include <velu8/field.h>
 #include <velu8/isogeny.h>
+#include <velu8/torsion.h>
 
 #endif

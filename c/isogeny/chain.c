@@ -84,6 +84,8 @@ static const velu8_op *run_pass(velu8_chain_state *state, uint32_t worker, const
                        .team = team,
                        .scratch = {state->scratch + worker * chain->scratch_bytes, 0},
                        .trusted = state->trusted,
+                       .failed = leads && generates ? state->failed : 0,
+                       .notes = state->notes,
                        .map = velu8_skip(chain->table, image_curve, chain->curve_elements),
                        .codomain = generates ? image_curve : NULL,
                        .kernel = velu8_point_slot(state, first->points[0]),
@@ -92,13 +94,18 @@ static const velu8_op *run_pass(velu8_chain_state *state, uint32_t worker, const
                        .tables = tables};
 
     const velu8_op *const evaluations = first + generates, *op = evaluations;
-    for (; op < end && op->kind == VELU8_OP_EVALUATE && op->step == first->step &&
-           pass.count < step->pass_points;
-         op++) {
-        const velu8_table *table = tables[pass.count] = step->evaluators[op->count];
-        points[pass.count++] = table == chain->table
-                                   ? velu8_point_slot(state, op->points[0])
-                                   : TAKE(table, &pass.scratch, fe, chain->point_elements);
+    const bool packs = !step->type->shared;
+    for (; op < end && op->kind == VELU8_OP_EVALUATE && op->step == first->step; op++) {
+        const size_t count = packs ? 1 : op->count;
+        if (pass.count + count > step->pass_points)
+            break;
+        const velu8_table *table = packs ? step->evaluators[op->count] : chain->table;
+        for (size_t k = 0; k < count; k++) {
+            tables[pass.count] = table;
+            points[pass.count++] = table == chain->table
+                                       ? velu8_point_slot(state, op->points[k])
+                                       : TAKE(table, &pass.scratch, fe, chain->point_elements);
+        }
     }
 
     for (size_t k = 0; leads && k < pass.count; k++)

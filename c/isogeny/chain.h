@@ -16,7 +16,9 @@ typedef struct velu8_pass {
     const velu8_step *step;
     const velu8_team *team; /* of several threads only for a shared step */
     velu8_arena scratch;
-    bool trusted; /* the kernels need no check */
+    bool trusted;      /* the kernels need no check */
+    velu8_mask failed; /* before this step, if the pass has a codomain */
+    void *notes;       /* of the chain's state */
 
     void *map;      /* the step's evaluation constants */
     void *codomain; /* NULL if an earlier pass found it and the map */
@@ -38,7 +40,8 @@ typedef struct velu8_step_cycles {
 typedef struct velu8_step_type {
     size_t point, curve, map; /* sizes, in elements */
 
-    /* All threads of a team take part in `evaluate`, and the points stay on the chain's table. */
+    /* All threads of a team may take part in `evaluate`, and the points stay on the chain's table.
+     */
     bool shared;
 
     /* r = p times the step's degree.  r may be p. */
@@ -53,22 +56,29 @@ typedef struct velu8_step_type {
     velu8_step_cycles (*costs)(const velu8_chain *chain, const velu8_step *step,
                                const velu8_table *table);
 
-    /* The bytes that a pass of *points points takes.  It may lower that number, to 1 at least. */
+    /* The bytes that a pass of *points points takes.  It may lower that number, but a shared step
+     * not below the chain's `ways`. */
     size_t (*scratch)(const velu8_chain *chain, const velu8_step *step, size_t *points);
 } velu8_step_type;
+
+/* The first step's kernel shows that the order of the chain's kernel divides the degree.  Each
+ * later prime's first kernel then only has to be finite. */
+typedef enum { VELU8_CHECK_NOTHING, VELU8_CHECK_FINITE, VELU8_CHECK_ORDER } velu8_check;
 
 /* It describes each step from `first` on, up to the next descriptor's. */
 struct velu8_step {
     const velu8_step_type *type;
     uint32_t first;
     uint32_t degree;
-    bool checks_order;   /* of its kernel, which decides that of all steps of its prime */
+    velu8_check check;
     bool meets_origin;   /* its kernel may hold (0, 0) */
+    bool untwists;       /* it is the last of even degree, over Fp */
     velu8_grid grid;     /* for square-root Velu, */
     size_t usual_points; /* which is priced for passes of so many */
 
     /* velu8_chain_make sets these. */
-    const velu8_table *evaluators[VELU8_MAX_WAYS + 1]; /* [n] takes n points at once */
+    const velu8_table
+        *evaluators[VELU8_MAX_WAYS + 1]; /* [n] takes n points at once; unused in a shared step */
     size_t pass_points;
 };
 
@@ -118,6 +128,7 @@ typedef struct velu8_chain_state {
     /* Makes what a VELU8_OP_LADDER asks for. */
     void (*ladder)(const void *context, void *point, uint32_t times);
     const void *context;
+    void *notes; /* what else the steps and the caller tell one another */
 
     char *points, *curves, *scratch;
 } velu8_chain_state;

@@ -26,7 +26,7 @@ static void survey_steps(velu8_chain *chain)
     for (const velu8_step *step = chain->steps; step < chain->steps + chain->step_count; step++) {
         const velu8_step_cycles cycles = step->type->costs(chain, step, chain->table);
         bits |= cycles.multiply | cycles.generate | cycles.evaluate * velu8_ways(chain->table);
-        chain->shares_steps |= step->type->shared;
+        chain->shares_steps |= step->grid.workers > 1;
         chain->point_elements = velu8_larger(chain->point_elements, step->type->point);
         chain->curve_elements = velu8_larger(chain->curve_elements, step->type->curve);
         chain->map_elements = velu8_larger(chain->map_elements, step->type->map);
@@ -46,13 +46,16 @@ static velu8_step_costs costs_of(velu8_chain *chain, velu8_step *step, uint32_t 
     velu8_step_costs costs = {.first = step->first};
     for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
         const velu8_table *there = chain->field->layouts[layout];
-        if (!there || (there != table && (ways == 1 || there->width <= table->width)))
+        const bool packs = ways > 1 && !step->type->shared;
+        if (!there || (there != table && (!packs || there->width <= table->width)))
             continue;
         const velu8_step_cycles cycles = step->type->costs(chain, step, there);
         if (there == table) {
             costs.multiply = scaled(chain, cycles.multiply);
             costs.generate = scaled(chain, cycles.generate);
         }
+        for (uint32_t n = 1; n <= ways && step->type->shared; n++)
+            costs.evaluate[n] = scaled(chain, n * cycles.evaluate);
         for (uint32_t n = 1; n <= ways && n * table->width <= there->width; n++) {
             const uint64_t moved =
                 there == table ? 0 : 2 * chain->point_elements * n + !there->narrow * cycles.moved;
@@ -85,7 +88,9 @@ bool velu8_chain_make(velu8_chain *chain, const velu8_chain_options *options)
     if (!each)
         return false;
     survey_steps(chain);
-    const uint32_t ways = chain->shares_steps ? 1 : velu8_ways(chain->table);
+    uint32_t ways = 1;
+    for (size_t k = 0; k < chain->step_count && !chain->shares_steps; k++)
+        ways = chain->steps[k].type->shared ? ways : velu8_ways(chain->table);
     chain->widest = ways > 1 ? chain->field->table : chain->table;
     for (size_t k = 0; k < chain->step_count; k++)
         each[k] = costs_of(chain, &chain->steps[k], ways);

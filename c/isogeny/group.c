@@ -1,7 +1,7 @@
 #include "group.h"
-#include "c/base/declassify.h"
 #include "c/curve/encode.h"
 #include "c/field/divide.h"
+#include "steps.h"
 
 /* The scratch starts with this, where the whole team can see it. */
 typedef struct {
@@ -10,12 +10,14 @@ typedef struct {
     const velu8_table *table;
     bool fixed_basis;
     velu8_mask out_of_range, singular;
+    velu8_twists twists;
 
     /* Kept for each block of points.  Without scalars, the kernel is the basis's first point. */
     ec_curve *domain;
     ec_basis *basis;
     uint8_t *scalars;
-    fe_fraction *results; /* a block's images, then the codomain's A and j */
+    fe_fraction *results; /* a block's images, then the codomain's A and j, and the kernel */
+    ec_point *kernel;     /* as the ladder made it */
 } state;
 
 static size_t scalar_bytes(const velu8_plan *plan)
@@ -30,7 +32,8 @@ static void lay_out(state *s, velu8_arena *arena, const velu8_plan *plan, const 
     s->domain = TAKE(table, arena, ec_curve, 1);
     s->basis = TAKE(table, arena, ec_basis, 1);
     s->scalars = velu8_take(arena, table->width * scalar_bytes(plan), 1);
-    s->results = TAKE(table, arena, fe_fraction, plan->block + 2);
+    s->results = TAKE(table, arena, fe_fraction, plan->block + 3);
+    s->kernel = TAKE(table, arena, ec_point, 1);
     velu8_chain_lay_out(&s->run, arena);
 }
 
@@ -64,6 +67,8 @@ static void ladder(const void *context, void *point, uint32_t times)
     else
         ec_ladder3(s->table, basis, s->scalars, s->plan->scalar_bits, s->domain);
     memcpy(point, PART(s->table, basis, p), BYTES(s->table, ec_point));
+    if (!times)
+        memcpy(s->kernel, point, BYTES(s->table, ec_point));
 }
 
 /* A basis is affine.  Items without a curve take the one that it lies on. */
@@ -106,6 +111,8 @@ static void begin(state *s, const velu8_group_items *items)
         s->out_of_range |=
             velu8_decode_point(s->table, PART(s->table, s->basis, p), items->kernels, 0);
     s->singular = ec_is_singular(s->table, s->domain);
+    if (s->plan->untwists)
+        velu8_note_twists(&s->run, &s->twists, PART(s->table, s->basis, p), s->domain);
 }
 
 /* A short last block repeats its last point. */
@@ -132,17 +139,22 @@ static void write_block(const state *s, const velu8_group_items *items, size_t f
     for (; total < count; total++)
         memcpy(NTH(table, s->results, total), velu8_point_slot(&s->run, total),
                BYTES(table, ec_point));
-    uint8_t *const *of_codomain[2];
-    for (size_t k = 0; k < 2 && first + count == s->plan->points; k++) {
-        of_codomain[total - count] = k ? items->invariants : items->codomains;
-        if (present(table, (const uint8_t *const *)of_codomain[total - count]))
-            (k ? ec_j_fraction : ec_curve_to_a)(table, NTH(table, s->results, total++), codomain);
+    uint8_t *const *const wanted[] = {items->codomains, items->invariants, items->kernel_xs},
+                          *const * others[3];
+    for (size_t k = 0; k < 3 && first + count == s->plan->points; k++) {
+        if (!present(table, (const uint8_t *const *)wanted[k]))
+            continue;
+        others[total - count] = wanted[k];
+        fe_fraction *result = NTH(table, s->results, total++);
+        if (k == 2)
+            memcpy(result, s->kernel, BYTES(table, ec_point));
+        else
+            (k ? ec_j_fraction : ec_curve_to_a)(table, result, codomain);
     }
-
-    uint8_t infinite[VELU8_MAX_CHAIN_POINTS + 2];
+    uint8_t infinite[VELU8_MAX_CHAIN_POINTS + 3];
     velu8_divide(s->plan->field, table, s->results, total, infinite);
     for (size_t k = 0; k < total; k++)
-        velu8_encode(table, k < count ? items->images : of_codomain[k - count],
+        velu8_encode(table, k < count ? items->images : others[k - count],
                      k < count ? (first + k) * velu8_encoded_bytes(table) : 0,
                      PART(table, NTH(table, s->results, k), num), infinite[k]);
 }
@@ -153,19 +165,15 @@ static void invalidate(uint8_t *output, size_t bytes)
         memset(output, 0xff, bytes);
 }
 
-static void end(const state *s, const velu8_group_items *items, velu8_status *statuses)
+static void end(const state *s, const velu8_group_items *items, velu8_group *group)
 {
     const size_t bytes = velu8_encoded_bytes(s->table);
-    /* Public: these are the items' statuses.  A later fault of an item stays secret. */
-    const unsigned out_of_range = velu8_declassify(s->out_of_range);
-    const unsigned singular = velu8_declassify(s->singular & ~out_of_range);
-    const unsigned wrong = velu8_declassify(s->run.failed & ~(out_of_range | singular));
-    for (unsigned item = 0; item < s->table->width; item++) {
-        statuses[item] = out_of_range >> item & 1 ? VELU8_ERR_RANGE
-                         : singular >> item & 1   ? VELU8_ERR_SINGULAR
-                         : wrong >> item & 1      ? VELU8_ERR_KERNEL_ORDER
-                                                  : VELU8_OK;
-        if (statuses[item] != VELU8_OK) {
+    velu8_group_fail(group, s->out_of_range, VELU8_ERR_RANGE);
+    velu8_group_fail(group, s->singular, VELU8_ERR_SINGULAR);
+    velu8_group_fail(group, s->twists.no_model, VELU8_ERR_NO_MODEL);
+    velu8_group_fail(group, s->run.failed, VELU8_ERR_KERNEL_ORDER);
+    for (size_t item = 0; item < group->count; item++) {
+        if (group->statuses[item] != VELU8_OK) {
             invalidate(items->codomains[item], bytes);
             invalidate(items->invariants[item], bytes);
             invalidate(items->images[item], s->plan->points * bytes);
@@ -194,5 +202,5 @@ void velu8_group_run(velu8_group *group, const velu8_group_items *items, const v
         first += count;
     } while (first < plan->points);
     if (leads)
-        end(s, items, group->statuses);
+        end(s, items, group);
 }

@@ -12,6 +12,7 @@ typedef struct velu8_group_items {
     const uint8_t *xs[VELU8_LANES];
     uint8_t *codomains[VELU8_LANES]; /* each output may be NULL */
     uint8_t *invariants[VELU8_LANES];
+    uint8_t *kernel_xs[VELU8_LANES]; /* with scalars */
     uint8_t *images[VELU8_LANES];
     bool trusted;     /* the kernels are known to have the right order, and not to hold (0, 0) */
     bool fixed_basis; /* every item has the plan's own */

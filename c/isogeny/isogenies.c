@@ -40,6 +40,7 @@ static void run_group(const void *context, velu8_group *group)
         items.xs[k] = velu8_item(list->xs, item);
         items.codomains[k] = velu8_item(list->codomains, item);
         items.invariants[k] = velu8_item(list->invariants, item);
+        items.kernel_xs[k] = velu8_item(list->kernel_xs, item);
         items.images[k] = velu8_item(list->images, item);
         items.trusted &= list->trusted;
         items.fixed_basis &= list->plan == plan;

@@ -7,7 +7,7 @@
 typedef struct velu8_isogenies {
     const velu8_plan *plan;
     velu8_array curves, kernels, scalars, xs;
-    velu8_array codomains, invariants, images;
+    velu8_array codomains, invariants, kernel_xs, images;
     bool trusted;
 } velu8_isogenies;
 

@@ -1,11 +1,14 @@
 /* The steps of degree 1 to 4.
  *
  * Where the kernel of an even one may hold (0, 0), it takes both the usual formulas and those of
- * asm/isogeny/origin.inc, and a secret mask picks each item's results. */
+ * asm/small/origin.inc, and a secret mask picks each item's results.
+ *
+ * The even formulas give a codomain By^2 = x^3 + Ax^2 + x, and drop B.  Over Fp, the last even step
+ * finds whether B is a square, and ends with an isomorphism to a model with B = 1. */
 #include "steps.h"
 
 typedef struct {
-    ec_map usual, origin;
+    ec_map usual, origin, untwist;
     fe at_origin; /* room for the mask of the items that take `origin` */
 } small_map;
 
@@ -41,6 +44,47 @@ static void multiply(const velu8_step *step, const velu8_table *table, void *r, 
         ec_xdbl(table, r, r, curve);
 }
 
+/* ---- Twists, over Fp */
+
+/* A copy on the table that has inverses and roots. */
+static void *for_roots(const velu8_chain *chain, velu8_arena *scratch, const void *a,
+                       size_t elements)
+{
+    const velu8_table *there = velu8_inverter(chain->field, chain->table);
+    void *copy = TAKE(there, scratch, fe, elements);
+    velu8_move(there, copy, chain->table, a, elements);
+    return copy;
+}
+
+void velu8_note_twists(velu8_chain_state *state, velu8_twists *twists, const ec_point *kernel,
+                       const ec_curve *curve)
+{
+    const velu8_chain *chain = state->chain;
+    velu8_arena scratch = {state->scratch, 0};
+    kernel = for_roots(chain, &scratch, kernel, sizeof *kernel);
+    curve = for_roots(chain, &scratch, curve, sizeof *curve);
+    *twists = (velu8_twists){
+        .kernel_on_twist = ~ec_on_curve(velu8_inverter(chain->field, chain->table), kernel, curve)};
+    state->notes = twists;
+}
+
+/* B is a square as the kernel `untwist` reads that from the factors and the mask.  `failed` are the
+ * items that this step has failed. */
+static void untwist(const velu8_pass *pass, velu8_arena scratch, const ec_pair *factors,
+                    velu8_mask mask, velu8_mask no_model, velu8_mask failed)
+{
+    const velu8_table *table = pass->chain->table,
+                      *there = velu8_inverter(pass->chain->field, table);
+    ec_curve *curve = for_roots(pass->chain, &scratch, pass->codomain, sizeof *curve);
+    factors = for_roots(pass->chain, &scratch, factors, sizeof *factors);
+    ec_map *map = TAKE(there, &scratch, ec_map, 1);
+    no_model |= ec_untwist(there, curve, map, factors, mask);
+    velu8_move(table, pass->codomain, there, curve, sizeof *curve);
+    velu8_move(table, PART(table, map_of(pass), untwist), there, map, sizeof *map);
+    ((velu8_twists *)pass->notes)->no_model |=
+        no_model & ~(pass->failed | failed) & velu8_all_items(table);
+}
+
 /* ---- Evaluation */
 
 typedef void evaluation(const velu8_table *table, ec_point *r, const ec_point *p,
@@ -72,21 +116,40 @@ static void evaluate(const velu8_pass *pass, evaluation *usual, size_t elements,
     apply(pass, scratch, usual, point, PART(table, map_of(pass), usual), elements);
     if (both)
         EC_SELECT(there, point, other, point, velu8_pack_mask(there, table, *origin_mask(pass)));
+    if (pass->step->untwists)
+        apply(pass, scratch, ec_eval1, point, PART(table, map_of(pass), untwist), sizeof(ec_map));
 }
 
 /* ---- Degree 2 */
 
+/* B is the x of the kernel point, or the s of the map from (0, 0). */
 static velu8_mask single_two_codomain(const velu8_pass *pass)
 {
-    const velu8_table *table = pass->chain->table;
+    const velu8_table *table = pass->chain->table,
+                      *there = velu8_inverter(pass->chain->field, table);
+    ec_map *origin = PART(table, map_of(pass), origin);
     ec_isog2(table, pass->codomain, PART(table, map_of(pass), usual.first), pass->kernel);
-    if (meets_origin(pass)) {
-        velu8_arena scratch = pass->scratch;
-        ec_curve *other = TAKE(table, &scratch, ec_curve, 1);
-        ec_origin2_only(table, other, PART(table, map_of(pass), origin), pass->domain);
-        choose_codomain(pass, pass->kernel, other);
+    velu8_arena scratch = pass->scratch;
+    ec_curve *other = TAKE(table, &scratch, ec_curve, 1);
+
+    velu8_arena room = scratch;
+    ec_curve *codomain = TAKE(there, &room, ec_curve, 1);
+    ec_map *map = TAKE(there, &room, ec_map, 1);
+    const velu8_mask exists = ec_origin2_only(
+        there, codomain, map, for_roots(pass->chain, &room, pass->domain, sizeof(ec_curve)));
+    velu8_move(table, other, there, codomain, sizeof *other);
+    velu8_move(table, origin, there, map, sizeof *map);
+    choose_codomain(pass, pass->kernel, other);
+
+    const velu8_mask failed = velu8_wrong_order(pass, pass->kernel, 2);
+    if (pass->step->untwists) {
+        ec_pair *factors = (ec_pair *)other;
+        COPY(table, PART(table, factors, sum), PART(table, origin, last), 1);
+        fe_one(table, PART(table, factors, dif));
+        ec_pair_select(table, factors, factors, pass->kernel, *origin_mask(pass));
+        untwist(pass, scratch, factors, 0, *origin_mask(pass) & ~exists, failed);
     }
-    return velu8_wrong_order(pass, pass->kernel, 2);
+    return failed;
 }
 
 static velu8_mask initial_two_codomain(const velu8_pass *pass)
@@ -119,7 +182,7 @@ static void evaluate_two(const velu8_pass *pass)
 
 /* ---- Degree 4 */
 
-static velu8_mask four_codomain(const velu8_pass *pass)
+static velu8_mask twisted_four_codomain(const velu8_pass *pass)
 {
     const velu8_table *table = pass->chain->table;
     ec_isog4(table, pass->codomain, PART(table, map_of(pass), usual), pass->kernel);
@@ -132,6 +195,19 @@ static velu8_mask four_codomain(const velu8_pass *pass)
     ec_origin4(table, other, PART(table, map_of(pass), origin), pass->kernel, pass->domain);
     choose_codomain(pass, order2, other);
     return velu8_wrong_order(pass, order2, 2);
+}
+
+/* Frobenius acts on the kernel as 1, or as -1 if that is on the twist, and so on the dual's kernel
+ * as p or -p.  That holds the points with x = 1, which are rational where B(A + 2) is a square. */
+static velu8_mask four_codomain(const velu8_pass *pass)
+{
+    const velu8_mask failed = twisted_four_codomain(pass);
+    if (pass->step->untwists) {
+        const velu8_mask p_is_3 = pass->chain->field->prime->p[0] % 4 == 3 ? 0xff : 0;
+        untwist(pass, pass->scratch, pass->codomain,
+                ((const velu8_twists *)pass->notes)->kernel_on_twist ^ p_is_3, 0, failed);
+    }
+    return failed;
 }
 
 static void evaluate_four(const velu8_pass *pass)
@@ -181,20 +257,22 @@ static velu8_step_cycles costs(const velu8_chain *chain, const velu8_step *step,
     const velu8_rates rates = velu8_rates_of(table);
     const uint64_t twice = VELU8_COST(curve, xdbl);
     const velu8_step_cycles by_degree[] = {
-        [2] = {twice, 2 * twice + VELU8_COST(isogeny, isog2), VELU8_COST(isogeny, eval2),
+        [2] = {twice, 2 * twice + VELU8_COST(small, isog2), VELU8_COST(small, eval2),
                sizeof(ec_pair)},
-        [3] = {VELU8_COST(curve, xtpl), VELU8_COST(isogeny, isog3), VELU8_COST(isogeny, eval3),
+        [3] = {VELU8_COST(curve, xtpl), VELU8_COST(small, isog3), VELU8_COST(small, eval3),
                sizeof(ec_pair)},
-        [4] = {2 * twice, VELU8_COST(isogeny, isog4), VELU8_COST(isogeny, eval4), sizeof(ec_map)}};
+        [4] = {2 * twice, VELU8_COST(small, isog4), VELU8_COST(small, eval4), sizeof(ec_map)}};
     return by_degree[step->degree];
 }
 
 /* A pass takes one evaluation, as these steps gain nothing from more. */
 static size_t scratch_bytes(const velu8_chain *chain, const velu8_step *step, size_t *points)
 {
-    (void)step;
     *points = 1;
-    return 2 * BYTES(chain->widest, ec_point) + BYTES(chain->widest, ec_curve);
+    const bool takes_roots = step->untwists || step->type == &velu8_single_two_step;
+    const velu8_table *table =
+        takes_roots && chain->table->narrow ? chain->field->table : chain->widest;
+    return (takes_roots ? 5 : 3) * BYTES(table, ec_point);
 }
 
 #define SMALL(codomain, evaluate)                                                                  \

@@ -40,16 +40,17 @@ static velu8_mask begin_codomain(const velu8_pass *pass)
 }
 
 /* The pair of each point, and the products of the codomain and of each point.  All have the size of
- * the widest table's pairs. */
+ * a pair on the widest table that the pass may use. */
 typedef struct {
+    const velu8_table *widest;
     ec_pair *pushed, *product, *products;
     velu8_arena scratch;
 } products;
 
 static products begin_products(const velu8_pass *pass)
 {
-    const velu8_table *widest = pass->chain->widest;
-    products p = {.scratch = pass->scratch};
+    const velu8_table *widest = pass->step->type->shared ? pass->chain->table : pass->chain->widest;
+    products p = {.widest = widest, .scratch = pass->scratch};
     p.pushed = TAKE(widest, &p.scratch, ec_pair, pass->count);
     p.product = TAKE(widest, &p.scratch, ec_pair, 1);
     p.products = TAKE(widest, &p.scratch, ec_pair, pass->count);
@@ -70,7 +71,7 @@ static void finish(const velu8_pass *pass, const products *p)
     velu8_enter_phase(pass->hook, 1, pass->count);
     for (size_t k = 0; k < pass->count; k++)
         ec_velu_image(pass->tables[k], pass->points[k], pass->points[k],
-                      NTH(pass->chain->widest, p->products, k));
+                      NTH(p->widest, p->products, k));
 }
 
 /* Without the products over the kernel's multiples. */
@@ -150,7 +151,7 @@ static velu8_step_cycles velu_costs(const velu8_chain *chain, const velu8_step *
         (multiples - 1) * (VELU8_COST(curve, pair_add) + VELU8_COST(curve, pair_mul));
     cycles.evaluate += multiples * VELU8_COST(isogeny, velu_step);
     cycles.moved = multiples * sizeof(ec_pair);
-    if (chain->workers > 1) /* each finds the multiples anew */
+    if (chain->workers > 1 && !chain->shares_steps) /* each finds the multiples anew */
         cycles.evaluate += multiples * velu8_cost(&own, chain->table->curve->pair_add.counts);
     return cycles;
 }
@@ -199,15 +200,19 @@ static velu8_step_cycles grid_costs(const velu8_chain *chain, const velu8_step *
     const uint64_t all = velu8_grid_cost(&step->grid, chain->field, table, true, points);
     velu8_step_cycles cycles = common_costs(step, table);
     cycles.generate += alone;
-    cycles.evaluate += points && all > alone ? (all - alone) / points : 0;
+    if (chain->workers > 1 && !chain->shares_steps) /* each finds the giant steps anew */
+        cycles.evaluate += velu8_grid_cost(&step->grid, chain->field, table, false, 1);
+    else
+        cycles.evaluate += points && all > alone ? (all - alone) / points : 0;
     return cycles;
 }
 
 static size_t grid_scratch(const velu8_chain *chain, const velu8_step *step, size_t *points)
 {
-    while (*points > LEAST_POINTS &&
+    const size_t least = velu8_larger(LEAST_POINTS, chain->costs.ways);
+    while (*points > least &&
            velu8_grid_memory(&step->grid, chain->field, chain->table, *points) > GRID_BYTES)
-        *points = velu8_larger(*points / 2, LEAST_POINTS);
+        *points = velu8_larger(*points / 2, least);
     return pairs_bytes(chain, *points) +
            velu8_grid_memory(&step->grid, chain->field, chain->table, *points);
 }

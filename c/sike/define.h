@@ -1,9 +1,11 @@
 /* A set's constants, its direct accessor, and NIST's three functions: each a batch of one, on the
- * calling thread.  Every set has a file of its own, so that it can link alone. */
+ * calling thread.  Every set has a file of its own, so that it can link alone.
+ *
+ * The destructor's priority puts it after those of a shared object that holds the library. */
 #pragma once
 
+#include "call.h"
 #include "primes.h"
-#include "set.h"
 
 #define VELU8_WITH_SET(name, call)                                                                 \
     {                                                                                              \
@@ -13,11 +15,17 @@
     }
 
 /* clang-format off */
-#define VELU8_DEFINE_SIKE(name, prime, ...)                                                        \
+#define VELU8_DEFINE_SIKE(name, scheme, prime, ...)                                                \
+    static velu8_sike_cache cache;                                                                 \
+    static const velu8_sike this_set = {&velu8_sike_##scheme, VELU8_FP_OF_##prime,                 \
+                                        VELU8_FP2_OF_##prime, &cache, __VA_ARGS__};                \
+    __attribute__((destructor(101))) static void unload(void)                                      \
+    {                                                                                              \
+        velu8_sike_empty_cache(&this_set);                                                         \
+    }                                                                                              \
     velu8_status velu8_sike_find_##name(const velu8_sike **result)                                 \
     {                                                                                              \
-        static const velu8_sike set = {VELU8_FP_OF_##prime, VELU8_FP2_OF_##prime, __VA_ARGS__};    \
-        return velu8_sike_choose(result, &set);                                                    \
+        return velu8_sike_choose(result, &this_set);                                               \
     }                                                                                              \
     int velu8_crypto_kem_keypair_##name(unsigned char *pk, unsigned char *sk)                      \
     VELU8_WITH_SET(name, velu8_sike_keygen(set, 1, pk, sk, NULL, NULL))                            \

@@ -4,11 +4,17 @@
 static const struct {
     const char *name;
     velu8_status (*find)(const velu8_sike **set);
-} sets[VELU8_SIKE_SETS] = {
-    {"SIKEp377", velu8_sike_find_SIKEp377}, {"SIKEp434", velu8_sike_find_SIKEp434},
-    {"SIKEp503", velu8_sike_find_SIKEp503}, {"SIKEp546", velu8_sike_find_SIKEp546},
-    {"SIKEp610", velu8_sike_find_SIKEp610}, {"SIKEp697", velu8_sike_find_SIKEp697},
-    {"SIKEp751", velu8_sike_find_SIKEp751}};
+} sets[] = {{"SIKEp434_compressed", velu8_sike_find_SIKEp434_compressed},
+            {"SIKEp503_compressed", velu8_sike_find_SIKEp503_compressed},
+            {"SIKEp610_compressed", velu8_sike_find_SIKEp610_compressed},
+            {"SIKEp751_compressed", velu8_sike_find_SIKEp751_compressed},
+            {"SIKEp377", velu8_sike_find_SIKEp377},
+            {"SIKEp434", velu8_sike_find_SIKEp434},
+            {"SIKEp503", velu8_sike_find_SIKEp503},
+            {"SIKEp546", velu8_sike_find_SIKEp546},
+            {"SIKEp610", velu8_sike_find_SIKEp610},
+            {"SIKEp697", velu8_sike_find_SIKEp697},
+            {"SIKEp751", velu8_sike_find_SIKEp751}};
 
 velu8_status velu8_sike_find(const velu8_sike **set, const char *name)
 {
@@ -16,7 +22,7 @@ velu8_status velu8_sike_find(const velu8_sike **set, const char *name)
         *set = NULL;
     if (!name)
         return VELU8_ERR_ARGUMENT;
-    for (size_t k = 0; k < VELU8_SIKE_SETS; k++)
+    for (size_t k = 0; k < sizeof sets / sizeof *sets; k++)
         if (strcmp(name, sets[k].name) == 0)
             return sets[k].find(set);
     return velu8_sike_choose(set, &(velu8_sike){0});

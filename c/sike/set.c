@@ -1,15 +1,12 @@
 /* A SIKE set's sizes, and its cache of plans. */
 #include "set.h"
 #include "c/field/prime.h"
+#include "call.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define START_CURVE 6
-
-static _Atomic(velu8_sike_plans *) cache[VELU8_SIKE_SETS][VELU8_MAX_WORKERS]; /* by threads - 1 */
-static atomic_size_t borrowers;
 
 velu8_status velu8_sike_choose(const velu8_sike **result, const velu8_sike *set)
 {
@@ -30,35 +27,27 @@ static const velu8_field *field_of(const velu8_sike *set)
     return field;
 }
 
-size_t velu8_sike_pk_bytes(const velu8_sike *set)
+velu8_sike_sizes velu8_sike_sizes_of(const velu8_sike *set)
 {
-    return 3 * velu8_field_bytes(field_of(set));
+    const size_t scalar = velu8_shares(set->sides[set->scheme->static_side].scalar_bits, 8);
+    velu8_sike_sizes bytes = {set->message_bytes, .coins = set->message_bytes + scalar};
+    set->scheme->sizes(&bytes, set, velu8_field_bytes(field_of(set)));
+    bytes.ct += bytes.message;
+    return bytes;
 }
 
-size_t velu8_sike_sk_bytes(const velu8_sike *set)
-{
-    return velu8_sike_keygen_coins_bytes(set) + velu8_sike_pk_bytes(set);
-}
+#define SIZE(name, member)                                                                         \
+    size_t velu8_sike_##name##_bytes(const velu8_sike *set)                                        \
+    {                                                                                              \
+        return velu8_sike_sizes_of(set).member;                                                    \
+    }
 
-size_t velu8_sike_ct_bytes(const velu8_sike *set)
-{
-    return velu8_sike_pk_bytes(set) + set->message_bytes;
-}
-
-size_t velu8_sike_ss_bytes(const velu8_sike *set)
-{
-    return set->message_bytes;
-}
-
-size_t velu8_sike_keygen_coins_bytes(const velu8_sike *set)
-{
-    return set->message_bytes + (set->sides[VELU8_SIDE_3].scalar_bits + 7) / 8;
-}
-
-size_t velu8_sike_encaps_coins_bytes(const velu8_sike *set)
-{
-    return set->message_bytes;
-}
+SIZE(pk, pk)
+SIZE(sk, sk)
+SIZE(ct, ct)
+SIZE(ss, message)
+SIZE(keygen_coins, coins)
+SIZE(encaps_coins, message)
 
 /* ---- Plans */
 
@@ -72,12 +61,15 @@ static void read_hexadecimal(uint8_t *bytes, const char *digits)
     }
 }
 
-static void destroy_plans(velu8_sike_plans *plans)
+static void destroy_plans(const velu8_sike *set, velu8_sike_plans *plans)
 {
     for (int side = 0; side < 2; side++) {
         velu8_plan_destroy(plans->to_public_key[side]);
         velu8_plan_destroy(plans->to_shared[side]);
+        if (plans->torsion[side])
+            set->scheme->destroy_torsion(plans->torsion[side]);
     }
+    velu8_plan_destroy(plans->to_image);
     free(plans);
 }
 
@@ -88,22 +80,23 @@ static velu8_sike_plans *make_plans(const velu8_sike *set, unsigned threads)
         return NULL;
     const velu8_field *field = plans->field = field_of(set);
     plans->start_curve[0] = START_CURVE;
-    for (uint32_t side = 0; side < 2; side++) {
-        const uint32_t ell = 2 + side, e = set->sides[side].e;
+    velu8_status status = VELU8_OK;
+    for (uint32_t side = 0; side < 2 && status == VELU8_OK; side++) {
         for (size_t k = 0; k < 6; k++)
             read_hexadecimal(plans->bases[side] + k * velu8_field_bytes(field) / 2,
                              set->sides[side].basis[k]);
-        const velu8_plan_options any = {.scalar_bits = set->sides[side].scalar_bits};
-        velu8_plan_options fixed = any;
-        fixed.fixed_curve = plans->start_curve;
-        fixed.fixed_basis = plans->bases[side];
-        if (velu8_plan_make(&plans->to_public_key[side], field, ell, e, 3, threads, &fixed) ||
-            velu8_plan_make(&plans->to_shared[side], field, ell, e, 0, threads, &any)) {
-            destroy_plans(plans);
-            return NULL;
-        }
+        const velu8_plan_options options = {.discard_pivots = set->discard_pivots,
+                                            .only_bytes = true,
+                                            .scalar_bits = set->sides[side].scalar_bits,
+                                            .fixed_curve = plans->start_curve,
+                                            .fixed_basis = plans->bases[side]};
+        status = velu8_plan_make(&plans->to_public_key[side], field, 2 + side, set->sides[side].e,
+                                 3, threads, &options);
     }
-    return plans;
+    if (status == VELU8_OK && set->scheme->make_plans(plans, set, threads) == VELU8_OK)
+        return plans;
+    destroy_plans(set, plans);
+    return NULL;
 }
 
 velu8_status velu8_sike_plans_for(const velu8_sike_plans **plans, const velu8_sike *set,
@@ -111,36 +104,33 @@ velu8_status velu8_sike_plans_for(const velu8_sike_plans **plans, const velu8_si
 {
     unsigned threads = pool ? pool->threads : 1;
     threads = threads < VELU8_MAX_WORKERS ? threads : VELU8_MAX_WORKERS;
-    borrowers++;
-    velu8_sike_plans *known = atomic_load(&cache[set->number][threads - 1]);
+    set->cache->borrowers++;
+    velu8_sike_plans *known = atomic_load(&set->cache->plans[threads - 1]);
     if (!known) {
         velu8_sike_plans *made = make_plans(set, threads);
         if (!made) {
-            velu8_sike_return_plans();
+            velu8_sike_return_plans(set);
             return VELU8_ERR_MEMORY;
         }
-        if (atomic_compare_exchange_strong(&cache[set->number][threads - 1], &known, made))
+        if (atomic_compare_exchange_strong(&set->cache->plans[threads - 1], &known, made))
             known = made;
         else
-            destroy_plans(made);
+            destroy_plans(set, made);
     }
     *plans = known;
     return VELU8_OK;
 }
 
-void velu8_sike_return_plans(void)
+void velu8_sike_return_plans(const velu8_sike *set)
 {
-    borrowers--;
+    set->cache->borrowers--;
 }
 
-/* For dlclose.  exit() comes here too, when other threads may be in a call or about to make one.
- * The priority puts it after the destructors of a shared object that holds the library. */
-__attribute__((destructor(101))) static void empty_the_cache(void)
+void velu8_sike_empty_cache(const velu8_sike *set)
 {
-    for (size_t k = 0; k < VELU8_SIKE_SETS; k++)
-        for (size_t t = 0; t < VELU8_MAX_WORKERS; t++) {
-            velu8_sike_plans *plans = atomic_exchange(&cache[k][t], NULL);
-            if (plans && !borrowers)
-                destroy_plans(plans);
-        }
+    for (size_t t = 0; t < VELU8_MAX_WORKERS; t++) {
+        velu8_sike_plans *plans = atomic_exchange(&set->cache->plans[t], NULL);
+        if (plans && !set->cache->borrowers)
+            destroy_plans(set, plans);
+    }
 }

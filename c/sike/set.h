@@ -1,27 +1,14 @@
-/* A SIKE set: its constants, and what is made from them on first use. */
+/* A SIKE set: its constants, its scheme, and what is made from them on first use. */
 #pragma once
 
 #include "c/isogeny/plan.h"
-
+#include <stdatomic.h>
 #include <velu8/sike.h>
+#include <velu8/torsion.h>
 
-#define VELU8_SIKE_SETS 7
 #define VELU8_SIKE_ELEMENT_BYTES 188 /* the longest, of p751 */
 
 enum { VELU8_SIDE_2, VELU8_SIDE_3 };
-
-struct velu8_sike {
-    const velu8_field *fp, *fp2; /* on each back end; NULL if the build lacks the prime */
-    size_t number;               /* below VELU8_SIKE_SETS */
-    size_t message_bytes;
-    struct {
-        uint32_t e, scalar_bits;
-        const char *basis[6]; /* re and im of the x of P, Q and P - Q, in hexadecimal */
-    } sides[2];
-};
-
-/* *result = the set, if the build has its prime and a back end runs. */
-velu8_status velu8_sike_choose(const velu8_sike **result, const velu8_sike *set);
 
 /* All that a call needs, for one number of threads. */
 typedef struct velu8_sike_plans {
@@ -30,10 +17,47 @@ typedef struct velu8_sike_plans {
     uint8_t bases[2][3 * VELU8_SIKE_ELEMENT_BYTES];
     velu8_plan *to_public_key[2]; /* by side: from the start curve, pushing the other basis */
     velu8_plan *to_shared[2];     /* from a public key, pushing nothing */
+
+    /* With compression. */
+    velu8_plan *to_image; /* from the start curve on the side of 3, pushing one point */
+    velu8_torsion *torsion[2];
+    uint8_t pairing[VELU8_SIKE_ELEMENT_BYTES]; /* Tate's, of the basis on the side of 2 */
 } velu8_sike_plans;
+
+/* It starts as zero. */
+typedef struct velu8_sike_cache {
+    _Atomic(velu8_sike_plans *) plans[VELU8_MAX_WORKERS]; /* by threads - 1 */
+    atomic_size_t borrowers;
+} velu8_sike_cache;
+
+struct velu8_sike {
+    const struct velu8_sike_scheme *scheme;
+    const velu8_field *fp, *fp2; /* on each back end; NULL if the build lacks the prime */
+    velu8_sike_cache *cache;
+    size_t message_bytes;
+    bool discard_pivots; /* for the benchmark: see velu8_shape */
+    struct {
+        uint32_t e, scalar_bits;
+        uint32_t residue_bytes; /* of an integer mod 2^e or 3^e, with compression */
+        const char *basis[6];   /* re and im of the x of P, Q and P - Q, in hexadecimal */
+    } sides[2];
+};
+
+/* *result = the set, if the build has its prime and a back end runs. */
+velu8_status velu8_sike_choose(const velu8_sike **result, const velu8_sike *set);
+
+/* In bytes.  A secret key starts with its coins, which the public key follows. */
+typedef struct velu8_sike_sizes {
+    size_t message, coins, pk, sk, ct;
+} velu8_sike_sizes;
+
+velu8_sike_sizes velu8_sike_sizes_of(const velu8_sike *set);
 
 velu8_status velu8_sike_plans_for(const velu8_sike_plans **plans, const velu8_sike *set,
                                   const velu8_pool *pool);
 
 /* After that has succeeded, the plans last until this. */
-void velu8_sike_return_plans(void);
+void velu8_sike_return_plans(const velu8_sike *set);
+
+/* For dlclose.  exit() comes here too, when other threads may be in a call or about to make one. */
+void velu8_sike_empty_cache(const velu8_sike *set);

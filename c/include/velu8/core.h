@@ -22,16 +22,24 @@ typedef enum {
     VELU8_ERR_BACKEND_UNSUPPORTED = 6, /* it names one that this CPU, OS or build cannot run */
     VELU8_ERR_NAME = 7,                /* the build has no prime or parameter set of that name */
     VELU8_ERR_FIELD_DEGREE = 8,        /* a field's degree is neither 1 nor 2 */
-    VELU8_ERR_RANGE = 9,               /* an encoded element is p or more */
+    VELU8_ERR_RANGE = 9,               /* an element is p or more, or a scalar N or more */
     VELU8_ERR_SINGULAR = 10,           /* A = 2 or A = -2, or the input defines no curve */
-    VELU8_ERR_KERNEL_ORDER = 11,       /* the kernel point's order is not ell^e */
+    VELU8_ERR_KERNEL_ORDER = 11,       /* the kernel point's order is not the degree */
     VELU8_ERR_ELL_COMPOSITE = 12,      /* ell is not a prime */
     VELU8_ERR_ELL_UNSUPPORTED = 13,    /* ell is a prime of 2^24 or more */
-    VELU8_ERR_HASSE = 14,              /* no curve over the field has ell^e points */
-    VELU8_ERR_TWO_OVER_FP = 15,        /* ell = 2 needs Fp2 */
+    VELU8_ERR_HASSE = 14,              /* no curve over the field has that many points */
+    VELU8_ERR_TWO_OVER_FP = 15,        /* velu8_plan_create needs Fp2 for ell = 2 */
     VELU8_ERR_ORDINARY = 16,           /* the curve is not supersingular */
     VELU8_ERR_KEY_SPACE = 17,          /* a secret key is outside its set's key space */
     VELU8_ERR_NO_FP2 = 18,             /* Fp2 was asked for, and p = 1 mod 4 */
+    VELU8_ERR_ELL_REPEATED = 19,       /* a prime is listed twice */
+    VELU8_ERR_NO_MODEL = 20,           /* the codomain has no Montgomery model over Fp */
+    VELU8_ERR_NOT_ISOMORPHIC = 21,     /* two curves are not isomorphic over the field */
+    VELU8_ERR_NEEDS_FP2 = 22,          /* the field is Fp, and the call needs Fp2 */
+    VELU8_ERR_TORSION_ORDER = 23,      /* N is below 3, or does not divide p + 1 */
+    VELU8_ERR_POINT_COUNT = 24,        /* the curve does not have (p + 1)^2 points */
+    VELU8_ERR_NOT_TORSION = 25,        /* three x are not those of P, Q and P - Q in E[N] */
+    VELU8_ERR_NOT_BASIS = 26,          /* they are, but P and Q do not generate E[N] */
     VELU8_STATUS_MAX = 0x7fffffff      /* no status: it makes the type as wide as an int */
 } velu8_status;
 

@@ -47,6 +47,29 @@ VELU8_API void velu8_xdbl(const velu8_field *field, velu8_point *r, const velu8_
 VELU8_API void velu8_xtpl(const velu8_field *field, velu8_point *r, const velu8_point *p,
                           const velu8_curve *curve);
 
+/* r = [2^n]p, for every point and a public n. */
+VELU8_API void velu8_xdbl_n(const velu8_field *field, velu8_point *r, const velu8_point *p,
+                            size_t n, const velu8_curve *curve);
+
+/* Returns the lanes where the points have the same x, or are both infinity. */
+VELU8_API uint8_t velu8_point_equal(const velu8_field *field, const velu8_point *p,
+                                    const velu8_point *q);
+
+/* Returns the lanes whose point is on the curve, and not only on its twist.  Infinity and the
+ * points of order 2 are on both. */
+VELU8_API uint8_t velu8_on_curve(const velu8_field *field, const velu8_point *p,
+                                 const velu8_curve *curve);
+
+/* r = p + q or p - q, which x alone cannot tell apart.  With their affine x, u and v, it is
+ *
+ *   (b + s)/(2(u - v)^2)     b = 2((uv + 1)(u + v) + 2Auv)     s^2 = b^2 - 4(u - v)^2(uv - 1)^2
+ *
+ * for the root s that velu8_sqrt gives.  If u = v it is infinity, and if one point is infinity, the
+ * other.  Returns the lanes where s exists, which is unless one point is only on the curve and the
+ * other only on its twist.  The other lanes get infinity. */
+VELU8_API uint8_t velu8_xdifference(const velu8_field *field, velu8_point *r, const velu8_point *p,
+                                    const velu8_point *q, const velu8_curve *curve);
+
 /* r = p + q.  p - q is neither infinity nor (0, 0). */
 VELU8_API void velu8_xadd(const velu8_field *field, velu8_point *r, const velu8_point *p,
                           const velu8_point *q, const velu8_point *p_minus_q);

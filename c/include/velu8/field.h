@@ -64,6 +64,23 @@ VELU8_API void velu8_mul(const velu8_field *field, velu8_vec *r, const velu8_vec
                          const velu8_vec *b);
 VELU8_API void velu8_sqr(const velu8_field *field, velu8_vec *r, const velu8_vec *a);
 
+/* r = that integer in every lane; r = factor * a; r = a/2.  The integers are public, and cost up to
+ * two sums for each bit. */
+VELU8_API void velu8_set_int(const velu8_field *field, velu8_vec *r, int64_t value);
+VELU8_API void velu8_mul_int(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
+                             int32_t factor);
+VELU8_API void velu8_half(const velu8_field *field, velu8_vec *r, const velu8_vec *a);
+
+/* For a = re + im i, r = re - im i; r = re; r = im.  Over Fp, im is 0. */
+VELU8_API void velu8_conj(const velu8_field *field, velu8_vec *r, const velu8_vec *a);
+VELU8_API void velu8_re(const velu8_field *field, velu8_vec *r, const velu8_vec *a);
+VELU8_API void velu8_im(const velu8_field *field, velu8_vec *r, const velu8_vec *a);
+
+/* r = a^k, and 0^0 = 1.  k is public, and serves every lane: the low `bits` bits of one
+ * little-endian integer of ceil(bits/8) bytes. */
+VELU8_API void velu8_pow(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
+                         const uint8_t *exponent, size_t bits);
+
 /* r = 1/a; 0 gives 0. */
 VELU8_API void velu8_inv(const velu8_field *field, velu8_vec *r, const velu8_vec *a);
 

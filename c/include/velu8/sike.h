@@ -7,7 +7,8 @@
 
 #include <velu8/core.h>
 
-/* name: "SIKEp377" "SIKEp434" "SIKEp503" "SIKEp546" "SIKEp610" "SIKEp697" "SIKEp751".
+/* name: "SIKEp377" "SIKEp434" "SIKEp503" "SIKEp546" "SIKEp610" "SIKEp697" "SIKEp751", and
+ * "SIKEp434_compressed" "SIKEp503_compressed" "SIKEp610_compressed" "SIKEp751_compressed".
  * A set is static data and is never freed.  On failure *set is NULL. */
 typedef struct velu8_sike velu8_sike;
 VELU8_API velu8_status velu8_sike_find(const velu8_sike **set, const char *name);
@@ -20,14 +21,19 @@ VELU8_API size_t velu8_sike_ss_bytes(const velu8_sike *set);
 VELU8_API size_t velu8_sike_keygen_coins_bytes(const velu8_sike *set);
 VELU8_API size_t velu8_sike_encaps_coins_bytes(const velu8_sike *set);
 
-/* coins: NULL for the system's randomness, else s || sk3 per item; the excess bits of sk3 are
- * ignored.  After VELU8_ERR_RANDOM no output may be used. */
+/* coins: NULL for the system's randomness, else the rejection string and the secret scalar
+ * of each item.  The scalar's excess bits are ignored, and with compression its lowest bit too.
+ * After VELU8_ERR_RANDOM no output may be used. */
 VELU8_API velu8_status velu8_sike_keygen(const velu8_sike *set, size_t count, uint8_t *pk,
                                          uint8_t *sk, const uint8_t *coins, velu8_pool *pool);
 
 /* coins: NULL for the system's randomness, else m per item.  An item fails if its public key has an
- * element out of range (VELU8_ERR_RANGE), defines no curve (VELU8_ERR_SINGULAR) or gives a kernel
- * of the wrong order (VELU8_ERR_KERNEL_ORDER).  That is not a full validation of the key. */
+ * element, residue or last byte out of range (VELU8_ERR_RANGE), defines no curve
+ * (VELU8_ERR_SINGULAR) or gives a kernel of the wrong order (VELU8_ERR_KERNEL_ORDER).  That is not
+ * a full validation of the key.
+ *
+ * The four residues of a compressed ciphertext are fixed only up to one common sign.  It is that of
+ * velu8_torsion_log.  Decapsulation takes either. */
 VELU8_API velu8_status velu8_sike_encaps(const velu8_sike *set, size_t count, uint8_t *ct,
                                          uint8_t *ss, const uint8_t *pk, const uint8_t *coins,
                                          velu8_status *each, velu8_pool *pool);
@@ -62,6 +68,10 @@ VELU8_SIKE_DECLARE(SIKEp546, 414, 472, 438, 24);
 VELU8_SIKE_DECLARE(SIKEp610, 462, 524, 486, 24);
 VELU8_SIKE_DECLARE(SIKEp697, 528, 603, 560, 32);
 VELU8_SIKE_DECLARE(SIKEp751, 564, 644, 596, 32);
+VELU8_SIKE_DECLARE(SIKEp434_compressed, 197, 350, 236, 16);
+VELU8_SIKE_DECLARE(SIKEp503_compressed, 225, 407, 280, 24);
+VELU8_SIKE_DECLARE(SIKEp610_compressed, 274, 491, 336, 24);
+VELU8_SIKE_DECLARE(SIKEp751_compressed, 335, 602, 410, 32);
 #undef VELU8_SIKE_DECLARE
 
 #endif

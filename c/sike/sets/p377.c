@@ -2,7 +2,7 @@
 #include "c/sike/define.h"
 
 /* clang-format off */
-VELU8_DEFINE_SIKE(SIKEp377, p377, .number = 0, .message_bytes = 16, .sides = {
+VELU8_DEFINE_SIKE(SIKEp377, plain, p377, .message_bytes = 16, .sides = {
     {.e = 191, .scalar_bits = 191, .basis = {
       "8d88948a81341b524e42c44c04ec111092eff8812c3529938e69d5d89b0b2c9c4e2eeef240d71fca483df127aa4a0e",
       "9dcc496b4f6f4a842fcabb83df542c6cddb04c7651b70510bfab6a5bca270eaf4ecb5b954b9f24900bc77301d854b5",

@@ -2,7 +2,7 @@
 #include "c/sike/define.h"
 
 /* clang-format off */
-VELU8_DEFINE_SIKE(SIKEp434, p434, .number = 1, .message_bytes = 16, .sides = {
+VELU8_DEFINE_SIKE(SIKEp434, plain, p434, .message_bytes = 16, .sides = {
     {.e = 216, .scalar_bits = 216, .basis = {
       "3ccfc5e1f050030363e6920a0f7a4c6c71e63de63a0e6475af621995705f7c84500cb2bb61e950e19eab8661d25c4a50ed279646cb48",
       "1ad1c1cae7840edda6d8a924520f60e573d3b9dfac6d189941cb22326d284a8816cc4249410fe80d68047d823c97d705246f869e3ea50",

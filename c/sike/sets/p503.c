@@ -2,7 +2,7 @@
 #include "c/sike/define.h"
 
 /* clang-format off */
-VELU8_DEFINE_SIKE(SIKEp503, p503, .number = 2, .message_bytes = 24, .sides = {
+VELU8_DEFINE_SIKE(SIKEp503, plain, p503, .message_bytes = 24, .sides = {
     {.e = 250, .scalar_bits = 250, .basis = {
       "2ed31a03825fa14bc1d92c503c061d843223e611a92d7c5fbec0f2c915ee7eee73374df6a1161ea00cdcb786155e21fd38220c3772ce670bc68274b851678",
       "1ee4e4e9448fbbab4b5baef280a99b7bf86a1ce05d55bd603c3ba9d7c08fd8de7968b49a78851ffbc6d0a17cb2fa1b57f3babef87720dd9a489b5581f915d2",

@@ -2,7 +2,7 @@
 #include "c/sike/define.h"
 
 /* clang-format off */
-VELU8_DEFINE_SIKE(SIKEp546, p546, .number = 3, .message_bytes = 24, .sides = {
+VELU8_DEFINE_SIKE(SIKEp546, plain, p546, .message_bytes = 24, .sides = {
     {.e = 273, .scalar_bits = 273, .basis = {
       "1a02f45025b3a173f3ca2e77429bc5febfda06eaf57c8251fc0642e527ea52c9162a0fc27a6eabe9e1041443bc58f6a3eadd4fd599bce48613873376004a890392388de00",
       "93e821a41e52c2ff7d4d7ed37a8430ae196d7e6e7a83db68fdaf965cbbd5b5cca7b96b6b5a58db9d249b16ba40ed70228d8eb0176583efbf3cf941cce2fd23365c2b3de7",

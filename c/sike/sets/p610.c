@@ -2,7 +2,7 @@
 #include "c/sike/define.h"
 
 /* clang-format off */
-VELU8_DEFINE_SIKE(SIKEp610, p610, .number = 4, .message_bytes = 24, .sides = {
+VELU8_DEFINE_SIKE(SIKEp610, plain, p610, .message_bytes = 24, .sides = {
     {.e = 305, .scalar_bits = 305, .basis = {
       "1b368bc6019b46cd802129209b3e65b98bc64a92bc4db2f9f3ac96b97a1b9c124df549b528f18beecb1666d27d47530435e84221272f3a97fb80527d8f8a359f8f1598d365744ca3070a5f26c",
       "1459685dca7112d1f6030dbc98f2c9cbb41617b6ad913e6523416ccbd8ed9c7841d97df83092b9b3f2af00d62e08dad8fa743cbcccc1782be0186a3432d3c97c37ca16873bede01f0637c1aa2",

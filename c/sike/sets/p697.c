@@ -2,7 +2,7 @@
 #include "c/sike/define.h"
 
 /* clang-format off */
-VELU8_DEFINE_SIKE(SIKEp697, p697, .number = 5, .message_bytes = 32, .sides = {
+VELU8_DEFINE_SIKE(SIKEp697, plain, p697, .message_bytes = 32, .sides = {
     {.e = 356, .scalar_bits = 356, .basis = {
       "2231ec3350fde689a1c40e9f758af8c9ce6e86630279919d83f7d44efb1f2e1472c0cece782ff2cd62fa387f603da22154cf9e2f852395c712984796353d656e8037202422887cea5597954feffebb8fbfc8772b6cf826",
       "6d0abd82332f1b1df3f5bf4944047dd793805cdf908945b2928dbf26212e0177f2cdbbccbcb76407397a0f8d48d98bb57b1c9e04bd8eca2dcc6bb50d6ea2cfcb81d065c1332d21acde2d8482922897ec9716f2dd310690",

@@ -2,7 +2,7 @@
 #include "c/sike/define.h"
 
 /* clang-format off */
-VELU8_DEFINE_SIKE(SIKEp751, p751, .number = 6, .message_bytes = 32, .sides = {
+VELU8_DEFINE_SIKE(SIKEp751, plain, p751, .message_bytes = 32, .sides = {
     {.e = 372, .scalar_bits = 372, .basis = {
       "4514f8cc94b140f24874f8b87281fa6004ca5b3637c68ac0c0bdb29838051f385fbbcc300bbb24bfbbf6710d7dc8b29acb81e429bd1bd5629ad0ecad7c90622f6bb801d0337ee6bc78a7f12fdcb09decfae8bfd643c89c3bac1d87f8b6fa",
       "158abf500b5914b3a96ced5fdb37d6dd925f2d6e4f7fea3cc16e1085754077737ea6f8cc74938d971da289dcf2435bcac1897d2627693f9bb167dc01be34ac494c60b8a0f65a28d7a31ea0d54640653a8099ce5a84e4f0168d818af02041",

@@ -48,6 +48,7 @@ ENDKERNEL
 %if !NARROW
 ; With no point above (0, 0) to go by: b is the first of -2, 2 and A for which s^2 = 3b^2 - 2Ab - 4
 ; has a root.  The three candidates are 4(2 + A), 4(2 - A) and minus a sixteenth of their product.
+; Returns the items that have such a b, which over Fp2 all do.
 KERNEL origin2_only, codomain, map, curve
     MAPS    map
     RESERVE 2 * ELEMENT, a
@@ -74,8 +75,9 @@ KERNEL origin2_only, codomain, map, curve
     MUL     t, t, map.k1
     SUB     t, t, two
     SUB     t, t, two
-    CALL    sqrt, map.k2, t
+    TEST    square, sqrt, map.k2, t
     CALL    origin2_codomain, codomain, map, curve
+    mov     rax, VARIABLE(square)
 ENDKERNEL
 %endif
 

@@ -42,7 +42,6 @@ ENDKERNEL
 %endmacro
 SMALL_EVALUATION 3
 
-%if DEGREE == 2 || !NARROW              ; no plan takes an even degree over Fp
 ; (a24 : c24) = (Zk^2 - Xk^2 : Zk^2).  2S.
 KERNEL isog2, codomain, map, kernel
     CURVES  codomain
@@ -83,5 +82,5 @@ KERNEL eval4, r, p, map
     SUB     m, v, m
     MUL2    r.x, u, t,              r.z, v, m
 ENDKERNEL
-%endif
+
 %unmacro SMALL_EVALUATION 1

@@ -1,0 +1,94 @@
+; Cubical arithmetic (Robert; Pope, Reijnders, Robert, Sferlazza and Smith): the x-only formulas, with
+; the scale of (X, Z) kept exact but for a constant in Fp.  A difference stands for (x, 1), and is
+; given as 1/x.  Operands and results have magnitude 1.  A result may alias any point.
+
+KERNEL affine_curve, curve, a
+    CURVES  curve
+    CONSTANT curve.c24, one
+    CALL    half, curve.a24, a
+    ADD     curve.a24, curve.a24, curve.c24
+    CALL    half, curve.a24, curve.a24
+ENDKERNEL
+
+; r = [2]p, for every point.  3M + 2S.
+KERNEL cubical_dbl, r, p, curve
+    POINTS  r, p
+    CURVES  curve
+    LOCALS  sum, dif, cross
+    ADDSUB  sum, dif, p.x, p.z
+    SQR2    sum, sum,               dif, dif
+    SUB     cross, sum, dif
+    MUL2    r.x, sum, dif,          sum, cross, curve.a24
+    ADD     sum, sum, dif
+    MUL     r.z, sum, cross
+ENDKERNEL
+
+; r = p + q, for inverse = 1/x(p - q).  3M + 2S.
+KERNEL cubical_add, r, p, q, inverse
+    POINTS  r, p, q
+    XADD_SQUARES p, q, r.z
+    MUL     r.x, p_sum, inverse
+ENDKERNEL
+
+; For half = [n]P, of order 1 or 2, and sum = [n]P + Q: r = Z([2n]P + Q)/X([2n]P), by translating both
+; by `half`.  That is the value at Q of Miller's function of order 2n, times a constant in Fp and
+; a (2n)th power that is the same with P and Q exchanged.  4M.
+KERNEL monodromy, r, sum, half
+    FRACTIONS r
+    POINTS  sum, half
+    LOCALS  u, v
+    VARIABLES special
+    TEST    special, is_zero, half.x
+    CALL    is_zero, half.z
+    or      VARIABLE(special), rax
+    MUL2    u, half.z, sum.x,       v, half.x, sum.z
+    SUB     r.num, u, v
+    CALL    neg, u, r.num
+    CALL    select, r.num, u, r.num, special
+    ADDSUB  u, v, half.x, half.z
+    MUL     r.den, u, v
+ENDKERNEL
+
+; square = (O, P, Q, P + Q) becomes [a]P + [b]Q plus each of those.  inverses = 1/x of P, Q, P + Q and
+; P - Q.  An item's scalar holds a in the lower half of its bits, and b in the upper one.
+;
+; Each step brings the corner that the next bits name to the front, and adds it to all four.
+KERNEL ladder2, square, inverses, scalars, bits, curve
+    MEMBERS square, 2 * ELEMENT, near, by_p, by_q, far
+    TYPED   {p, q, sum, diff}, inverses
+    LOCALS  diagonal
+    VARIABLES index, upper, a, b, swap_p, swap_q
+
+    %macro SWAP_CORNERS 0
+        CALL    cswap_points, square.near, square.by_p, swap_p
+        CALL    cswap_points, square.by_q, square.far, swap_p
+        CALL    cswap_points, square.near, square.by_q, swap_q
+        CALL    cswap_points, square.by_p, square.far, swap_q
+    %endmacro
+
+    mov     VARIABLE(swap_p), 0
+    mov     VARIABLE(swap_q), 0
+    mov     rax, VARIABLE(bits)
+    mov     VARIABLE(upper), rax
+    shr     rax, 1
+    mov     VARIABLE(index), rax
+    REPEAT  index
+        sub     VARIABLE(upper), 1
+        TEST    a, scalar_bits, scalars, bits, index
+        xor     VARIABLE(swap_p), rax
+        TEST    b, scalar_bits, scalars, bits, upper
+        xor     VARIABLE(swap_q), rax
+        SWAP_CORNERS
+        mov     rax, VARIABLE(a)
+        mov     VARIABLE(swap_p), rax
+        mov     rcx, VARIABLE(b)
+        mov     VARIABLE(swap_q), rcx
+        xor     VARIABLE(b), rax
+        CALL    select, diagonal, inverses.diff, inverses.sum, b
+        CALL    cubical_add, square.by_p, square.by_p, square.near, inverses.p
+        CALL    cubical_add, square.by_q, square.by_q, square.near, inverses.q
+        CALL    cubical_add, square.far, square.far, square.near, diagonal
+        CALL    cubical_dbl, square.near, square.near, curve
+    ENDREPEAT index
+    SWAP_CORNERS
+ENDKERNEL

@@ -1,0 +1,165 @@
+#include "points.h"
+#include "c/base/shake.h"
+#include "c/field/divide.h"
+#include "c/field/encode.h"
+
+enum { CERTAINTY = 100 }; /* bits */
+
+velu8_curves velu8_curves_of(const velu8_torsion *torsion, const velu8_table *table, size_t count,
+                             const uint8_t *const *items, velu8_arena scratch,
+                             velu8_mask *out_of_range)
+{
+    ec_curve *curve = TAKE(table, &scratch, ec_curve, 1);
+    const velu8_curves on = {torsion, table, count, curve, scratch};
+    fe *a = TAKE(table, &scratch, fe, 1);
+    const velu8_mask mask = velu8_decode(table, a, items, 0);
+    ec_affine_curve(table, curve, a);
+    if (out_of_range)
+        *out_of_range = mask;
+    return on;
+}
+
+void velu8_multiply_by(const velu8_curves *on, ec_point *p, const velu8_multiplier *multiplier)
+{
+    for (uint32_t k = 0; k < multiplier->twos; k++)
+        ec_cubical_dbl(on->table, p, p, on->curve);
+    for (uint32_t k = 0; k < multiplier->threes; k++)
+        ec_xtpl(on->table, p, p, on->curve);
+    if (multiplier->bits > 1)
+        ec_ladder(on->table, p, p, multiplier->rest, multiplier->bits, on->curve);
+}
+
+void velu8_make_affine(const velu8_curves *on, ec_point *points, size_t count)
+{
+    const velu8_table *table = on->table;
+    uint8_t infinite[count];
+    velu8_divide(on->torsion->field, table, (fe_fraction *)points, count, infinite);
+    for (size_t k = 0; k < count; k++) {
+        fe *x = PART(table, NTH(table, points, k), x), *z = NTH(table, x, 1);
+        fe_one(table, z);
+        fe_cswap(table, x, z, infinite[k]);
+    }
+}
+
+void velu8_encode_points(const velu8_curves *on, uint8_t *const *items, ec_point *points,
+                         size_t count)
+{
+    const velu8_table *table = on->table;
+    velu8_make_affine(on, points, count);
+    for (size_t k = 0; k < count; k++) {
+        const ec_point *p = NTH(table, points, k);
+        velu8_encode(table, items, k * velu8_encoded_bytes(table), PART(table, p, x),
+                     ec_is_infinity(table, p));
+    }
+}
+
+void velu8_complete_pair(const velu8_curves *on, ec_basis *pair)
+{
+    const velu8_table *table = on->table;
+    ec_xdifference(table, PART(table, pair, diff), PART(table, pair, p), PART(table, pair, q),
+                   on->curve);
+    velu8_make_affine(on, (ec_point *)pair, 3);
+}
+
+/* ---- Counting points */
+
+/* r = an element from a hash of each item's curve, its point and the round. */
+static void hash_to_field(velu8_curves on, fe *r, const uint8_t *const *curves,
+                          const uint8_t *const *points, uint8_t round)
+{
+    const size_t bytes = velu8_encoded_bytes(on.table);
+    velu8_shake *shake = velu8_take(&on.scratch, 1, sizeof *shake);
+    velu8_shake_init(shake, on.torsion->field->backend, on.count);
+    velu8_bytes parts[3][VELU8_LANES];
+    uint8_t *digests[VELU8_LANES] = {NULL};
+    for (size_t k = 0; k < on.count; k++) {
+        parts[0][k] = (velu8_bytes){&round, 1};
+        parts[1][k] = (velu8_bytes){curves[k], bytes};
+        parts[2][k] = points ? (velu8_bytes){points[k], bytes} : (velu8_bytes){0};
+        digests[k] = velu8_take(&on.scratch, bytes, 1);
+    }
+    for (size_t part = 0; part < 3; part++)
+        velu8_shake_absorb(shake, parts[part]);
+    velu8_shake_squeeze(shake, digests, bytes);
+    for (size_t k = 0; k < 2 * on.count; k++)
+        digests[k / 2][bytes / (1 + k % 2) - 1] &= (uint8_t)((1U << (on.table->bits - 1) % 8) - 1);
+    velu8_decode(on.table, r, (const uint8_t *const *)digests, 0);
+}
+
+/* r = a point of the curve, by Elligator.  That gives (0, 0) for A = 0, which has (p + 1)^2 points.
+ */
+static void hash_to_curve(velu8_curves on, ec_point *r, const uint8_t *const *curves,
+                          const uint8_t *const *points, uint8_t round)
+{
+    const velu8_table *table = on.table;
+    fe *w = TAKE(table, &on.scratch, fe, 2), *non_square = NTH(table, w, 1);
+    ec_point *both = TAKE(table, &on.scratch, ec_point, 2);
+    uint64_t re[VELU8_LANES], im[VELU8_LANES];
+    for (size_t k = 0; k < VELU8_LANES; k++) {
+        re[k] = on.torsion->non_square;
+        im[k] = 1;
+    }
+    velu8_from_integers(table, non_square, re, im);
+    hash_to_field(on, w, curves, points, round);
+    fe_sqr(table, w, w);
+    fe_mul(table, w, w, non_square);
+    ec_elligator2(table, both, w, on.curve);
+    EC_SELECT(table, r, both, NTH(table, both, 1), ec_on_curve(table, both, on.curve));
+}
+
+/* p + 1 kills every point of a right curve.  On a wrong one, the points that it kills are a
+ * subgroup, whose order divides the error in the count, and so is at most 4p.  A point R from a
+ * hash therefore lies in that subgroup, or in a given coset, with a chance below 64/p.  So [N](Q +
+ * [h]R) is infinity only if the curve is right and Q is in E[N]. */
+velu8_mask velu8_outside_torsion(velu8_curves on, const uint8_t *const *curves,
+                                 const ec_point *point, const uint8_t *const *point_bytes)
+{
+    const velu8_table *table = on.table;
+    ec_point *r = TAKE(table, &on.scratch, ec_point, 1);
+    velu8_mask inside = 0xff;
+    for (size_t round = 0; round < velu8_shares(CERTAINTY, table->bits - 7); round++) {
+        hash_to_curve(on, r, curves, point_bytes, (uint8_t)round);
+        velu8_multiply_by(&on, r, &on.torsion->by_cofactor);
+        if (point)
+            inside &= ec_xdifference(table, r, r, point, on.curve);
+        velu8_multiply_by(&on, r, &on.torsion->by_order);
+        inside &= ec_is_infinity(table, r);
+    }
+    return ~inside;
+}
+
+/* ---- Pairs */
+
+void velu8_combine(velu8_curves on, ec_point *r, const ec_basis *pair, const uint8_t *scalars)
+{
+    const velu8_table *table = on.table;
+    ec_point *corners = TAKE(table, &on.scratch, ec_point, 5); /* O, P, Q, P + Q and P - Q */
+    fe_fraction *fractions = TAKE(table, &on.scratch, fe_fraction, 4);
+    fe *inverses = TAKE(table, &on.scratch, fe, 4);
+    ec_set_infinity(table, corners);
+    COPY(table, NTH(table, corners, 1), PART(table, pair, p), 2);
+    ec_xadd(table, NTH(table, corners, 3), PART(table, pair, p), PART(table, pair, q),
+            PART(table, pair, diff));
+    COPY(table, NTH(table, corners, 4), PART(table, pair, diff), 1);
+    for (size_t k = 0; k < 4; k++)
+        ec_one_over_x(table, NTH(table, fractions, k), NTH(table, corners, k + 1));
+    velu8_divide(on.torsion->field, table, fractions, 4, NULL);
+    for (size_t k = 0; k < 4; k++)
+        COPY(table, NTH(table, inverses, k), PART(table, NTH(table, fractions, k), num), 1);
+    ec_ladder2(table, corners, inverses, scalars, 16 * on.torsion->scalar_bytes, on.curve);
+    COPY(table, r, corners, 1);
+}
+
+void velu8_cross_differences(velu8_curves on, ec_point *r, const ec_basis *first,
+                             const ec_basis *second)
+{
+    const velu8_table *table = on.table;
+    fe *ys = TAKE(table, &on.scratch, fe, 5), *product = NTH(table, ys, 4);
+    ec_lift(table, ys, first, on.curve);
+    ec_lift(table, NTH(table, ys, 2), second, on.curve);
+    for (size_t k = 0; k < 4; k++) {
+        fe_mul(table, product, NTH(table, ys, k / 2), NTH(table, ys, 2 + k % 2));
+        ec_difference(table, NTH(table, r, k), NTH(table, (const ec_point *)first, k / 2),
+                      NTH(table, (const ec_point *)second, k % 2), product, on.curve);
+    }
+}
