@@ -1,5 +1,5 @@
 ; Finding points, and the differences that pairings need.  An affine point is (x : 1) or (1 : 0), and
-; infinity has y = 0.  Operands and results have magnitude 1.  No result aliases an operand.
+; infinity has y = 0.  Operands and results have magnitude 1.  A point may alias any other.
 
 %macro BASES 1
     MEMBERS %1, 2 * ELEMENT, p, q, diff

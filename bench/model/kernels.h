@@ -62,7 +62,7 @@ size_t kernel_bytes(const velu8_table *table, const kernel_operand *operand);
 typedef struct {
     void *at[KERNEL_OPERANDS]; /* the buffers */
     const uint8_t *scalars;
-    size_t bits, index, vectors;
+    size_t bits, index, vectors; /* the last also stands for an operand `k` */
     velu8_lanes from;
     velu8_mask mask, active; /* `mask` also stands for an operand `swap` */
 } kernel_arguments;

@@ -7,29 +7,6 @@
 #include "operations.h"
 #include "tests/support/chain.h"
 
-#define ANY_BATCH (WIPES | CHECKS_POINTERS | BATCH)
-
-static slot output(size_t size)
-{
-    return (slot){BYTES, WRITTEN | (size ? 0 : OPTIONAL), size, NULL};
-}
-
-static slot given(const void *bytes, size_t size)
-{
-    return (slot){BYTES, READ | (size ? 0 : OPTIONAL), size, bytes};
-}
-
-static slot with(unsigned use, slot s)
-{
-    s.use |= use;
-    return s;
-}
-
-static slot statuses(size_t count)
-{
-    return (slot){INTEGERS, WRITTEN | OPTIONAL, count * sizeof(velu8_status), NULL};
-}
-
 static slot random_input(size_t size)
 {
     uint8_t *bytes = buffer(size);
@@ -40,14 +17,6 @@ static slot random_input(size_t size)
 /* ---- Chains */
 
 CALL(isogeny, velu8_isogeny(h, n, v[0], v[1], v[2], v[3], v[4], v[5], pool))
-
-static uint8_t *random_elements(size_t count)
-{
-    uint8_t *bytes = buffer(count * element_bytes);
-    for (size_t k = 0; k < count; k++)
-        encode(element(bytes, k), random_number());
-    return bytes;
-}
 
 static velu8_plan *plan_on_a_grid(const batch *b)
 {

@@ -20,22 +20,29 @@ CALL(cswap, DONE(velu8_cswap(h, v[0], v[1], MASK(2))))
 CALL(broadcast, DONE(velu8_broadcast(h, v[0], v[1], MASK(2))))
 CALL(ladder, DONE(velu8_ladder(h, v[0], v[1], v[2], BITS, v[3])))
 CALL(ladder3, DONE(velu8_ladder3(h, v[0], v[1], v[2], v[3], v[4], BITS, v[5])))
+CALL(set_int, DONE(velu8_set_int(h, v[0], -12345)))
+CALL(mul_int, DONE(velu8_mul_int(h, v[0], v[1], -77)))
+CALL(pow, DONE(velu8_pow(h, v[0], v[1], (const uint8_t *)"\xb7\x1d", 13)))
+CALL(xdbl_n, DONE(velu8_xdbl_n(h, v[0], v[1], 3, v[2])))
+CALL(point_equal, DONE(MASK(0) = velu8_point_equal(h, v[1], v[2])))
+CALL(on_curve, DONE(MASK(0) = velu8_on_curve(h, v[1], v[2])))
+CALL(xdifference, DONE(MASK(4) = velu8_xdifference(h, v[0], v[1], v[2], v[3])))
 
 #define TWO(name) CALL(name, DONE(velu8_##name(h, v[0], v[1])))
 #define THREE(name) CALL(name, DONE(velu8_##name(h, v[0], v[1], v[2])))
 #define FOUR(name) CALL(name, DONE(velu8_##name(h, v[0], v[1], v[2], v[3])))
 /* clang-format off */
-TWO(neg) TWO(sqr) TWO(inv) TWO(j_invariant)
+TWO(neg) TWO(sqr) TWO(inv) TWO(j_invariant) TWO(half) TWO(conj) TWO(re) TWO(im)
 THREE(add) THREE(sub) THREE(mul) THREE(permute) THREE(xdbl) THREE(xtpl)
 THREE(isog2) THREE(isog3) THREE(isog4) THREE(eval2) THREE(eval3) THREE(eval4)
 FOUR(xadd) FOUR(curve_from_x)
 CALL(xdbladd, DONE(velu8_xdbladd(h, v[0], v[1], v[2], v[3], v[4], v[5])))
-    /* clang-format on */
 
-    static size_t size_of(slot_kind kind)
+static size_t size_of(slot_kind kind)
 {
     return (kind == VECTOR ? 1 : kind == MAP ? 3 : 2) * velu8_vec_size(field);
 }
+/* clang-format on */
 
 static slot result(slot_kind kind)
 {
@@ -91,6 +98,13 @@ void offer_field(const char *const *words)
     ON_LANES(neg, 0, r, a);
     ON_LANES(mul, 0, r, a, b);
     ON_LANES(sqr, 0, r, a);
+    ON_LANES(set_int, 0, r);
+    ON_LANES(mul_int, 0, r, a);
+    ON_LANES(half, 0, r, a);
+    ON_LANES(conj, 0, r, a);
+    ON_LANES(re, 0, r, a);
+    ON_LANES(im, 0, r, a);
+    ON_LANES(pow, WIPES, r, a);
     ON_LANES(inv, WIPES, r, a);
     ON_LANES(sqrt, WIPES, r, a, lanes);
     ON_LANES(is_square, WIPES, lanes, a);
@@ -108,6 +122,10 @@ void offer_field(const char *const *words)
     ON_LANES(j_invariant, WIPES, r, on);
     ON_LANES(curve_from_x, 0, result(CURVE), a, b, c);
     ON_LANES(xdbl, 0, to, p, on);
+    ON_LANES(xdbl_n, WIPES, to, p, on);
+    ON_LANES(point_equal, 0, lanes, p, q);
+    ON_LANES(on_curve, WIPES, lanes, p, on);
+    ON_LANES(xdifference, WIPES, to, p, q, on, lanes);
     ON_LANES(xtpl, 0, to, p, on);
     ON_LANES(xadd, 0, to, p, q, d);
     ON_LANES(xdbladd, 0, to, to, p, q, d, on);

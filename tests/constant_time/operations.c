@@ -5,17 +5,20 @@
 #include <fnmatch.h>
 #include <sys/types.h>
 
-#define MOST_OPERATIONS 48
+#define MOST_OPERATIONS 64
 
 unsigned threads = 1;
 int siblings = -1;
 bool planted, with_zeros;
 velu8_plan *offered_plan;
+velu8_torsion *offered_torsion;
 
 const subject_kind subject_kinds[] = {
     {"field", offer_field, "p434", {"p434", "2"}},
     {"chain", offer_chain, "p434", {"p434", "2", "2", "5", "2", "3"}},
     {"wrong", offer_wrong, "p434", {"p434", "1", "7", "1", "1", "9"}},
+    {"smooth", offer_smooth, "p434", {"p434", "1", "2^3*3*5", "3"}},
+    {"torsion", offer_torsion, "p434", {"p434", "2^3*3^2", "3"}},
     {"sike", offer_sike, "p377", {"SIKEp377", "2"}},
     {"csidh", offer_csidh, "csidh512", {"ctidh511", "2"}},
 };
@@ -30,14 +33,41 @@ void offer(operation op)
     offered[variant][offered_count++] = op;
 }
 
-const operation *offer_example(const subject_kind *kind, size_t *count)
+static void destroy_handles(void)
 {
     velu8_plan_destroy(offered_plan);
+    velu8_torsion_destroy(offered_torsion);
     offered_plan = NULL;
+    offered_torsion = NULL;
+}
+
+const operation *offer_example(const subject_kind *kind, size_t *count)
+{
+    destroy_handles();
     offered_count = 0;
     kind->offer(kind->example);
     *count = offered_count;
     return offered[variant];
+}
+
+uint8_t *random_elements(size_t count)
+{
+    uint8_t *bytes = buffer(count * element_bytes);
+    for (size_t k = 0; k < count; k++)
+        encode(element(bytes, k), random_number());
+    return bytes;
+}
+
+velu8_factors factors_in(const char *word)
+{
+    static velu8_factor factors[16];
+    size_t count = 0;
+    for (char *end; *word; word = end + (*end == '*')) {
+        assert_in_range(count, 0, LENGTH(factors) - 1);
+        factors[count].ell = (uint32_t)strtoul(word, &end, 10);
+        factors[count++].e = *end == '^' ? (uint32_t)strtoul(end + 1, &end, 10) : 1;
+    }
+    return (velu8_factors){factors, count};
 }
 
 bool has_fault(const char *name)
@@ -128,7 +158,7 @@ static void each_operation_passes(void **state)
         request.check(variants);
         checked++;
     }
-    velu8_plan_destroy(offered_plan);
+    destroy_handles();
     assert_true(checked > 0);
 }
 

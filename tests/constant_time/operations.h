@@ -5,6 +5,8 @@
  *     field PRIME DEGREE
  *     chain PRIME DEGREE ELL E POINTS COUNT     supersingular curves, and kernels of order ELL^E
  *     wrong PRIME DEGREE ELL E POINTS COUNT     random ones, which are refused after the same work
+ *     smooth PRIME DEGREE FACTORS COUNT         random ones too, for a degree such as 2^5*3*7
+ *     torsion PRIME FACTORS COUNT
  *     sike SET COUNT
  *     csidh SET COUNT
  *
@@ -12,6 +14,7 @@
  * --siblings N, which forces square-root Velu on a small grid with that many trees side by side. */
 #pragma once
 
+#include "c/base/factors.h"
 #include "tests/support/api.h"
 #include "tests/support/wrap.h"
 
@@ -34,7 +37,8 @@ enum {
     WIPES = 1,           /* it ends with velu8_wipe, or takes no secret */
     CHECKS_POINTERS = 2, /* and its count, or its number of lanes */
     BATCH = 4,
-    DRAWS = 8 /* from the system's randomness, if its optional inputs are null */
+    ALLOCATES = 8, /* though it is no batch */
+    DRAWS = 16 /* from the system's randomness, if its optional inputs are null */
 };
 
 typedef struct {
@@ -90,11 +94,14 @@ const operation *offer_example(const subject_kind *kind, size_t *count);
 
 void offer(operation op);
 extern bool with_zeros;          /* this variant has zeros where it can */
-extern velu8_plan *offered_plan; /* it serves every variant */
+extern velu8_plan *offered_plan; /* these serve every variant */
+extern velu8_torsion *offered_torsion;
 
 void offer_field(const char *const *words);
 void offer_chain(const char *const *words);
 void offer_wrong(const char *const *words);
+void offer_smooth(const char *const *words);
+void offer_torsion(const char *const *words);
 void offer_sike(const char *const *words);
 void offer_csidh(const char *const *words);
 
@@ -102,6 +109,34 @@ static inline unsigned number_in(const char *word)
 {
     return (unsigned)strtoul(word, NULL, 10);
 }
+
+#define ANY_BATCH (WIPES | CHECKS_POINTERS | BATCH)
+
+static inline slot output(size_t size)
+{
+    return (slot){BYTES, WRITTEN | (size ? 0 : OPTIONAL), size, NULL};
+}
+
+static inline slot given(const void *bytes, size_t size)
+{
+    return (slot){BYTES, READ | (size ? 0 : OPTIONAL), size, bytes};
+}
+
+static inline slot with(unsigned use, slot s)
+{
+    s.use |= use;
+    return s;
+}
+
+static inline slot statuses(size_t count)
+{
+    return (slot){INTEGERS, WRITTEN | OPTIONAL, count * sizeof(velu8_status), NULL};
+}
+
+uint8_t *random_elements(size_t count);
+
+/* From a word such as 2^5*3*7.  They last until the next call. */
+velu8_factors factors_in(const char *word);
 
 #define CALL(name, expression)                                                                     \
     static velu8_status call_##name(const void *h, size_t n, void *const *v, velu8_pool *pool)     \

@@ -51,7 +51,7 @@ static velu8_status run(void *const *at, size_t failing_allocation, random_mode 
 
 static void check_heap(void *const *at, size_t allocations)
 {
-    if (allocations && !(op->traits & BATCH))
+    if (allocations && !(op->traits & (BATCH | ALLOCATES)))
         fail_msg("it allocates");
     for (size_t failing = 1; failing <= allocations; failing++) {
         if (run(at, failing, RANDOM_WORKS) != VELU8_ERR_MEMORY)

@@ -30,8 +30,16 @@ def chains(kind):
     ]
 
 
+# Between them: each end of an even chain over Fp, a grid among other steps, and a team.
+SMOOTH = ["smooth p434 1 2*3 3", "smooth p434 1 2^5*5 1", "--threads 2 smooth p434 2 2^4*3^2*199 1"]
+# An even and an odd order, with several digits and with giant steps.
+TORSION = ["torsion p434 2^13*3 5", "torsion csidh512 3*131 1"]
+COMPRESSED = "sike SIKEp434_compressed"
+
+
 def prime_of(subject):
-    kind, name = re.search(r"(?:^| )(field|chain|wrong|sike|csidh) (\S+)", subject).groups()
+    kind, name = re.search(r"(?:^| )(field|chain|wrong|smooth|torsion|sike|csidh) (\S+)", subject).groups()
+    name = name.removesuffix("_compressed")
     return "csidh512" if kind == "csidh" and name in CSIDH_512 else name.removeprefix("SIKE")
 
 

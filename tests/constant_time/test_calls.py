@@ -8,10 +8,13 @@ import pytest
 from tests.constant_time import timing
 from tests.constant_time.subjects import (
     ACTIONS,
+    COMPRESSED,
     CSIDH_512,
     FIELDS,
     KEYS,
     SECRET,
+    SMOOTH,
+    TORSION,
     chains,
     each,
     every_field,
@@ -23,6 +26,7 @@ from tools.project import BUILD, PRIMES, ROOT
 
 PROTOCOLS = ["sike SIKEp434 3", "--threads 2 sike SIKEp434 1", "csidh ctidh511 2"]
 PROTOCOLS += [f"--threads 2 {ACTIONS} csidh ctidh511 1"]
+TOOLS = [*SMOOTH, *TORSION, f"{COMPRESSED} 3"]
 
 # ---- Constant time
 
@@ -41,7 +45,10 @@ PROTOCOLS += [f"--threads 2 {ACTIONS} csidh ctidh511 1"]
         *each(["--threads 2 --only csidh_shared csidh ctidh511 1"], "base"),
         *each(["--only csidh_action csidh ctidh511 2"], "model"),
         *each([*FIELDS, *chains("wrong")], "avx2"),
-        *each(["sike SIKEp434 4"], "avx2", repeated=True),
+        *each(["sike SIKEp434 4", f"{COMPRESSED} 4"], "avx2", repeated=True),
+        *each([*SMOOTH, TORSION[0]], "avx2"),
+        *each(SMOOTH[:2], "model"),
+        *each([TORSION[1], f"{COMPRESSED} 1"], "adx"),
         *each(["--siblings 2 wrong csidh512 2 131 1 1 1", "field ctidh1024 1"], "avx2"),
         *each(["--only csidh_action csidh ctidh511 1"], "haswell"),
         *each(["--only csidh_action csidh ctidh511 7"], "haswell", repeated=True),
@@ -83,8 +90,8 @@ def check(runner, program, subject):
     return runner.run(f"constant_time/{program}", subject.split())
 
 
-ALL_FIELDS = each([*every_field(0, 1100), *every_field(1101, 2048, "--only !(sqrt)")])
-ALL_FIELDS += each(every_field(2049, 4096, "--only !(sqrt)"), repeated=True)
+ALL_FIELDS = each([*every_field(0, 1100), *every_field(1101, 2048, "--only !(sqrt|xdifference)")])
+ALL_FIELDS += each(every_field(2049, 4096, "--only !(sqrt|xdifference)"), repeated=True)
 ALL_FIELDS += each(every_field(4097, 9999, "--only @(mul|ladder3|point_store)"))
 SHORT = "--only @(load|mul|permute|curve_store|xdbladd|ladder3|sqrt)"
 
@@ -97,6 +104,7 @@ SHORT = "--only @(load|mul|permute|curve_store|xdbladd|ladder3|sqrt)"
         [
             *chains("wrong"),
             *PROTOCOLS,
+            *TOOLS,
             "sike SIKEp751 1",
             f"{ACTIONS} csidh csidh512-dummyfree 1",
             "csidh ctidh1024 1",
@@ -135,6 +143,7 @@ FITTING = [(p.name, d) for p in PRIMES.values() for d in p.degrees if p.bits * d
             *(f"wrong {name} {d} 401 1 2 9" for name, d in FITTING if PRIMES[name].bits > 700),
             FIELDS[-1],
             "sike SIKEp751 9",
+            "sike SIKEp751_compressed 3",
             "--only csidh_@(keygen|public|*vartime) csidh ctidh2048 1",
         ]
     ),
@@ -160,6 +169,7 @@ def test_a_stack_that_is_too_small_is_caught():
         [
             *chains("chain"),
             *PROTOCOLS[:2],
+            *TOOLS,
             "csidh ctidh511 1",
             *(f"{KEYS} csidh {name} 3" for name in ("csidh512", "ctidh1024", "sqale9216")),
         ]
@@ -171,7 +181,7 @@ def test_results_do_not_depend_on_where_buffers_lie(runner, subject):
 
 @pytest.mark.parametrize("runner", SLOW)
 def test_vector_kernels_keep_to_their_buffers(runner):
-    quick = "--only !(inv|sqrt|is_square|*_store|j_invariant)"
+    quick = "--only !(inv|sqrt|is_square|*_store|j_invariant|on_curve|xdifference)"
     assert_passes(check(runner, "buffers", f"{quick} {FIELDS[-1]}"))
 
 
@@ -204,7 +214,7 @@ def test_a_fault_with_a_buffer_is_caught(fault, name, complaint):
 @pytest.mark.parametrize(
     "subject",
     [
-        *each([*FIELDS, *chains("wrong"), "--threads 2 chain p434 2 3 2 2 19"]),
+        *each([*FIELDS, *chains("wrong"), "--threads 2 chain p434 2 3 2 2 19", *TOOLS]),
         *each([*PROTOCOLS[:3], PROTOCOLS[-1], "--only *_action csidh csidh512-dummyfree 1"]),
         *each([f"csidh {name} 9" for name in CSIDH_512], repeated=True),
     ],

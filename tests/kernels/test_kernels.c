@@ -43,7 +43,7 @@ static bool should_exist(const subject *s)
     const velu8_table *t = s->table;
     unsigned excluded = t->lanes == 1 ? NOT_SCALAR : 0;
     excluded |= !t->narrow ? 0 : t->degree == 1 ? NOT_NARROW_FP : NOT_NARROW_FP2;
-    excluded |= t->degree == 1 ? ONLY_FP2 : 0;
+    excluded |= t->degree == 1 ? ONLY_FP2 : ONLY_FP;
     excluded |= t->degree == 2 || s->prime->p[0] % 4 == 1 ? ONLY_CSIDH : 0;
     return !(checks[s->kernel]->traits & excluded);
 }

@@ -35,9 +35,18 @@ static number draw_sign(void *pair, unsigned item)
     return x;
 }
 
+/* Whether 3b^2 - 2Ab - 4 is a square for b = -2, 2 or A. */
+static bool has_origin_map(number a)
+{
+    return is_square(plus(a, 2)) || is_square(plus(neg(a), 2)) || is_square(plus(sqr(a), -4));
+}
+
 static isogeny draw_origin2_only(unsigned item)
 {
-    return origin_alone(draw_curve(in(2), item));
+    number a = draw_curve(in(2), item);
+    while (!has_origin_map(a))
+        a = draw_curve(in(2), item);
+    return origin_alone(a);
 }
 
 static isogeny draw_origin2(unsigned item)
@@ -99,14 +108,24 @@ static void check_images(size_t generate, size_t evaluate, drawer *draw_one)
 #define IMAGES(generate, evaluate)                                                                 \
     check_images(KERNEL_##generate, KERNEL_##evaluate, draw_##generate)
 
-CHECK_BY(isog2, NOT_NARROW_FP, check_codomain(draw_isog2))
-CHECK_BY(eval2, NOT_NARROW_FP, IMAGES(isog2, eval2))
+CHECK_BY(isog2, EVERYWHERE, check_codomain(draw_isog2))
+CHECK_BY(eval2, EVERYWHERE, IMAGES(isog2, eval2))
 CHECK_BY(isog3, EVERYWHERE, check_codomain(draw_isog3))
 CHECK_BY(eval3, EVERYWHERE, IMAGES(isog3, eval3))
-CHECK_BY(isog4, NOT_NARROW_FP, check_codomain(draw_isog4))
-CHECK_BY(eval4, NOT_NARROW_FP, IMAGES(isog4, eval4))
-CHECK_BY(origin2_only, ONLY_FP2 | NOT_NARROW | SLOW, IMAGES(origin2_only, eval_origin2))
-CHECK_BY(origin2, ONLY_FP2, check_codomain(draw_origin2))
-CHECK_BY(eval_origin2, ONLY_FP2, IMAGES(origin2, eval_origin2))
-CHECK_BY(origin4, ONLY_FP2, check_codomain(draw_origin4))
-CHECK_BY(eval_origin4, ONLY_FP2, IMAGES(origin4, eval_origin4))
+CHECK_BY(isog4, EVERYWHERE, check_codomain(draw_isog4))
+CHECK_BY(eval4, EVERYWHERE, IMAGES(isog4, eval4))
+CHECK_BY(origin2, EVERYWHERE, check_codomain(draw_origin2))
+CHECK_BY(eval_origin2, EVERYWHERE, IMAGES(origin2, eval_origin2))
+CHECK_BY(origin4, EVERYWHERE, check_codomain(draw_origin4))
+CHECK_BY(eval_origin4, EVERYWHERE, IMAGES(origin4, eval_origin4))
+
+CHECK(origin2_only, NOT_NARROW | SLOW)
+{
+    number a[VELU8_LANES];
+    for (unsigned item = 0; item < table->width; item++)
+        a[item] = draw_curve(in(2), item);
+    const unsigned mask = run();
+    for (unsigned item = 0; item < table->width; item++)
+        expect_bit(mask, item, has_origin_map(a[item]));
+    IMAGES(origin2_only, eval_origin2);
+}

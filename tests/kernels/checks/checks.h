@@ -12,7 +12,8 @@ enum {
     NOT_NARROW = NOT_NARROW_FP | NOT_NARROW_FP2,
     ONLY_FP2 = 1 << 3,
     ONLY_CSIDH = 1 << 4, /* Fp, for p = 3 mod 4 */
-    SLOW = 1 << 5        /* it gets a sixteenth of the trials */
+    ONLY_FP = 1 << 5,
+    SLOW = 1 << 6        /* it gets a sixteenth of the trials */
 };
 
 typedef struct {
@@ -44,6 +45,11 @@ number draw_unit(void *pair, unsigned item, unsigned turn);
 number draw_curve(void *pair, unsigned item);
 /* Writes a given ratio, at a scale that makes one of the two a crafted element. */
 void put_ratio(void *pair, unsigned item, ratio r);
+
+number conjugate(number a);
+
+/* x^3 + ax^2 + x */
+number curve_value(number a, number x);
 
 /* From x to (x + 1 : x - 1), and back. */
 ratio as_pair(ratio x);
