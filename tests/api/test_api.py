@@ -44,7 +44,7 @@ def test_the_rules_of_the_headers_hold(runner, program):
     ("program", "cases"),
     [
         ("test_teams", "results_depend_on_neither*"),
-        ("test_sike", "a_bad_public_key*"),
+        case("test_sike", "a_bad_public_key*", repeated=True),
         # Most of their time goes to the reference, and the vectors make the same calls in Bochs.
         *(
             case(f"test_{name}", "*", repeated=True)
@@ -62,7 +62,7 @@ def test_the_rules_of_the_headers_hold_in_bochs(runner, program, cases):
 def test_memcheck_finds_nothing(program):
     """The repeated ones run test_isogeny's kernels, and the sanitizers see their glue."""
     leaks = ["--leak-check=full", "--errors-for-leak-kinds=definite", "--show-leak-kinds=definite"]
-    assert_passes(valgrind(*leaks, BASE.path(program), "--short", VELU8_BACKEND="base"))
+    assert_passes(valgrind(*leaks, BASE.path(program), "--short", "!any_*", VELU8_BACKEND="base"))
 
 
 # ---- The choice of a back end ----

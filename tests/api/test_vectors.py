@@ -9,6 +9,7 @@ import pytest
 
 from formats import vector_file
 from formats.vector_file import VectorError
+from tests.support.cases import DISTINCT
 from tests.support.runners import BASE, BEST, FAST, NATIVE, SLOW
 from tests.support.vectors import VECTOR_FOLDER
 from tools import make_vectors, project, replay
@@ -49,8 +50,10 @@ def assert_agrees(runner, files, slow_roots=False):
 
 
 def scalar_repeats(file):
-    """Past 2,048 bits, a scalar core only runs its loops for longer."""
-    return [pytest.mark.repeated("base", "adx")] * (file.p.bit_length() > 2048)
+    """Past 2,048 bits a scalar core only loops for longer, and base has the formulas of adx."""
+    if file.p.bit_length() > 2048:
+        return [pytest.mark.repeated("base", "adx")]
+    return [] if file.prime in DISTINCT else [pytest.mark.repeated("base")]
 
 
 @pytest.mark.parametrize("name", [pytest.param(n, marks=scalar_repeats(FILES[n])) for n in FILES])

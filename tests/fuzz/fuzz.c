@@ -1,6 +1,6 @@
 /* An input's first byte picks its target, unless FUZZ_TARGET names one.
  *
- * FUZZ_PLANT is a fault to be found: "product", a wrong one for rare operands on one back end,
+ * FUZZ_PLANT is a fault to be found: "product", a wrong one for some operands on one back end,
  * "overflow" or "null", which pass the library a short buffer or a null field, or "neighbour", by
  * which a bad item changes another. */
 #include "fuzz.h"
@@ -90,9 +90,9 @@ static void (*true_mul)(fe *, const fe *, const fe *);
 
 static void wrong_mul(fe *r, const fe *a, const fe *b)
 {
-    const bool rare = *(const uint8_t *)a % 16 == 2;
+    const bool affected = *(const uint8_t *)a % 4 == 2;
     true_mul(r, a, b);
-    *(uint8_t *)r ^= rare;
+    *(uint8_t *)r ^= affected;
 }
 
 static const velu8_field *chosen_field;

@@ -67,8 +67,9 @@ FORMULAS = [name for name in KINDS if name not in ("p248", "p751", "ctidh1024")]
 LARGE = [name for name in PRIMES if name not in WHOLE_IN_BOCHS]
 IN_BOCHS = {
     "linear": (KINDS, [name for name in CORE if name not in MULTIPLIERS], "fp", 2),
-    "multipliers": (WHOLE_IN_BOCHS, MULTIPLIERS, "*", 2),
-    "looped": (up_to(2048, LARGE), CORE, "fp", 1),
+    "multipliers": (KINDS, MULTIPLIERS, "*", 2),
+    "other multipliers": ([n for n in WHOLE_IN_BOCHS if n not in KINDS], MULTIPLIERS, "fp", 2),
+    "looped": ([n for n in LARGE if n in up_to(2048) + DISTINCT], CORE, "fp", 1),
     "looped inverses": (up_to(2048, LARGE)[:1], ["inv", "is_square"], "fp", 1),
 }
 

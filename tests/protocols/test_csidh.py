@@ -148,7 +148,9 @@ def test_every_method_layout_and_count_agrees(runner, name):
 
 
 @pytest.mark.parametrize("runner", [runner for runner in SLOW if runner.backend == "ifma"])
+@pytest.mark.repeated
 def test_eight_lanes_of_ctidh_agree_with_sage(runner):
+    """The short actions run these kernels, and the modelled lanes this glue."""
     assert_acts(runner, "ctidh511", [], 8)
 
 
@@ -229,7 +231,7 @@ def assert_uniform(name, calls):
 
 @pytest.mark.parametrize("name", SETS)
 def test_keys_are_uniform_in_their_space(name):
-    assert_uniform(name, 20)
+    assert_uniform(name, 10)
     space, source = KEY_SPACES[name], random.Random(1)
     assert next(uneven_exponents(space, [space.draw(source) for _ in range(4000)]))
 

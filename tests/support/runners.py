@@ -45,7 +45,7 @@ def run(*command: object, cwd: Path | None = None, **variables: str | None):
 def valgrind(*command: object, **variables: str):
     """Options may precede the program."""
     require("valgrind")
-    options = ["-q", "--error-exitcode=9", "--max-stackframe=2000000"]
+    options = ["-q", "--error-exitcode=9", "--max-stackframe=2000000", "--read-inline-info=no"]
     return run("valgrind", *options, *command, **variables)
 
 
