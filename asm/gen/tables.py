@@ -86,7 +86,9 @@ def fields_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
     """Fp2 and the accessor stand apart from Fp, so that CSIDH links neither."""
     modules = [f"velu8_{name}_{backend}_fp_{OPTIONAL}_module" for backend in layouts]
     text = "".join(f"extern const struct velu8_{OPTIONAL}_module {m};\n" for m in modules)
-    text += f"__attribute__((used)) static const void *const linked[] = {{&{', &'.join(modules)}}};\n"
+    text += (
+        f"__attribute__((used)) static const void *const linked[] = {{&{', &'.join(modules)}}};\n"
+    )
     if 2 not in degrees(p):
         return f'{text}#include "c/field/prime.h"\nVELU8_DEFINE_ACCESSOR({name}, NULL)\n'
     text += fields(name, 2, layouts)

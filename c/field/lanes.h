@@ -45,9 +45,9 @@ velu8_mask velu8_pack_mask(const velu8_table *wider, const velu8_table *table, v
 
 /* Inverses and roots have nothing to pack, so a narrow table leaves them to the scalar or the wide
  * one. */
-static inline const velu8_table *velu8_inverter(const velu8_field *field, const velu8_table *table)
+static inline const velu8_table *velu8_inverter(const velu8_field *f, const velu8_table *table)
 {
-    return !table->narrow ? table : field->layouts[table->width == 1 ? VELU8_SCALAR : VELU8_WIDE];
+    return !table->narrow ? table : f->layouts[table->width == 1 ? VELU8_SCALAR : VELU8_WIDE];
 }
 
 /* The same items on another table: from one to its velu8_inverter, or back. */

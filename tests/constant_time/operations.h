@@ -38,7 +38,7 @@ enum {
     CHECKS_POINTERS = 2, /* and its count, or its number of lanes */
     BATCH = 4,
     ALLOCATES = 8, /* though it is no batch */
-    DRAWS = 16 /* from the system's randomness, if its optional inputs are null */
+    DRAWS = 16     /* from the system's randomness, if its optional inputs are null */
 };
 
 typedef struct {

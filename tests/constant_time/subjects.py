@@ -38,7 +38,9 @@ COMPRESSED = "sike SIKEp434_compressed"
 
 
 def prime_of(subject):
-    kind, name = re.search(r"(?:^| )(field|chain|wrong|smooth|torsion|sike|csidh) (\S+)", subject).groups()
+    kind, name = re.search(
+        r"(?:^| )(field|chain|wrong|smooth|torsion|sike|csidh) (\S+)", subject
+    ).groups()
     name = name.removesuffix("_compressed")
     return "csidh512" if kind == "csidh" and name in CSIDH_512 else name.removeprefix("SIKE")
 

@@ -8,7 +8,8 @@ CALL(tate_pairing, velu8_tate_pairing(h, n, v[0], v[1], v[2], v[3], pool))
 CALL(torsion_log, velu8_torsion_log(h, n, v[0], v[1], v[2], v[3], v[4], pool))
 
 /* Each takes a random kernel on the one before. */
-static void walk(const velu8_torsion *torsion, velu8_factors order, size_t n, uint8_t *curves, uint8_t *bases)
+static void walk(const velu8_torsion *torsion, velu8_factors order, size_t n, uint8_t *curves,
+                 uint8_t *bases)
 {
     velu8_plan *plan;
     assert_int_equal(velu8_plan_create_smooth(&plan, field, order.at, order.count, 0, 1), VELU8_OK);
@@ -20,7 +21,9 @@ static void walk(const velu8_torsion *torsion, velu8_factors order, size_t n, ui
             memcpy(element(curves, k - 1), curve, element_bytes);
             memcpy(element(bases, 3 * (k - 1)), basis, 3 * element_bytes);
         }
-        assert_int_equal(velu8_isogeny(plan, 1, curve, NULL, curve, element(basis, random_below(3)), NULL, NULL, NULL), VELU8_OK);
+        assert_int_equal(velu8_isogeny(plan, 1, curve, NULL, curve, element(basis, random_below(3)),
+                                       NULL, NULL, NULL),
+                         VELU8_OK);
     }
     velu8_plan_destroy(plan);
 }
@@ -31,7 +34,8 @@ void offer_torsion(const char *const *words)
     const velu8_factors order = factors_in(words[1]);
     const size_t n = number_in(words[2]), size = n * element_bytes;
     if (!offered_torsion)
-        assert_int_equal(velu8_torsion_create(&offered_torsion, field, order.at, order.count), VELU8_OK);
+        assert_int_equal(velu8_torsion_create(&offered_torsion, field, order.at, order.count),
+                         VELU8_OK);
     const velu8_torsion *t = offered_torsion;
     uint8_t *curves = buffer(size), *bases = buffer(3 * size);
     walk(t, order, n, curves, bases);
@@ -46,9 +50,11 @@ void offer_torsion(const char *const *words)
         scalars[k * scalar - 1] = 0;
 
     const slot each = statuses(n), on = with(SECRET, given(curves, size));
-    const slot basis = with(SECRET, given(bases, 3 * size)), pair = with(SECRET, given(pairs, 3 * size));
+    const slot basis = with(SECRET, given(bases, 3 * size)),
+               pair = with(SECRET, given(pairs, 3 * size));
     OFFER(torsion_basis, ANY_BATCH, t, n, output(3 * size), given(curves, size), each);
-    OFFER(torsion_combine, ANY_BATCH, t, n, output(size), on, basis, with(SECRET, given(scalars, 2 * n * scalar)), each);
+    OFFER(torsion_combine, ANY_BATCH, t, n, output(size), on, basis,
+          with(SECRET, given(scalars, 2 * n * scalar)), each);
     OFFER(weil_pairing, ANY_BATCH, t, n, output(size), on, pair, each);
     OFFER(tate_pairing, ANY_BATCH, t, n, output(size), on, pair, each);
     OFFER(torsion_log, ANY_BATCH, t, n, output(4 * n * scalar), on, basis, pair, each);

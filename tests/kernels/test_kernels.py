@@ -15,7 +15,14 @@ KERNELS = re.findall(r"^ROW\(\w+, (\w+)", LISTS, re.M)
 MULTIPLIERS = ["mul", "sqr"]
 CORE = [*MULTIPLIERS, "load", "store", "add", "sub", "select", "cswap", "shuffle", "equal"]
 CORE += ["sum_product", "sum_add", "sum_sub", "sum_reduce"]
-ROOTS = ["sqrt", "origin2_only", "xdifference", "isomorphism", "lift", "two_torsion"]  # each is slow
+ROOTS = [
+    "sqrt",
+    "origin2_only",
+    "xdifference",
+    "isomorphism",
+    "lift",
+    "two_torsion",
+]  # each is slow
 
 # Bochs runs every kernel up to this size; long_primes.py takes the larger primes.
 WHOLE_IN_BOCHS = up_to(1024)

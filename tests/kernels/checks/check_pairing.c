@@ -27,7 +27,7 @@ CHECK(affine_curve, PAIRING)
 {
     draw_inputs();
     run();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         expect_numbers(0, item, (number[]){value_of(curve_ratio(input(1, 0, item))), small(1)});
 }
 
@@ -36,12 +36,15 @@ CHECK(affine_curve, PAIRING)
 CHECK(cubical_dbl, PAIRING)
 {
     draw_inputs();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         draw_affine_curve(in(2), item);
     run();
-    FOR_EACH_ITEM(item) {
-        const number x = input(1, 0, item), z = input(1, 1, item), a = coefficient_of(get_ratio(in(2), item)), xz = mul(x, z);
-        expect_numbers(0, item, (number[]){sqr(sub(sqr(x), sqr(z))), times(4, mul(xz, add(add(sqr(x), sqr(z)), mul(a, xz))))});
+    FOR_EACH_ITEM (item) {
+        const number x = input(1, 0, item), z = input(1, 1, item),
+                     a = coefficient_of(get_ratio(in(2), item)), xz = mul(x, z);
+        expect_numbers(0, item,
+                       (number[]){sqr(sub(sqr(x), sqr(z))),
+                                  times(4, mul(xz, add(add(sqr(x), sqr(z)), mul(a, xz))))});
     }
 }
 
@@ -49,9 +52,10 @@ CHECK(cubical_add, PAIRING)
 {
     draw_inputs();
     run();
-    FOR_EACH_ITEM(item) {
+    FOR_EACH_ITEM (item) {
         const ratio p = get_ratio(in(1), item), q = get_ratio(in(2), item);
-        const number x = sqr(sub(mul(p.top, q.top), mul(p.bottom, q.bottom))), z = sqr(sub(mul(p.top, q.bottom), mul(p.bottom, q.top)));
+        const number x = sqr(sub(mul(p.top, q.top), mul(p.bottom, q.bottom))),
+                     z = sqr(sub(mul(p.top, q.bottom), mul(p.bottom, q.top)));
         expect_numbers(0, item, (number[]){times(4, mul(x, input(3, 0, item))), times(4, z)});
     }
 }
@@ -63,20 +67,21 @@ static ratio translate(ratio p, ratio by)
         return p;
     if (is_zero(by.top))
         return (ratio){p.bottom, p.top};
-    return (ratio){sub(mul(by.top, p.top), mul(by.bottom, p.bottom)), sub(mul(by.bottom, p.top), mul(by.top, p.bottom))};
+    return (ratio){sub(mul(by.top, p.top), mul(by.bottom, p.bottom)),
+                   sub(mul(by.bottom, p.top), mul(by.top, p.bottom))};
 }
 
 CHECK(monodromy, PAIRING)
 {
     ratio expected[VELU8_LANES];
-    FOR_EACH_ITEM(item) {
+    FOR_EACH_ITEM (item) {
         const ratio halves[] = {x_infinity(), whole(small(0)), whole(random_number())};
         put_ratio(in(2), item, halves[random_below(LENGTH(halves))]);
         const ratio sum = draw_ratio(in(1), item, 0), half = get_ratio(in(2), item);
         expected[item] = (ratio){translate(sum, half).bottom, translate(half, half).top};
     }
     run();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         expect_ratio(0, item, expected[item]);
 }
 
@@ -87,8 +92,9 @@ CHECK(ladder2, PAIRING | SLOW)
     arguments.scalars = scalars[0];
     arguments.bits = 16;
     ratio expected[VELU8_LANES];
-    FOR_EACH_ITEM(item) {
-        const point p = {random_number(), random_number(), false}, q = {random_number(), random_number(), false};
+    FOR_EACH_ITEM (item) {
+        const point p = {random_number(), random_number(), false},
+                    q = {random_number(), random_number(), false};
         affine_curve e;
         assert_true(curve_through(&e, p, q));
         const point points[] = {{.infinite = true}, p, q, chord(e, p, q), chord(e, p, negate(q))};
@@ -97,10 +103,11 @@ CHECK(ladder2, PAIRING | SLOW)
             put(nth(in(1), k), item, inv(points[k + 1].x));
         }
         put_curve(in(2), item, e.a);
-        expected[item] = x_of(chord(e, multiple(e, p, scalars[item], 8), multiple(e, q, scalars[item] + 1, 8)));
+        expected[item] =
+            x_of(chord(e, multiple(e, p, scalars[item], 8), multiple(e, q, scalars[item] + 1, 8)));
     }
     run();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         expect_ratio(0, item, expected[item]);
 }
 
@@ -114,19 +121,19 @@ static number to_circle(number a)
 CHECK(to_unit, PAIRING)
 {
     number a[VELU8_LANES];
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         a[item] = draw_unit(in(0), item, 0);
     run();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         expect_ratio(0, item, whole(to_circle(a[item])));
 }
 
 CHECK(unit_sqr, PAIRING)
 {
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         put(in(1), item, to_circle(draw_unit(in(2), item, 0))); /* operand 2 is spare */
     run();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         expect_number(0, item, sqr(input(1, 0, item)));
 }
 
@@ -139,7 +146,7 @@ CHECK(lookup, PAIRING)
     arguments.index = random_below(14);
     draw_inputs();
     run();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         expect_number(0, item, input(1, scalars[item] >> arguments.index & 7, item));
 }
 
@@ -150,14 +157,15 @@ typedef struct {
     point p, q, difference;
 } triple;
 
-/* On a curve with B = 1.  Each point is a small multiple of one point, with or without (0, 0) added, so
- * equal and opposite ones, infinity and (0, 0) all occur. */
+/* On a curve with B = 1.  Each point is a small multiple of one point, with or without (0, 0)
+ * added, so equal and opposite ones, infinity and (0, 0) all occur. */
 static triple draw_triple(void *curve, unsigned item)
 {
     const point g = {random_number(), random_number(), false}, origin = {small(0), small(0), false};
     triple t = {.e = {over(sub(sqr(g.y), curve_value(small(0), g.x)), sqr(g.x)), small(1)}};
     for (point *p = &t.p; p; p = p == &t.p ? &t.q : NULL) {
-        *p = multiple(t.e, random_below(2) ? g : negate(g), &(uint8_t){(uint8_t)random_below(3)}, 2);
+        *p =
+            multiple(t.e, random_below(2) ? g : negate(g), &(uint8_t){(uint8_t)random_below(3)}, 2);
         *p = random_below(3) ? *p : chord(t.e, *p, origin);
     }
     t.difference = chord(t.e, t.p, negate(t.q));
@@ -177,25 +185,26 @@ static triple draw_pair(void *pair, void *curve, unsigned item)
 CHECK(is_pair, PAIRING)
 {
     bool expected[VELU8_LANES];
-    FOR_EACH_ITEM(item) {
+    FOR_EACH_ITEM (item) {
         const triple t = draw_pair(in(0), in(1), item);
-        const ratio thirds[] = {x_of(t.difference), x_of(chord(t.e, t.p, t.q)), x_infinity(), x_of(t.p), whole(random_number())};
+        const ratio thirds[] = {x_of(t.difference), x_of(chord(t.e, t.p, t.q)), x_infinity(),
+                                x_of(t.p), whole(random_number())};
         const ratio third = thirds[random_below(LENGTH(thirds))];
         put_ratio(nth(in(0), 4), item, third);
         expected[item] = same_ratio(third, thirds[0]) || same_ratio(third, thirds[1]);
     }
     const unsigned mask = run();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         expect_bit(mask, item, expected[item]);
 }
 
 CHECK(lift, PAIRING | SLOW)
 {
     triple t[VELU8_LANES] = {0};
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         t[item] = draw_pair(in(1), in(2), item);
     run();
-    FOR_EACH_ITEM(item) {
+    FOR_EACH_ITEM (item) {
         const number p = t[item].p.y, q = t[item].q.y;
         const long sign = is_even(is_zero(p) ? q : p) ? 1 : -1;
         expect_numbers(0, item, (number[]){times(sign, p), times(sign, q)});
@@ -203,42 +212,42 @@ CHECK(lift, PAIRING | SLOW)
 }
 
 /* Operand 3 is what `given` makes of the y of p and q. */
-static void check_difference(number (*given)(number y_q, number y_p))
+static void difference_by(number (*given)(number y_q, number y_p))
 {
     triple t[VELU8_LANES] = {0};
-    FOR_EACH_ITEM(item) {
+    FOR_EACH_ITEM (item) {
         t[item] = draw_triple(in(4), item);
         put_affine(in(1), item, t[item].p);
         put_affine(in(2), item, t[item].q);
         put(in(3), item, given(t[item].q.y, t[item].p.y));
     }
     run();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         expect_ratio(0, item, x_of(t[item].difference));
 }
 
-CHECK_BY(difference, PAIRING, check_difference(mul))
-CHECK_BY(entangled_difference, PAIRING, check_difference(over))
+CHECK_BY(difference, PAIRING, difference_by(mul))
+CHECK_BY(entangled_difference, PAIRING, difference_by(over))
 
 CHECK(two_torsion, PAIRING | SLOW)
 {
     number t[VELU8_LANES];
-    FOR_EACH_ITEM(item) {
+    FOR_EACH_ITEM (item) {
         t[item] = random_number();
         put_curve(in(1), item, neg(add(t[item], inv(t[item]))));
     }
     run();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         expect_number(0, item, is_even(sub(t[item], inv(t[item]))) ? t[item] : inv(t[item]));
 }
 
 CHECK(elligator2, PAIRING)
 {
     draw_inputs();
-    FOR_EACH_ITEM(item)
+    FOR_EACH_ITEM (item)
         draw_affine_curve(in(2), item);
     run();
-    FOR_EACH_ITEM(item) {
+    FOR_EACH_ITEM (item) {
         const number a = coefficient_of(get_ratio(in(2), item)), z = plus(input(1, 0, item), 1);
         expect_numbers(0, item, (number[]){neg(a), z, sub(a, mul(a, z)), z});
     }

@@ -18,7 +18,8 @@ static number multiple_of(number a)
 CHECK(mul_int, NOT_NARROW)
 {
     const size_t edges[] = {0, 1, 2, SIZE_MAX, (size_t)1 << 63};
-    arguments.vectors = trial_number < LENGTH(edges) ? edges[trial_number] : random_word() >> random_below(64);
+    arguments.vectors =
+        trial_number < LENGTH(edges) ? edges[trial_number] : random_word() >> random_below(64);
     check_function(multiple_of);
 }
 
@@ -92,7 +93,8 @@ CHECK(on_curve, NOT_NARROW | SLOW)
         expect_bit(mask, item, on[item]);
 }
 
-/* By the header's rule, the one of p + q and p - q whose x exceeds the other's by the even root over (u - v)^2. */
+/* By the header's rule, the one of p + q and p - q whose x exceeds the other's by the even root
+ * over (u - v)^2. */
 static bool find_difference(ratio *r, number a, ratio x_p, ratio x_q)
 {
     const number u = value_of(x_p), v = value_of(x_q);
@@ -104,7 +106,8 @@ static bool find_difference(ratio *r, number a, ratio x_p, ratio x_q)
     e.b = is_zero(e.b) ? small(1) : e.b;
     if (!is_square(over(curve_value(a, v), e.b)))
         return false;
-    const point p = {u, root(over(curve_value(a, u), e.b)), false}, q = {v, root(over(curve_value(a, v), e.b)), false};
+    const point p = {u, root(over(curve_value(a, u), e.b)), false},
+                q = {v, root(over(curve_value(a, v), e.b)), false};
     const number sum = chord(e, p, q).x, difference = chord(e, p, negate(q)).x;
     *r = whole(is_even(mul(sub(sum, difference), sqr(sub(u, v)))) ? sum : difference);
     return true;

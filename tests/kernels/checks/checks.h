@@ -13,7 +13,7 @@ enum {
     ONLY_FP2 = 1 << 3,
     ONLY_CSIDH = 1 << 4, /* Fp, for p = 3 mod 4 */
     ONLY_FP = 1 << 5,
-    SLOW = 1 << 6        /* it gets a sixteenth of the trials */
+    SLOW = 1 << 6 /* it gets a sixteenth of the trials */
 };
 
 typedef struct {
