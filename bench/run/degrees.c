@@ -71,7 +71,7 @@ static bool plans_a_grid(const velu8_field *field, uint32_t ell)
 {
     velu8_plan *plan;
     require(velu8_plan_create(&plan, field, ell, 1, POINTS, 1), "velu8_plan_create");
-    const bool grid = plan->alone[plan->cheapest[1]].shares_steps;
+    const bool grid = plan->alone[plan->cheapest[1]].steps->type->shared;
     velu8_plan_destroy(plan);
     return grid;
 }

@@ -7,6 +7,13 @@
 #define FIELDS(name) {VELU8_FP_OF_##name, VELU8_FP2_OF_##name},
 const velu8_field *const velu8_fields[][2] = {VELU8_EACH_PRIME(FIELDS)};
 
+/* A prime's accessor links the modules that its tables refer to weakly. */
+#define DECLARE(name) velu8_status velu8_field_find_##name(const velu8_field **, unsigned);
+#define ACCESSOR(name) velu8_field_find_##name,
+VELU8_EACH_PRIME(DECLARE)
+static velu8_status (*const accessors[])(const velu8_field **,
+                                         unsigned) = {VELU8_EACH_PRIME(ACCESSOR)};
+
 const size_t velu8_prime_count = sizeof velu8_fields / sizeof velu8_fields[0];
 
 const char *velu8_prime_name(size_t index)
@@ -22,6 +29,6 @@ velu8_status velu8_field_find(const velu8_field **field, const char *prime, unsi
         return VELU8_ERR_ARGUMENT;
     for (size_t k = 0; k < velu8_prime_count; k++)
         if (strcmp(prime, velu8_prime_name(k)) == 0)
-            return velu8_field_choose(field, velu8_fields[k][0], velu8_fields[k][1], degree);
+            return accessors[k](field, degree);
     return velu8_field_choose(field, NULL, NULL, degree);
 }

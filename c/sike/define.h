@@ -4,8 +4,8 @@
  * The destructor's priority puts it after those of a shared object that holds the library. */
 #pragma once
 
-#include "call.h"
 #include "primes.h"
+#include "set.h"
 
 #define VELU8_WITH_SET(name, call)                                                                 \
     {                                                                                              \

@@ -1,7 +1,6 @@
 /* A SIKE set's sizes, and its cache of plans. */
 #include "set.h"
 #include "c/field/prime.h"
-#include "call.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -53,6 +53,29 @@ typedef struct velu8_sike_sizes {
 
 velu8_sike_sizes velu8_sike_sizes_of(const velu8_sike *set);
 
+typedef struct velu8_sike_call velu8_sike_call;
+typedef enum { VELU8_KEYGEN, VELU8_ENCAPS, VELU8_DECAPS } velu8_sike_operation;
+
+typedef struct velu8_sike_scheme {
+    int static_side; /* of the secret key */
+    /* Fills in the sizes of the keys and of c0, from the others. */
+    void (*sizes)(velu8_sike_sizes *bytes, const velu8_sike *set, size_t element);
+    /* Adds to the plans that lead to public keys.  Destroy them in any case. */
+    velu8_status (*make_plans)(velu8_sike_plans *plans, const velu8_sike *set, unsigned threads);
+    void (*destroy_torsion)(velu8_torsion *torsion); /* or NULL */
+    void (*reserve)(velu8_sike_call *c, velu8_sike_operation operation);
+
+    /* From the start of each secret key, writes the public key and what follows its copy there. */
+    void (*keygen)(const velu8_sike_call *c);
+    /* From the records' m, writes c0, their j, and each item's first status. */
+    void (*encaps)(const velu8_sike_call *c);
+    /* The first writes the records' j.  From their m, the second writes their `reject`. */
+    void (*decrypt)(const velu8_sike_call *c);
+    void (*check)(const velu8_sike_call *c);
+} velu8_sike_scheme;
+
+extern const velu8_sike_scheme velu8_sike_plain, velu8_sike_compressed;
+
 velu8_status velu8_sike_plans_for(const velu8_sike_plans **plans, const velu8_sike *set,
                                   const velu8_pool *pool);
 

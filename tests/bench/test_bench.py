@@ -108,8 +108,9 @@ def test_pcp_stands_beside_pcs():
 @pytest.mark.needs("p434", "p610")
 def test_the_odd_power_method_is_shown_only_for_odd_powers():
     assert columns(rows("--prime=p434,p610", "--kernel=odd_power"), "prime", "variant") == [
-        ("p610", "2^305 off"),
-        ("p610", "2^305 on"),
+        ("p610", f"{work} {state}")
+        for work in ("2^305", "keygen", "encaps", "decaps")
+        for state in ("off", "on")
     ]
 
 

@@ -245,7 +245,7 @@ def test_a_fault_with_a_resource_is_caught(fault, complaint):
 
 # They take no buffer of the caller's data, or wrap a call of the list.
 WITHOUT_DATA = re.compile(
-    r"velu8_(.*_(bytes|size|find|create|destroy)|.*_find_.*|field_(bits|prime)|prime_name"
+    r"velu8_(.*_(bytes|size|find|create(_smooth)?|destroy)|.*_find_.*|field_(bits|prime)|prime_name"
     r"|strerror|version|backend|wipe|csidh_ell|point_[xz]|curve_[ac]24|crypto_kem_.*|.*_name)"
 )
 

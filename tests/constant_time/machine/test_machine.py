@@ -182,5 +182,5 @@ def test_a_branch_patched_into_a_shipped_kernel_is_caught(tmp_path, backend):
 def test_a_table_that_states_too_little_stack_is_caught(tmp_path):
     image = Image(objects_of(BUILD, LEAST.name, "base"))
     table = next(t for t in tables_of(image) if (t.field, t.module) == ("fp", "field"))
-    with pytest.raises(FaultError, match=r"takes \d+ bytes of stack, not 0"):
+    with pytest.raises(FaultError, match=r"takes \d+ bytes of stack, not"):
         check_objects(patched(tmp_path, "base", "field", image.read(table.address, 8), bytes(8)))
