@@ -2,6 +2,7 @@
 
 The arguments come as make's variables.  The exit status is 1 for a mismatch, 2 for a bad file."""
 
+import hashlib
 import json
 import os
 import re
@@ -123,16 +124,29 @@ def response_mismatch(file: rsp_file.ResponseFile, runner: Runner) -> str | None
     for start in range(0, len(file.records), MAX_ITEMS):
         records = file.records[start : start + MAX_ITEMS]
         sources = [drbg.Drbg(record["seed"].data) for record in records]
-        pk, sk = kem.call(runner, s, "keygen", [g.draw(s.message) + g.draw(s.sk3) for g in sources])
-        ct, ss = kem.call(runner, s, "encaps", pk, [g.draw(s.message) for g in sources])
-        (received,) = kem.call(runner, s, "decaps", ct, sk)
+        coins = [g.draw(s.message) + g.draw(s.scalar) for g in sources]
+        messages = [g.draw(s.message) for g in sources]
+        pk, sk = kem.call(runner, s, "keygen", coins)
+        ct, ss = kem.call(runner, s, "encaps", pk, messages)
+        (received,) = kem.call(runner, s, "decaps", [record["ct"].data for record in records], sk)
         for k, record in enumerate(records):
-            for key, column in (("pk", pk), ("sk", sk), ("ct", ct), ("ss", ss), ("ss", received)):
-                if (wanted := record[key].data) != (found := column[k]):
+            given = {key: value.data for key, value in record.items()}
+            ours, sent, note = s.with_our_sign(given["ct"]), given["ss"], ""
+            if ours != given["ct"]:
+                sent = hashlib.shake_256(messages[k] + ours).digest(s.ss)
+                note = " with the residues negated"
+            for what, wanted, found in (
+                ("pk", given["pk"], pk[k]),
+                ("sk", given["sk"], sk[k]),
+                (f"ct{note}", ours, ct[k]),
+                (f"ss{note}", sent, ss[k]),
+                ("ss after decapsulation", given["ss"], received[k]),
+            ):
+                if wanted != found:
                     at = next(i for i in range(len(found)) if found[i] != wanted[i])
-                    what = "ss after decapsulation" if column is received else key
+                    line = record[what.split()[0]].line
                     return (
-                        f"line {record[key].line} (count = {start + k}): {what}, from byte {at}:\n"
+                        f"line {line} (count = {start + k}): {what}, from byte {at}:\n"
                         f"  the file has    {wanted[at : at + 16].hex().upper()}\n"
                         f"  the library has {found[at : at + 16].hex().upper()}"
                     )
@@ -151,10 +165,13 @@ def read(data: bytes, records: int) -> tuple[str, Callable[[Runner], str | None]
     """What the file holds, and its check.  The content tells the format."""
     if not re.search(r"\A\s*\[|^[ \t]*\{", vector_file.text_of(data), re.MULTILINE):
         responses = rsp_file.parse(data, records)
-        prime = responses.name.removeprefix("SIKE")
-        if prime not in BUILT:
-            raise VectorError(f"this build lacks its prime: add BUILD=build/own PRIMES={prime}")
-        title = f"{len(responses.records)} records of {responses.name}"
+        s = SETS[responses.name]
+        if s.prime not in BUILT:
+            raise VectorError(f"this build lacks its prime: add BUILD=build/own PRIMES={s.prime}")
+        title = f"{len(responses.records)} records of {s.name}"
+        ciphertexts = (record["ct"].data for record in responses.records)
+        if negated := sum(s.with_our_sign(ct) != ct for ct in ciphertexts):
+            title += f", {negated} of them only up to the sign of ct,"
         return title, partial(response_mismatch, responses)
     file = vector_file.parse(data)
     if file.degree not in degrees(file.p):

@@ -21,6 +21,8 @@ CAUSES = (
     *("ok", "argument", "memory", "thread", "random", "backend_unknown", "backend_unsupported"),
     *("name", "field_degree", "range", "singular", "kernel_order", "ell_composite"),
     *("ell_unsupported", "hasse", "two_over_fp", "ordinary", "key_space", "no_fp2"),
+    *("ell_repeated", "no_model", "not_isomorphic", "needs_fp2", "torsion_order", "point_count"),
+    *("not_torsion", "not_basis"),
 )
 
 _P = c_void_p

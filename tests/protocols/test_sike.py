@@ -1,28 +1,31 @@
 """SIKE's official answers, and the rules that take a hash to check."""
 
-import hashlib
 import random
 from functools import cache
 
 import pytest
 
-from formats.sike_sets import SETS
+from formats.sike_sets import PLAIN, SETS
 from tests.support.runners import BASE, BEST, FAST, SLOW
-from tests.support.sike_answers import DIGESTS, ENTRIES, answer, file_text, is_official
+from tests.support.sike_answers import (
+    DIGESTS,
+    ENTRIES,
+    OFFICIAL_FILES,
+    answer,
+    file_text,
+    flip,
+    is_official,
+    shake,
+)
 from tools.kem import call
-from tools.project import ROOT
-
-OFFICIAL_FILES = ROOT.parent / "shared/vectors/sike"
 
 
 def each_set(names, *repeated_on):
-    """Parametrizes `name`.  On those back ends, every set but SIKEp434 counts as repeated."""
+    """Parametrizes `name`.  On those back ends, every prime but p434 counts as repeated."""
     others = [pytest.mark.repeated(*repeated_on)] if repeated_on else []
     sets = [
-        pytest.param(
-            n, marks=[pytest.mark.needs(n.removeprefix("SIKE")), *others * (n != "SIKEp434")]
-        )
-        for n in names
+        pytest.param(s.name, marks=[pytest.mark.needs(s.prime), *others * (s.prime != "p434")])
+        for s in map(SETS.get, names)
     ]
     return pytest.mark.parametrize("name", sets)
 
@@ -73,19 +76,11 @@ def test_one_wrong_bit_changes_the_digest():
     assert not is_official(SETS["SIKEp434"], [*others, last | {"ss": flip(last["ss"], 0)}])
 
 
-def flip(data, bit):
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
-
-
-def shake(data, size):
-    return hashlib.shake_256(data).digest(size)
-
-
-@each_set(SETS, "base", "adx")
+@each_set(PLAIN, "base", "adx")
 @pytest.mark.parametrize("runner", FAST)
 def test_a_malformed_ciphertext_gives_the_hash_of_s_and_itself(runner, name):
     s, draw = SETS[name], random.Random(name).randbytes
-    [pk], [sk] = call(runner, s, "keygen", [draw(s.message + s.sk3)])
+    [pk], [sk] = call(runner, s, "keygen", [draw(s.message + s.scalar)])
     m = draw(s.message)
     [ct], [ss] = call(runner, s, "encaps", [pk], [m])
     assert ss == shake(m + ct, s.ss)
@@ -108,12 +103,12 @@ def test_a_malformed_ciphertext_gives_the_hash_of_s_and_itself(runner, name):
         assert call(runner, s, "decaps", [malformed[k]], [sk]) == [[expected[k]]]
 
 
-@each_set(SETS, "base", "adx")
+@each_set(PLAIN, "base", "adx")
 @pytest.mark.parametrize("runner", FAST)
 def test_extreme_secret_keys_work_and_excess_bits_are_ignored(runner, name):
     s = SETS[name]
-    scalars = [0, 2**s.sk3_bits - 1, 256**s.sk3 - 1]
-    coins = [b"s" * s.message + k.to_bytes(s.sk3, "little") for k in scalars]
+    scalars = [0, 2**s.scalar_bits - 1, 256**s.scalar - 1]
+    coins = [b"s" * s.message + k.to_bytes(s.scalar, "little") for k in scalars]
     pk, sk = call(runner, s, "keygen", coins)
     assert sk == [coins[0] + pk[0], coins[1] + pk[1], coins[1] + pk[1]]
     assert pk[1] == pk[2]
@@ -121,7 +116,7 @@ def test_extreme_secret_keys_work_and_excess_bits_are_ignored(runner, name):
     assert call(runner, s, "decaps", ct, sk) == [ss]
 
 
-@each_set([name for name in SETS if name not in DIGESTS])
+@each_set([name for name in PLAIN if name not in DIGESTS])
 @pytest.mark.parametrize("runner", [runner for runner in FAST if runner != BASE])
 def test_sets_without_official_answers_agree_across_back_ends(runner, name):
     assert answer(runner, SETS[name], range(9)) == answer(BASE, SETS[name], range(9))

@@ -10,10 +10,11 @@ from functools import cache
 import pytest
 
 from formats import rational_file, rsp_file, vector_file
-from formats.sike_sets import SETS
+from formats.sike_sets import COMPRESSED, SETS
 from formats.vector_file import VectorError
-from tests.support.runners import BASE
-from tests.support.sike_answers import answer, file_text
+from tests.support import cases as marked
+from tests.support.runners import BASE, BEST
+from tests.support.sike_answers import OFFICIAL_FILES, answer, file_text, flip, message_of, shake
 from tests.support.vectors import VECTOR_FOLDER
 from tools import check_kat, make_kat, make_vectors
 from tools.project import BUILD, PRIMES, ROOT
@@ -189,6 +190,69 @@ def test_a_wrong_digit_in_a_response_is_named(check, line, named):
     lines[line - 1] = lines[line - 1][:-1] + "10"[lines[line - 1][-1] == "1"]
     status, text = check("\n".join(lines), records="2")
     assert status == 1 and re.search(named, text) and "(count = 1)" in text
+
+
+SHORT = COMPRESSED["SIKEp434_compressed"]
+
+
+@cache
+def compressed_entries():
+    """The second has the other sign, and the secret that goes with it."""
+    first, second = answer(BASE, SHORT, range(2))
+    ct = SHORT.negated(second["ct"])
+    return first, second | {"ct": ct, "ss": shake(message_of(SHORT, second) + ct, SHORT.ss)}
+
+
+@needs_sike
+def test_compressed_responses_pass_with_either_sign_and_the_other_sign_is_counted(check):
+    text = file_text(SHORT, compressed_entries())
+    for content in (text, text.partition("\n")[2]):
+        status, printed = check(content, records="2")
+        assert (
+            status == 0 and f"2 records of {SHORT.name}, 1 of them only up to the sign" in printed
+        )
+    status, printed = check(file_text(SHORT, compressed_entries()[:1]), records="1")
+    assert status == 0 and "sign" not in printed
+
+
+@needs_sike
+@pytest.mark.parametrize(
+    ("key", "change", "named"),
+    [
+        ("sk", lambda sk: flip(sk, 8 * SHORT.sk - 9), "line 13 .*: sk, from byte 348"),
+        ("ct", lambda ct: flip(ct, 8 * SHORT.ct - 1), "line 14 .*: ct with the residues negated"),
+        ("ct", lambda ct: ct[: SHORT.scalar] + SHORT.negated(ct)[SHORT.scalar :], "line 14 .*: ct"),
+        ("ct", SHORT.negated, "line 15 .*: ss,"),
+        ("ss", lambda ss: flip(ss, 0), "line 15 .*: ss after decapsulation"),
+    ],
+    ids=["sk", "message", "one residue negated", "ss of the other sign", "ss"],
+)
+def test_the_sign_excuses_no_other_difference(check, key, change, named):
+    first, second = compressed_entries()
+    status, text = check(file_text(SHORT, [first, second | {key: change(second[key])}]), "2")
+    assert status == 1 and re.search(named, text)
+
+
+def test_a_residue_out_of_range_is_not_reduced_by_a_change_of_sign():
+    s = COMPRESSED["SIKEp503_compressed"]
+    ct = (2**s.scalar_bits - 1).to_bytes(s.ct, "little")
+    assert s.with_our_sign(ct) == (1).to_bytes(s.ct, "little")
+    spoiled_ct = flip(ct, 8 * s.scalar + s.scalar_bits)
+    assert s.with_our_sign(spoiled_ct) == spoiled_ct
+
+
+@pytest.mark.parametrize(
+    "s",
+    [marked.case(s, needs=[s.prime], repeated=s != SHORT) for s in COMPRESSED.values()],
+    ids=COMPRESSED,
+)
+def test_the_official_compressed_responses_pass(check, monkeypatch, s):
+    path = OFFICIAL_FILES / f"compressed/PQCkemKAT_{s.sk}.rsp"
+    if not path.exists():
+        pytest.skip("no official files in ../shared/vectors/sike/compressed")
+    monkeypatch.setenv("VELU8_BACKEND", BEST.backend)
+    status, text = check(path.read_bytes())
+    assert status == 0 and re.search(rf"100 records of {s.name}, \d+ of them only up to", text)
 
 
 def contents(data):
