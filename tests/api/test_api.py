@@ -16,7 +16,9 @@ from tests.support.runners import (
 )
 
 INSTRUMENTED = [
-    f"test_{name}" for name in ("field", "curve", "isogeny", "refusals", "teams", "sike")
+    *(f"test_{name}" for name in ("field", "curve", "isogeny", "refusals", "teams", "sike")),
+    *(f"test_{name}" for name in ("small_operations", "smooth", "lanes", "isomorphism")),
+    *("test_torsion", "test_compression"),
 ]
 # These two watch the stack or the heap, which memcheck and the sanitizers would take over.
 PROGRAMS = [*INSTRUMENTED, "test_limits", "test_resources"]
@@ -50,17 +52,23 @@ def test_the_rules_of_the_headers_hold(runner, program):
             case(f"test_{name}", "*", repeated=True)
             for name in ("field", "curve", "isogeny", "teams")
         ),
+        *(
+            case(f"test_{name}", "*", repeated=True)
+            for name in ("small_operations", "smooth", "lanes", "isomorphism", "torsion")
+        ),
     ],
 )
 def test_the_rules_of_the_headers_hold_in_bochs(runner, program, cases):
     assert_passes(runner.run(program, ["--short", cases]))
 
 
-@pytest.mark.parametrize(
-    "program", [case(p, repeated=p in ("test_refusals", "test_teams")) for p in INSTRUMENTED]
-)
+MEMCHECKED = ("test_field", "test_curve", "test_isogeny", "test_sike")
+
+
+@pytest.mark.parametrize("program", [case(p, repeated=p not in MEMCHECKED) for p in INSTRUMENTED])
 def test_memcheck_finds_nothing(program):
-    """The repeated ones run test_isogeny's kernels, and the sanitizers see their glue."""
+    """The sanitizers see the glue of the repeated ones.  Their kernels run under Valgrind here or
+    in constant_time/."""
     leaks = ["--leak-check=full", "--errors-for-leak-kinds=definite", "--show-leak-kinds=definite"]
     assert_passes(valgrind(*leaks, BASE.path(program), "--short", "!any_*", VELU8_BACKEND="base"))
 

@@ -7,6 +7,7 @@
 #include "tests/support/chain.h"
 #include "tests/support/heap.h"
 #include "tests/support/kem.h"
+#include "tests/support/torsion.h"
 
 #define MIB ((size_t)1 << 20)
 
@@ -15,6 +16,8 @@ static struct {
     batch b;
     velu8_plan *plan;
     exchange x;
+    torsion_batch torsion;
+    torsion_call call;
 } job;
 
 static void do_nothing(void) {}
@@ -138,7 +141,7 @@ static void call_sike(void)
 
 LONG_TEST(sike_fits_the_stack_and_the_heap)
 {
-    const char *const sets[] = {"SIKEp377", "SIKEp610", "SIKEp751"};
+    const char *const sets[] = {"SIKEp377", "SIKEp610", "SIKEp751", "SIKEp751_compressed"};
     for (size_t k = 0; k < LENGTH(sets); k++) {
         const exchange batch_of_11 = make_exchange(sets[k], 11);
         job.x = same_coins(&batch_of_11, 1);
@@ -217,4 +220,59 @@ TEST(a_chain_takes_1_mib_a_thread_whatever_the_count_and_points)
         check_heap(5, 100, 8, 128, threads);
         check_heap(10007, 1, 9, 2, threads);
     }
+}
+
+/* ---- Torsion */
+
+static void call_torsion_create(void)
+{
+    torsion_batch *b = &job.torsion;
+    velu8_torsion_destroy(b->torsion);
+    watch_heap(0);
+    assert_int_equal(velu8_torsion_create(&b->torsion, field, b->order.at, b->order.count),
+                     VELU8_OK);
+}
+
+static void call_torsion(void)
+{
+    const torsion_batch *b = &job.torsion;
+    assert_int_equal(run_torsion(b, job.call, b->arrays[job.call], NULL, NULL), VELU8_OK);
+}
+
+/* Each call on the curve A = 6, whose basis serves as the pair too. */
+static void check_torsion_limits(velu8_factors order, size_t count)
+{
+    torsion_batch *b = &job.torsion;
+    *b = allocate_torsion_batch(order, count);
+    check_stack(call_torsion_create, velu8_stack_bytes(field), "velu8_torsion_create");
+    assert_in_range(heap.peak, 1, MIB);
+    for (size_t item = 0; item < count; item++)
+        encode(torsion_item(b, CURVES, item), small(6));
+    b->arrays[BASES] = b->arrays[PAIRS] = b->arrays[BASIS];
+    memset(b->arrays[SCALARS], 0, count * b->sizes[SCALARS]);
+    for (job.call = BASIS; job.call < TORSION_CALLS; job.call++) {
+        watch_heap(0);
+        check_stack(call_torsion, velu8_stack_bytes(field), "a call of torsion.h");
+        assert_in_range(heap.peak, 1, MIB);
+        assert_int_equal(heap.live, 0);
+    }
+    velu8_torsion_destroy(b->torsion);
+
+    /* The identity matrix, which a scratch that is too small would not give. */
+    uint8_t *matrix = torsion_item(b, LOG, count - 1);
+    assert_int_equal(matrix[0]--, 1);
+    assert_int_equal(matrix[b->sizes[LOG] / 4 * 3]--, 1);
+    assert_true(is_filled(matrix, b->sizes[LOG], 0));
+}
+
+LONG_TEST(torsion_of_the_deepest_tree_fits_the_stack_and_the_heap)
+{
+    choose_field("p751", 2);
+    check_torsion_limits(factors_of_p_plus_1(), VELU8_LANES);
+}
+
+LONG_TEST(torsion_of_order_p_plus_1_at_1024_bits_fits_the_stack_and_the_heap)
+{
+    choose_field("ctidh1024", 2);
+    check_torsion_limits(factors_of_p_plus_1(), VELU8_LANES);
 }

@@ -31,14 +31,6 @@ void fuzz_names(void)
 
 /* ---- Plans */
 
-static uint64_t take_magnitude(unsigned bits)
-{
-    const unsigned shift = take_below(bits);
-    uint64_t value = 0;
-    take(&value, shift / 8 + 1);
-    return value & (UINT64_MAX >> (63 - shift));
-}
-
 void fuzz_plan(void)
 {
     const char *prime = velu8_prime_name(take_below((unsigned)velu8_prime_count));

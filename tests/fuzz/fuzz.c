@@ -27,6 +27,14 @@ unsigned take_below(unsigned bound)
     return value % bound;
 }
 
+uint64_t take_magnitude(unsigned bits)
+{
+    const unsigned shift = take_below(bits);
+    uint64_t value = 0;
+    take(&value, shift / 8 + 1);
+    return value & (UINT64_MAX >> (63 - shift));
+}
+
 static void take_coordinate(uint8_t *bytes, size_t size)
 {
     enum { NEAR_ZERO, NEAR_P, BELOW_P, RUN_OF_ONES, ANY, KINDS };
@@ -177,13 +185,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         void (*run)(void);
         unsigned share;
     } targets[] = {
-        {"field", fuzz_field, 96},
+        {"field", fuzz_field, 70},
         {"curve", fuzz_curve, 50},
         {"names", fuzz_names, 20},
         {"plan", fuzz_plan, 20},
         {"chain", fuzz_chain, 34},
         {"csidh-bytes", fuzz_csidh_bytes, 28},
         {"sike", fuzz_sike, 3},
+        {"compressed", fuzz_compressed, 2},
+        {"factors", fuzz_factors, 12},
+        {"isomorphism", fuzz_isomorphism, 8},
+        {"torsion", fuzz_torsion, 4},
         {"csidh-action", fuzz_csidh_action, 1},
         {"operations", fuzz_operations, 4},
     };

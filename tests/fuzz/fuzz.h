@@ -8,7 +8,8 @@
 
 /* The rest of the input, which goes on with zeros. */
 void take(void *bytes, size_t size);
-unsigned take_below(unsigned bound); /* at most 65,536 */
+unsigned take_below(unsigned bound);    /* at most 65,536 */
+uint64_t take_magnitude(unsigned bits); /* of any length up to so many */
 
 /* An encoded element: any bytes, or ones near 0, near p, with runs of ones, or all 0xff. */
 void take_element(uint8_t *bytes);
@@ -38,7 +39,11 @@ void fuzz_curve(void);
 void fuzz_names(void);
 void fuzz_plan(void);
 void fuzz_chain(void);
+void fuzz_factors(void);
+void fuzz_isomorphism(void);
+void fuzz_torsion(void);
 void fuzz_sike(void);
+void fuzz_compressed(void);
 void fuzz_csidh_bytes(void);
 void fuzz_csidh_action(void);
 void fuzz_operations(void);

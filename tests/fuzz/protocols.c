@@ -3,76 +3,115 @@
 #include "c/csidh/set.h"
 #include "c/sike/set.h"
 #include "fuzz.h"
+#include "tests/support/chain.h"
 
 /* ---- SIKE: an exchange with a damaged public key, ciphertext or secret key */
 
+/* With room for either set.  Both have secrets of one size. */
 typedef struct {
-    uint8_t pk[VELU8_SIKEp377_PUBLICKEYBYTES], sk[VELU8_SIKEp377_SECRETKEYBYTES];
+    uint8_t pk[VELU8_SIKEp377_PUBLICKEYBYTES], sk[VELU8_SIKEp434_compressed_SECRETKEYBYTES];
     uint8_t ct[VELU8_SIKEp377_CIPHERTEXTBYTES];
     uint8_t sent[VELU8_SIKEp377_BYTES], received[VELU8_SIKEp377_BYTES];
 } exchange;
 
-static bool take_damaged_basis(uint8_t *bytes, size_t size)
+/* A set, and the elements in its public key and its ciphertext. */
+typedef struct {
+    const char *name, *prime;
+    size_t elements, key_offset, ciphertext_offset;
+    velu8_sike_cache caches[MOST_BACKENDS]; /* plans are for one back end */
+} format;
+
+/* Also picks on the two bytes after the elements, which with compression choose the basis. */
+static bool take_damaged(const format *f, uint8_t *bytes, size_t size, size_t offset)
 {
     const uint8_t *before = copy_of(bytes, size);
-    for (unsigned replaced = take_below(8), k = 0; k < 3; k++)
+    for (unsigned replaced = take_below(8), k = 0; k < f->elements; k++)
         if (replaced >> k & 1)
-            take_element(element(bytes, k));
+            take_element(element(bytes + offset, k));
     take_damage(bytes, size);
+    if (offset)
+        take_damage(element(bytes + offset, 1), 2);
     return memcmp(bytes, before, size) != 0;
 }
 
-static void check_rejection(const exchange *x)
+static void check_rejection(const exchange *x, const uint8_t *ct, size_t size)
 {
     uint8_t expected[sizeof x->received];
     uint8_t message[sizeof expected + sizeof x->ct];
-    memcpy(mempcpy(message, x->sk, sizeof expected), x->ct, sizeof x->ct);
-    velu8_shake256(expected, sizeof expected, message, sizeof message);
+    memcpy(mempcpy(message, x->sk, sizeof expected), ct, size);
+    velu8_shake256(expected, sizeof expected, message, sizeof expected + size);
     INSIST(memcmp(x->received, expected, sizeof expected) == 0);
 }
 
-void fuzz_sike(void)
+static bool is_key_in_range(const format *f, const uint8_t *pk)
 {
-    /* Plans are cached by a set's number, so each back end takes one of its own.  The fuzzer runs
-     * no other set. */
-    _Static_assert(MOST_BACKENDS <= VELU8_SIKE_SETS, "there are enough numbers");
+    if (!f->key_offset)
+        return is_in_range(pk) && is_in_range(element(pk, 1)) && is_in_range(element(pk, 2));
+    const uint8_t *last = element(pk + f->key_offset, 1);
+    bool in_range = is_in_range(pk + f->key_offset) && last[0] % 128 && last[1] && last[2] < 4;
+    mpz_t order, residue;
+    mpz_inits(order, residue, NULL);
+    mpz_ui_pow_ui(order, 3, longest_chain(3));
+    for (size_t k = 0, size = f->key_offset / 3; k < 3; k++) {
+        mpz_import(residue, size, -1, 1, 0, 0, pk + k * size);
+        in_range &= mpz_cmp(residue, order) < 0;
+    }
+    mpz_clears(order, residue, NULL);
+    return in_range;
+}
+
+static void fuzz_exchange(format *f)
+{
     const velu8_sike *usual;
-    if (!choose_built_field("p377", 2) || velu8_sike_find(&usual, "SIKEp377") != VELU8_OK)
+    if (!choose_built_field(f->prime, 2) || velu8_sike_find(&usual, f->name) != VELU8_OK)
         return;
+    const velu8_sike_sizes bytes = velu8_sike_sizes_of(usual);
     uint8_t coins[64], *pk = NULL, *ct = NULL, *sk = NULL;
     const unsigned victim = take_below(3);
     take(coins, sizeof coins);
     bool damaged = false;
-    exchange first, x;
+    exchange first, x = {0};
     FOR_EACH_BACKEND (way) {
         velu8_sike set = *usual;
-        set.number = (usual->number + way) % VELU8_SIKE_SETS;
+        set.cache = &f->caches[way];
         INSIST(velu8_sike_keygen(&set, 1, x.pk, x.sk, coins, NULL) == VELU8_OK);
         if (way == 0) {
-            pk = copy_of(x.pk, sizeof x.pk);
-            sk = copy_of(x.sk, sizeof x.sk);
-            damaged = victim == 0 ? take_damaged_basis(pk, sizeof x.pk)
-                                  : victim == 1 && take_damage(sk, sizeof x.sk);
+            pk = copy_of(x.pk, bytes.pk);
+            sk = copy_of(x.sk, bytes.sk);
+            damaged = victim == 0 ? take_damaged(f, pk, bytes.pk, f->key_offset)
+                                  : victim == 1 && take_damage(sk, bytes.sk);
         }
         const velu8_status status = velu8_sike_encaps(&set, 1, x.ct, x.sent, pk, coins, NULL, NULL);
-        const bool in_range =
-            is_in_range(pk) && is_in_range(element(pk, 1)) && is_in_range(element(pk, 2));
-        INSIST((status == VELU8_ERR_RANGE) == !in_range);
-        INSIST(status == VELU8_OK || (damaged && is_filled(x.ct, sizeof x.ct, 0xff)));
+        INSIST((status == VELU8_ERR_RANGE) == !is_key_in_range(f, pk));
+        INSIST(status == VELU8_OK || (damaged && is_filled(x.ct, bytes.ct, 0xff)));
         if (status != VELU8_OK)
             memset(x.sent, 0, sizeof x.sent); /* it is random */
         if (way == 0) {
-            ct = copy_of(x.ct, sizeof x.ct);
-            damaged |= victim == 2 && take_damaged_basis(ct, sizeof x.ct);
+            ct = copy_of(x.ct, bytes.ct);
+            damaged |= victim == 2 && take_damaged(f, ct, bytes.ct, f->ciphertext_offset);
         }
         INSIST(velu8_sike_decaps(&set, 1, x.received, ct, sk, NULL) == VELU8_OK);
         agree(way, &first, &x, sizeof x);
     }
-    memcpy(x.ct, ct, sizeof x.ct);
+    /* A kernel has several spellings in residues, so damage to those alone may be accepted. */
+    const size_t from = f->ciphertext_offset;
     if (!damaged)
         INSIST(memcmp(x.sent, x.received, sizeof x.sent) == 0);
-    else if (victim == 2)
-        check_rejection(&x);
+    else if (victim == 2 && memcmp(ct + from, x.ct + from, bytes.ct - from) != 0)
+        check_rejection(&x, ct, bytes.ct);
+}
+
+void fuzz_sike(void)
+{
+    static format plain = {"SIKEp377", "p377", .elements = 3};
+    fuzz_exchange(&plain);
+}
+
+void fuzz_compressed(void)
+{
+    static format compressed = {"SIKEp434_compressed", "p434", 1, .key_offset = 84,
+                                .ciphertext_offset = 108};
+    fuzz_exchange(&compressed);
 }
 
 /* ---- CSIDH */

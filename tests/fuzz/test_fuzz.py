@@ -19,6 +19,10 @@ TARGETS = {
     "chain": (200, ("p434", "csidh512")),
     "csidh-bytes": (800, ("csidh512",)),
     "sike": (30, ("p377",)),
+    "compressed": (8, ("p434",)),
+    "factors": (300, ()),
+    "isomorphism": (300, ("p434",)),
+    "torsion": (20, ("p377",)),
     "operations": (60, ("p434", "p377", "csidh512")),
     "csidh-action": (4, ("csidh512",)),
 }

@@ -18,17 +18,29 @@ static const struct {
     int (*keypair)(unsigned char *, unsigned char *);
     int (*enc)(unsigned char *, unsigned char *, const unsigned char *);
     int (*dec)(unsigned char *, const unsigned char *, const unsigned char *);
-} sets[] = {SET(SIKEp377), SET(SIKEp434), SET(SIKEp503), SET(SIKEp546),
-            SET(SIKEp610), SET(SIKEp697), SET(SIKEp751)};
+} sets[] = {SET(SIKEp377),
+            SET(SIKEp434),
+            SET(SIKEp503),
+            SET(SIKEp546),
+            SET(SIKEp610),
+            SET(SIKEp697),
+            SET(SIKEp751),
+            SET(SIKEp434_compressed),
+            SET(SIKEp503_compressed),
+            SET(SIKEp610_compressed),
+            SET(SIKEp751_compressed)};
 
-static uint8_t *item_of(const array *a, size_t k)
+static bool is_compressed(size_t k)
 {
-    return a->bytes + k * a->each;
+    return strstr(sets[k].name, "_compressed") != NULL;
 }
 
 TEST(find_names_its_refusals)
 {
-    const char *const names[] = {NULL, "", "p434", "SIKEp43", "SIKEp4340", "SIKEcsidh512"};
+    const char *const names[] = {NULL,        "",
+                                 "p434",      "SIKEp43",
+                                 "SIKEp4340", "SIKEcsidh512",
+                                 "SIKEp434_", "SIKEp377_compressed"};
     for (size_t k = 0; k < LENGTH(names); k++) {
         const velu8_sike *set = buffer(1);
         assert_int_equal(velu8_sike_find(&set, names[k]), k ? VELU8_ERR_NAME : VELU8_ERR_ARGUMENT);
@@ -45,8 +57,9 @@ TEST(sizes_agree_with_the_constants)
         assert_int_equal(x.sk.each, sets[k].sk);
         assert_int_equal(x.ct.each, sets[k].ct);
         assert_int_equal(x.sent.each, sets[k].ss);
-        assert_int_equal(x.keygen_coins.each, sets[k].sk - sets[k].pk);
-        assert_int_equal(x.encaps_coins.each, sets[k].ct - sets[k].pk);
+        assert_int_equal(x.keygen_coins.each,
+                         sets[k].sk - sets[k].pk - (is_compressed(k) ? element_bytes : 0));
+        assert_int_equal(x.encaps_coins.each, sets[k].ss);
     }
 }
 
@@ -60,10 +73,11 @@ TEST(a_direct_accessor_finds_what_the_name_does)
     }
 }
 
-LONG_TEST(every_set_gives_the_same_round_trips_at_any_count)
+/* test_compression.c has the counts of a compressed set. */
+LONG_TEST(every_plain_set_gives_the_same_round_trips_at_any_count)
 {
     const size_t counts[] = {1, 2, 3, 5, 8};
-    for (size_t k = 0; k < LENGTH(sets); k++) {
+    for (size_t k = 0; !is_compressed(k); k++) {
         exchange all = make_exchange(sets[k].name, 9);
         run_exchange(&all, NULL);
         for (size_t n = 0; n < LENGTH(counts); n++) {
@@ -233,7 +247,7 @@ LONG_TEST(nists_functions_work_with_the_batched_ones)
         assert_int_equal(sets[k].dec(x.received.bytes, x.ct.bytes, x.sk.bytes), 0);
         assert_memory_equal(x.sent.bytes, x.received.bytes, x.sent.size);
 
-        spoil(x.pk.bytes, 0);
+        spoil(is_compressed(k) ? x.pk.bytes + x.pk.size - 3 - element_bytes : x.pk.bytes, 0);
         assert_int_equal(sets[k].enc(x.ct.bytes, x.sent.bytes, x.pk.bytes), VELU8_ERR_RANGE);
         assert_int_equal(sets[k].keypair(NULL, x.sk.bytes), VELU8_ERR_ARGUMENT);
     }

@@ -59,15 +59,20 @@ static number quadratic(number a, number x)
     return plus(mul(x, add(x, a)), 1);
 }
 
+number y_squared(number a, number x)
+{
+    return mul(x, quadratic(a, x));
+}
+
 point lift(affine_curve *twist, number a, ratio x)
 {
     *twist = (affine_curve){a, small(1)};
     if (is_zero(x.bottom))
         return infinity;
     point p = {.x = value_of(x)};
-    number cubic = mul(p.x, quadratic(a, p.x));
-    if (!is_zero(cubic)) {
-        twist->b = cubic;
+    const number b = y_squared(a, p.x);
+    if (!is_zero(b)) {
+        twist->b = b;
         p.y = small(1);
     }
     return p;
@@ -115,6 +120,12 @@ point multiple(affine_curve e, point p, const uint8_t *k, size_t bits)
     return r;
 }
 
+point long_multiple(affine_curve e, point p, const mpz_t k)
+{
+    return multiple(e, p, (const uint8_t *)mpz_limbs_read(k),
+                    mpz_sgn(k) ? mpz_sizeinbase(k, 2) : 0);
+}
+
 /* x([2]P) = (k^2 - 1)^2 / (4k(k^2 + Ak + 1)) */
 number curve_with_double(number k, number twice)
 {
@@ -140,7 +151,7 @@ isogeny origin_alone(number a)
         if (is_square(phi.s))
             break;
     }
-    phi.s = root(phi.s);
+    phi.s = is_square(phi.s) ? root(phi.s) : small(0);
     return phi;
 }
 

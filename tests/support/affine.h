@@ -33,6 +33,9 @@ number coefficient_of(ratio r);
 bool is_singular(number a);
 ratio j_invariant(number a);
 
+/* x^3 + Ax^2 + x */
+number y_squared(number a, number x);
+
 /* A point with this x, and the twist of the curve A that it lies on. */
 point lift(affine_curve *twist, number a, ratio x);
 /* The curve through two points whose coordinates are not zero.  False if there is none. */
@@ -42,6 +45,7 @@ point negate(point p);
 point chord(affine_curve e, point p, point q);
 /* [k]p, for the low `bits` bits of a little-endian k. */
 point multiple(affine_curve e, point p, const uint8_t *k, size_t bits);
+point long_multiple(affine_curve e, point p, const mpz_t k);
 
 typedef enum { ISOGENY_2, ISOGENY_3, ISOGENY_4, ORIGIN_2, ORIGIN_4, ISOGENY_ODD } isogeny_kind;
 
@@ -58,7 +62,7 @@ number curve_with_kernel(isogeny_kind kind, number k);
 number curve_with_double(number k, number twice);
 
 /* The 2-isogeny with kernel (0, 0): of a chain with e = 1, and of a longer one, given the x of the
- * kernel's points of order 8 and 4. */
+ * kernel's points of order 8 and 4.  Over Fp the first may have no model, and then s = 0. */
 isogeny origin_alone(number a);
 isogeny origin_in_chain(number a, number order8, number order4);
 

@@ -4,6 +4,7 @@
 #include <velu8.h>
 
 #include "affine.h"
+#include "c/field/lanes.h" /* before the global `field`, which its parameters would shadow */
 #include "random.h"
 #include "unit.h"
 

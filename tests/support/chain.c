@@ -28,20 +28,29 @@ uint32_t longest_chain(uint32_t ell)
     return e;
 }
 
-bool is_past_hasse(uint32_t ell, uint32_t e)
+bool exceeds_hasse(const mpz_t order)
 {
-    if (e > 2 * field->prime->bits + 1)
-        return true;
-    mpz_t order, size, most;
-    mpz_inits(order, size, most, NULL);
-    mpz_ui_pow_ui(order, ell, e);
+    mpz_t size, most;
+    mpz_inits(size, most, NULL);
     mpz_pow_ui(size, modulus, field_degree);
     mpz_mul_ui(most, size, 4);
     mpz_sqrt(most, most);
     mpz_add(most, most, size);
     mpz_add_ui(most, most, 1);
     const bool past = mpz_cmp(order, most) > 0;
-    mpz_clears(order, size, most, NULL);
+    mpz_clears(size, most, NULL);
+    return past;
+}
+
+bool is_past_hasse(uint32_t ell, uint32_t e)
+{
+    if (e > 2 * field->prime->bits + 1)
+        return true;
+    mpz_t order;
+    mpz_init(order);
+    mpz_ui_pow_ui(order, ell, e);
+    const bool past = exceeds_hasse(order);
+    mpz_clear(order);
     return past;
 }
 
@@ -57,8 +66,7 @@ static ratio scale(number a, ratio x, uint32_t ell, uint32_t n)
     return x_of(p);
 }
 
-/* The first step of what remains, for a kernel of order ell^*e. */
-static isogeny next_step(number a, ratio kernel, uint32_t ell, uint32_t *e)
+isogeny next_step(number a, ratio kernel, uint32_t ell, uint32_t *e)
 {
     bool by_four = ell == 2 && *e % 2 == 0;
     *e -= 1 + by_four;

@@ -16,11 +16,16 @@ typedef struct {
  * for p = 1 mod 4, where no such curve is at hand. */
 uint32_t longest_chain(uint32_t ell);
 
-/* Whether ell^e is more than the number of points that any curve over the field can have. */
+/* Whether the order, or ell^e, is more than the number of points that any curve over the field can
+ * have. */
+bool exceeds_hasse(const mpz_t order);
 bool is_past_hasse(uint32_t ell, uint32_t e);
 
 /* [k]x on the curve A, by the ladder of `base`: it makes inputs faster than the reference can. */
 ratio ladder_multiple(number a, number x, const mpz_t k);
+
+/* The first step of what remains, for a kernel of order ell^*e.  It lowers *e. */
+isogeny next_step(number a, ratio kernel, uint32_t ell, uint32_t *e);
 
 /* Supersingular curves with kernels of order ell^e.  Neighbours differ, and items repeat only after
  * more than a vector's worth.  For ell = 2, item 1 has its kernel above (0, 0) and item 0 has not.

@@ -1,5 +1,10 @@
 #include "kem.h"
 
+uint8_t *item_of(const array *a, size_t k)
+{
+    return a->bytes + k * a->each;
+}
+
 static array make_array(size_t each, size_t count)
 {
     return (array){buffer(each * count), each, each * count};
@@ -23,7 +28,8 @@ static exchange allocate(const velu8_sike *set, size_t count)
 exchange make_exchange(const char *name, size_t count)
 {
     const velu8_sike *set;
-    choose_field(name + strlen("SIKE"), 2);
+    char prime[sizeof "p434"] = {0};
+    choose_field(memcpy(prime, name + strlen("SIKE"), sizeof prime - 1), 2);
     assert_int_equal(velu8_sike_find(&set, name), VELU8_OK);
     exchange x = allocate(set, count);
     random_bytes(x.keygen_coins.bytes, x.keygen_coins.size);

@@ -16,6 +16,8 @@ typedef struct {
     array keygen_coins, encaps_coins, pk, sk, ct, sent, received;
 } exchange;
 
+uint8_t *item_of(const array *a, size_t k);
+
 /* With random coins, and outputs that are UNTOUCHED.  Chooses the set's Fp2 as the field. */
 exchange make_exchange(const char *set, size_t count);
 

@@ -214,3 +214,18 @@ number root(number a)
     assert_true(equal(sqr(r), a));
     return is_even(r) ? r : neg(r);
 }
+
+number gaussian_integer(long re, long im)
+{
+    number a = small(re);
+    memcpy(a.part[1], small(im).part[0], sizeof a.part[1]);
+    return a;
+}
+
+number long_power(number a, const mpz_t k)
+{
+    number r = small(1);
+    for (size_t bit = mpz_sizeinbase(k, 2); bit--;)
+        r = mpz_tstbit(k, bit) ? mul(sqr(r), a) : sqr(r);
+    return r;
+}

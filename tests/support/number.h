@@ -30,6 +30,7 @@ void random_integer(mpz_t r, const mpz_t bound);
 number random_number(void);
 
 number small(long value);
+number gaussian_integer(long re, long im); /* over Fp2 */
 number add(number a, number b);
 number sub(number a, number b);
 number neg(number a);
@@ -39,6 +40,7 @@ number times(long k, number a);
 number plus(number a, long k);
 number inv(number a); /* 0 gives 0 */
 number over(number a, number b);
+number long_power(number a, const mpz_t k); /* 0^0 = 1 */
 bool is_zero(number a);
 bool equal(number a, number b);
 bool is_square(number a);
