@@ -2,45 +2,31 @@
 
 import codecs
 import json
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from formats.vector_kinds import KINDS, STATUSES, VERSIONS, first_version
+
 FORMAT = "velu8-vectors"
-VERSION = 1
 LANES = 8  # items in one call of <velu8/field.h>
 
 # In memory an element is the tuple of its coordinates, and a status is its name.
 Element = tuple[int, ...]
+Factors = list[list[int]]  # each is [ell, e]
 Case = dict[str, Any]
 INFINITY = "infinity"
 
-# The numbers of <velu8/core.h>.
-STATUSES = {
-    "ok": 0,
-    "range": 9,
-    "singular": 10,
-    "kernel_order": 11,
-    "ell_composite": 12,
-    "hasse": 14,
-    "two_over_fp": 15,
-}
-
-# The members of each kind of case, beside "kind" and "note".  A type with "?" may be null.
-KINDS = {
-    "decode": "value:element as_element:status as_point:status as_curve:status",
-    "field": "a:element b:element sum:element difference:element product:element "
-    "negative:element square:element inverse:element root:element?",
-    "point": "curve:element p:point scalar:integer bits:count "
-    "twice:point thrice:point multiple:point",
-    "pair": "curve:element p:element q:element difference:element scalar:integer bits:count "
-    "twice:point sum:point combination:point j:element",
-    "step": "degree:count curve:element kernel:element xs:points codomain:element images:points",
-    "chain": "ell:count e:count curve:element kernel:point xs:points "
-    "status:status codomain:element? images:points?",
-    "plan": "ell:count e:count status:status",
+# The types that are lists: the type of an entry, and how many there are if that is fixed.
+LISTS = {
+    "points": ("point", None),
+    "pair": ("point", 3),
+    "matrix": ("integer", 4),
+    "factors": ("factor", None),
+    "factor": ("count", 2),
 }
 HEADER = "format:text version:count seed:text prime:text p:integer degree:count cases:list"
 
@@ -65,6 +51,11 @@ class VectorFile:
     def coordinate_bytes(self) -> int:
         return (self.p.bit_length() + 7) // 8
 
+    @property
+    def version(self) -> int:
+        """The first that has all of its cases."""
+        return max((first_version(n) for case in self.cases for n in _names(case)), default=1)
+
 
 def members(schema: str) -> dict[str, str]:
     return dict(member.split(":") for member in schema.split())
@@ -74,16 +65,32 @@ def case_members(kind: str) -> dict[str, str]:
     return members(f"kind:text note:text {KINDS[kind]}")
 
 
+def _names(case: Case) -> list[str]:
+    """Its kind and its statuses."""
+    types = case_members(case["kind"])
+    return [case["kind"], *(case[name] for name in types if types[name] == "status")]
+
+
+def product(factors: Factors) -> int:
+    return math.prod(ell**e for ell, e in factors)
+
+
+def scalar_bytes(order: Factors) -> int:
+    return ((product(order) - 1).bit_length() + 7) // 8
+
+
 def _require(condition: object, complaint: str) -> None:
     if not condition:
         raise VectorError(complaint)
 
 
 def _decode(value: object, kind: str, field: VectorFile | None) -> object:
-    if (value is None and kind.endswith("?")) or (value == INFINITY and kind == "point"):
+    if (value is None and kind.endswith("?")) or (
+        value == INFINITY and kind.rstrip("?") == "point"
+    ):
         return value
     match kind.rstrip("?"), value:
-        case ("text", str()) | ("list", list()):
+        case ("text", str()) | ("list", list()) | ("boolean", bool()):
             return value
         case "status", str(name) if name in STATUSES:
             return name
@@ -91,8 +98,12 @@ def _decode(value: object, kind: str, field: VectorFile | None) -> object:
             return count
         case "integer", str(digits) if re.fullmatch("[0-9a-fA-F]+", digits):
             return int(digits, 16)
-        case "points", list(points):
-            return [_decode(point, "point", field) for point in points]
+        case "int32" | "int64", str(digits) if re.fullmatch("-?[0-9a-fA-F]+", digits):
+            limit = 2 ** (int(kind.removeprefix("int")) - 1)
+            if -limit <= int(digits, 16) < limit:
+                return int(digits, 16)
+        case name, list(items) if name in LISTS and LISTS[name][1] in (None, len(items)):
+            return [_decode(item, LISTS[name][0], field) for item in items]
         case "element" | "point", list(parts) if field and len(parts) == field.degree:
             element: Any = tuple(_decode(part, "integer", field) for part in parts)
             _require(max(element) < 256**field.coordinate_bytes, "a coordinate is too long")
@@ -113,19 +124,37 @@ def _record(record: Case, types: dict[str, str], field: VectorFile | None) -> Ca
     return {name: _within(name, _decode, record[name], types[name], field) for name in types}
 
 
-def _case(record: object, field: VectorFile) -> Case:
+def _check_torsion(case: Case, field: VectorFile) -> None:
+    """The order fixes the length of a scalar, so it must be one that the field can have."""
+    order = case["order"]
+    _require(field.degree == 2, f"a {case['kind']} case needs the degree 2")
+    short = sum(e * (ell // 2).bit_length() for ell, e in order) <= field.p.bit_length()
+    _require(
+        short and product(order) >= 3 and (field.p + 1) % product(order) == 0,
+        "order: it is below 3, or does not divide p + 1",
+    )
+    scalars = [case.get("a", 0), case.get("b", 0), *(case.get("matrix") or [])]
+    _require(max(scalars) < 256 ** scalar_bytes(order), "a scalar has more bytes than N - 1")
+
+
+def _case(record: object, field: VectorFile, version: int) -> Case:
     if not isinstance(record, dict):
         raise VectorError("not an object")
     kind = record.get("kind")
     if not isinstance(kind, str) or kind not in KINDS:
         raise VectorError(f"unknown kind {json.dumps(kind)[:40]}: it is one of {', '.join(KINDS)}")
     case = _record(record, case_members(kind), field)
-    if kind == "chain":
-        failed = case["status"] != "ok"
+    for name in _names(case):
+        first = first_version(name)
+        _require(first <= version, f'"{name}" needs version {first}, and the file has {version}')
+    if "status" in case:
+        results = [name for name, its in case_members(kind).items() if its.endswith("?")]
         _require(
-            (case["codomain"] is None) == (case["images"] is None) == failed,
-            'codomain and images are null exactly when the status is not "ok"',
+            all((case[name] is None) == (case["status"] != "ok") for name in results),
+            f'{" and ".join(results)} must be null exactly when the status is not "ok"',
         )
+    if "order" in case:
+        _check_torsion(case, field)
     if case.get("images") is not None:
         _require(len(case["images"]) == len(case["xs"]), "xs and images differ in length")
     if kind == "step":
@@ -166,8 +195,8 @@ def parse(data: bytes) -> VectorFile:
     )
     version = document.get("version")
     _require(
-        version == VERSION,
-        f"unknown version {json.dumps(version)}: this reader knows the number {VERSION}",
+        version in VERSIONS,
+        f"unknown version {json.dumps(version)}: this reader knows the numbers 1 to {VERSIONS[-1]}",
     )
     header = _record(document, members(HEADER), None)
     _require(re.fullmatch(r"[!-~]+", header["prime"]), "the prime's name is not one ASCII word")
@@ -175,7 +204,7 @@ def parse(data: bytes) -> VectorFile:
     _require(header["cases"], "the file has no cases")
     field = VectorFile(header["seed"], header["prime"], header["p"], header["degree"], [])
     for number, record in enumerate(header["cases"], 1):
-        field.cases.append(_within(f"case {number}", _case, record, field))
+        field.cases.append(_within(f"case {number}", _case, record, field, version))
     return field
 
 
@@ -198,8 +227,8 @@ def _encode(value: object, kind: str) -> object:
     if isinstance(value, tuple):
         return [f"{coordinate:x}" for coordinate in value]
     if isinstance(value, list):
-        return [_encode(point, "point") for point in value]
-    return f"{value:x}" if kind == "integer" else value
+        return [_encode(item, LISTS[kind.rstrip("?")][0]) for item in value]
+    return f"{value:x}" if kind in ("integer", "int32", "int64") else value
 
 
 def write(folder: Path, file: VectorFile) -> None:
@@ -208,7 +237,7 @@ def write(folder: Path, file: VectorFile) -> None:
 
 def encoded(file: VectorFile) -> bytes:
     """The file's bytes, with one case on each line.  Raises unless they read back the same."""
-    header = {"format": FORMAT, "version": VERSION, "seed": file.seed, "prime": file.prime}
+    header = {"format": FORMAT, "version": file.version, "seed": file.seed, "prime": file.prime}
     header |= {"p": f"{file.p:x}", "degree": file.degree}
     records = (
         {name: _encode(case[name], kind) for name, kind in case_members(case["kind"]).items()}

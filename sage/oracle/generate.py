@@ -20,10 +20,14 @@ from oracle import (
     chain_cases,
     csidh_cases,
     formulas,
+    isomorphism_cases,
     kernel_cases,
     large_cases,
     rational_cases,
     reference,
+    small_cases,
+    smooth_cases,
+    torsion_cases,
 )
 from oracle.kernel_cases import Recipe
 from oracle.sagemath import Sage
@@ -92,6 +96,17 @@ def field_cases(seed: str, prime: str, p: int, degree: int, scope: str) -> list[
     return cases if wanted.share else [case for case in cases if case["e"]]
 
 
+def version_2_cases(seed: str, prime: str, p: int, degree: int, share: float) -> list[Case]:
+    """The core cases, and a random share of the others."""
+    if p.bit_length() > MAX_BITS:
+        return []
+    name = f"{seed} {prime} {degree} version 2"
+    sampler, chance = Sampler(p, degree, name), random.Random(f"{name} share")
+    modules = (small_cases, smooth_cases, isomorphism_cases, torsion_cases)
+    recipes = (recipe for module in modules for recipe in module.recipes(sampler))
+    return _made(recipe for recipe in recipes if recipe.core or chance.random() < share)
+
+
 def chosen_chains(seed: str, prime: str, p: int, degree: int, ell: int, e: int) -> list[Case]:
     """Isogenies of one degree, and an item whose kernel has too small an order."""
     s = Sampler(p, degree, f"{seed} {prime} {degree} {ell}^{e}")
@@ -108,6 +123,13 @@ def chosen_chains(seed: str, prime: str, p: int, degree: int, ell: int, e: int) 
     return _made([*valid, Recipe("order too small", lambda: chain(e, e - 1))])
 
 
+MAKERS: dict[str, Callable[..., list[Case]]] = {
+    "field": field_cases,
+    "version 2": version_2_cases,
+    "chains": chosen_chains,
+}
+
+
 def run(job: dict[str, Any]) -> None:
     task, path, seed = job.pop("task"), Path(job.pop("path", "")), job["seed"]
     if task == "formulas":
@@ -116,7 +138,7 @@ def run(job: dict[str, Any]) -> None:
         rational_file.write(path, rational_cases.make(seed))
     elif task == "csidh":
         csidh_file.write(path, csidh_cases.make(seed, job["corners"], job["prime"]))
-    elif cases := (chosen_chains if task == "chains" else field_cases)(**job):
+    elif cases := MAKERS[task](**job):
         file = vector_file.VectorFile(seed, job["prime"], job["p"], job["degree"], cases)
         path.write_bytes(vector_file.encoded(file))
 

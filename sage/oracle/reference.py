@@ -13,12 +13,18 @@ that get x = 0 and x = 1, so the contract of <velu8/isogeny.h> is stated here by
 formulas.py shows that the maps printed in that header give the same models.
 """
 
+from collections.abc import Callable
+
 from formats.vector_file import INFINITY
 from oracle.descent import descend
 from oracle.sagemath import ZZ, EllipticCurve, Sage, WeierstrassIsomorphism
 
 # How many final steps of a chain use Sage's isogeny class.  PARI computes the earlier ones.
 SAGE_STEPS = 2
+
+
+class NoModel(ArithmeticError):
+    """A codomain has no Montgomery model over its field."""
 
 
 class Twist:
@@ -30,6 +36,20 @@ class Twist:
 
     def x(self, point: Sage) -> Sage:
         return INFINITY if point.is_zero() else point[0] / self.b
+
+    def point(self, x: Sage) -> Sage:
+        """One of the points with this x, or None.  Sage checks that it is on the curve."""
+        if x is INFINITY:
+            return self.curve(0)
+        y = _quick_root(self.b**3 * cubic(self.a, x))
+        return None if y is None else self.curve(self.b * x, y)
+
+
+def input_status(curves: list[Sage], xs: list[Sage]) -> str:
+    """A value out of range is given as the tuple of its coordinates."""
+    if any(isinstance(value, tuple) for value in (*curves, *xs)):
+        return "range"
+    return "singular" if any(a**2 == 4 for a in curves) else "ok"
 
 
 def cubic(a: Sage, x: Sage) -> Sage:
@@ -67,6 +87,20 @@ def even_root(element: Sage) -> Sage:
         return None
     root = element.sqrt()
     return -root if next((c for c in coordinates(root) if c), 0) % 2 else root
+
+
+def _quick_root(element: Sage) -> Sage:
+    """A square root or None.  Over Fp2 it goes by the norm, where Sage takes ten times as long."""
+    field = element.parent()
+    if field.degree() == 1 or not (parts := coordinates(element))[1]:
+        return even_root(element)
+    (re, im), p = parts, int(field.characteristic())
+    norm = pow(re * re + im * im, (p + 1) // 4, p)
+    for twice_square in (re + norm, re - norm):
+        x = pow(twice_square * (p + 1) // 2, (p + 1) // 4, p)
+        if x and (root := field([x, im * pow(2 * x, -1, p)])) ** 2 == element:
+            return root
+    return None
 
 
 def evaluate(x_map: Sage, x: Sage) -> Sage:
@@ -116,13 +150,19 @@ def _above_origin(a: Sage, step: Sage) -> tuple[Sage, Sage]:
     for zero in [*zeros, _only_root(step.dual().kernel_polynomial())]:
         if slope(zero).is_square():
             return zero, zero + even_root(slope(zero))
-    raise ArithmeticError("the quotient by (0, 0) has no Montgomery model")
+    raise NoModel
 
 
 def isogeny(a: Sage, kernel: Sage, ell: int, e: int, xs: list[Sage]) -> tuple[Sage, list[Sage]]:
     """The codomain's A and the images of xs, for a kernel of order ell^e."""
-    if e == 0:
-        return a, xs
+    return quotient(a, kernel, ell, e, xs)[2]() if e else (a, xs)
+
+
+def quotient(
+    a: Sage, kernel: Sage, ell: int, e: int, xs: list[Sage]
+) -> tuple[Twist, Sage, Callable[[], tuple[Sage, list[Sage]]]]:
+    """The twist that has the kernel, Sage's quotient of it, and a function that returns the
+    quotient's A, up to twist, and the images of xs.  Over Fp that function may raise NoModel."""
     twist, point = lift(a, kernel)
     last = min(e, SAGE_STEPS)
     point, lead = descend(point, ell, e, e - last)
@@ -138,13 +178,16 @@ def isogeny(a: Sage, kernel: Sage, ell: int, e: int, xs: list[Sage]) -> tuple[Sa
             image = evaluate(x_map, image)
         return image
 
-    if ell != 2:
-        zero, one = push(0), push(1)
-    elif e > 1:
-        zero, one = _dual_kernel(*steps[-2:])
-    elif kernel != 0:
-        zero, one = push(0), 2 * push(0) - push(1)
-    else:
-        zero, one = _above_origin(a, steps[0])
-    model = Model(steps[-1].codomain(), zero, one)
-    return model.a, [model.x(push(x)) for x in xs]
+    def in_model() -> tuple[Sage, list[Sage]]:
+        if ell != 2:
+            zero, one = push(0), push(1)
+        elif e > 1:
+            zero, one = _dual_kernel(*steps[-2:])
+        elif kernel != 0:
+            zero, one = push(0), 2 * push(0) - push(1)
+        else:
+            zero, one = _above_origin(a, steps[0])
+        model = Model(steps[-1].codomain(), zero, one)
+        return model.a, [model.x(push(x)) for x in xs]
+
+    return twist, steps[-1].codomain(), in_model

@@ -75,6 +75,11 @@ class Sampler:
             self._curve = reference.isogeny(a, x, ell, 1, [])[0]
         return self._torsion(self._curve, ell, e, twist)
 
+    def next_supersingular(self) -> Sage:
+        """A curve with p + 1 points, or over Fp2 (p + 1)^2.  It changes if a small step exists."""
+        ell = 2 if self.degree == 2 else 3
+        return self.supersingular(ell, min(self.full(ell), 1))[0]
+
     def _torsion(self, a: Sage, ell: int, e: int, twist: bool, order: int = 0) -> tuple[Sage, Sage]:
         while e:
             x = reference.multiple(a, self.x_on(a, twist), (order or self.p + 1) // ell**e)

@@ -14,9 +14,11 @@ from pathlib import Path
 
 from formats import rsp_file, vector_file
 from formats.sike_sets import SETS
-from formats.vector_file import INFINITY, STATUSES, Case, Element, VectorError, VectorFile
+from formats.vector_file import INFINITY, Case, Element, VectorError, VectorFile
+from formats.vector_kinds import STATUSES
 from tools import drbg, kem, replay
 from tools.project import BUILT, BUILT_IN, degrees
+from tools.request import Request
 from tools.runners import NATIVE, Runner
 
 MAX_SCALAR_BITS = 2**16  # a ladder of 2^32 steps would look like a hang
@@ -29,8 +31,27 @@ MEMBERS = {
     "curve_load": "as_curve value",
     "sqrt": "root root",
     "is_square": "root",
-    "isogeny": "status status codomain images",
+    "set_int": "status constant",
+    "mul_int": "status multiple",
+    "pow": "status power",
+    "half": "status half",
+    "conj": "status conjugate",
+    "re": "status re",
+    "im": "status im",
+    "xdbl_n": "status doubled",
+    "point_equal": "equal",
+    "on_curve": "on_curve",
+    "xdifference": "difference difference",
+    "smooth_plan": "as_degree",
+    "torsion": "as_order",
+    "isomorphism": "status status images",
+    "basis": "status status basis",
+    "combine": "status status combination",
+    "weil": "status status weil",
+    "tate": "status status tate",
+    "log": "status status matrix",
 } | dict.fromkeys(("step2", "step3", "step4"), "status images codomain")
+MEMBERS |= dict.fromkeys(("isogeny", "smooth", "smooth_lanes"), "status status codomain images")
 MEMBERS |= {operation: f"status {row[2]}" for operation, row in replay.LANEWISE.items()}
 
 # Their roots are the x of each order, but for 0, 1 and -1.  The coefficients, from the leading one,
@@ -42,15 +63,19 @@ DIVISION_POLYNOMIALS = {
 }
 
 
-def _as_in_file(file: VectorFile, words: str) -> list[str]:
-    """The elements of a word of a reply, as a vector file writes them."""
+def _as_in_file(file: VectorFile, member: str, words: str) -> list[str]:
+    """The values in a word of a reply for the file's one case, as a vector file writes them."""
     data, size = bytes.fromhex(words.strip("-")), file.coordinate_bytes
+    if member == "matrix":
+        size = vector_file.scalar_bytes(file.cases[0]["order"])
     parts = [data[k : k + size][::-1].hex().lstrip("0") or "0" for k in range(0, len(data), size)]
+    if member == "matrix":
+        return [json.dumps(part) for part in parts]
     elements = [parts[k : k + file.degree] for k in range(0, len(parts), file.degree)]
     return [json.dumps(INFINITY if set(e) == {"ff" * size} else e) for e in elements]
 
 
-def _difference(file: VectorFile, request: replay.Request, reply: tuple[str, ...]) -> str:
+def _difference(file: VectorFile, request: Request, reply: tuple[str, ...]) -> str:
     """Names the member that differs, for a request with a single case."""
     operation = request.operation.partition("@")[0]
     for position, member in enumerate(MEMBERS.get(operation, "").split()):
@@ -59,15 +84,22 @@ def _difference(file: VectorFile, request: replay.Request, reply: tuple[str, ...
         if (got := reply[position]) == request.reply[position]:
             continue
         (case,) = file.cases
-        if position == 0 and member == "root":
-            return f"root: the library finds {'none' if case['root'] else 'one'}"
+        if position == 0 and member in ("root", "difference"):
+            return f"{member}: the library finds {'none' if case[member] else 'one'}"
+        if isinstance(truth := case.get(member), bool):
+            return (
+                f"{member}: the file has {json.dumps(truth)}, the library {json.dumps(not truth)}"
+            )
         if position == 0:
             status = next((name for name, n in STATUSES.items() if str(n) == got), f"status {got}")
             return f"{member}: the file has {case[member]}, the library {status}"
-        pairs = zip(_as_in_file(file, request.reply[position]), _as_in_file(file, got), strict=True)
-        for k, (wanted, found) in enumerate(pairs if member != "status" else ()):
+        if member == "status":
+            break
+        values = (_as_in_file(file, member, word) for word in (request.reply[position], got))
+        for k, (wanted, found) in enumerate(zip(*values, strict=True)):
             if wanted != found:
-                place = f"images[{k % len(case['xs'])}]" if member == "images" else member
+                listed = isinstance(case[member], list)
+                place = f"{member}[{k % len(case[member])}]" if listed else member
                 return f"{place}:\n  the file has    {wanted}\n  the library has {found}"
     return replay.describe(request, reply)
 
@@ -178,6 +210,8 @@ def read(data: bytes, records: int) -> tuple[str, Callable[[Runner], str | None]
         raise VectorError("the degree is 2, but Fp2 needs p = 3 mod 4")
     if any(case.get("bits", 0) > MAX_SCALAR_BITS for case in file.cases):
         raise VectorError(f"a scalar has more than {MAX_SCALAR_BITS} bits")
+    if any(case.get("n", 0) > MAX_SCALAR_BITS for case in file.cases):
+        raise VectorError(f"a point is doubled more than {MAX_SCALAR_BITS} times")
     file = replace(file, prime=_built_name(file.prime, file.p))
     return f"{len(file.cases)} cases over {file.name}", partial(vector_mismatch, file)
 

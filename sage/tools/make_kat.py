@@ -88,7 +88,11 @@ def main(given: dict[str, str]) -> str:
         raise UsageError(f"FILE: cannot write a file at {path}")
 
     job |= {"prime": prime, "p": p, "degree": degree}
-    files, rational = make_vectors.generate(given["SAGE"], seed, [job])
+    jobs = [job]
+    if not given["ISOGENY"]:
+        newer = make_vectors.version_2_jobs({prime: 1}, {prime: p})
+        jobs += [other for other in newer if other["degree"] == degree]
+    files, rational = make_vectors.generate(given["SAGE"], seed, jobs)
     whole = make_vectors.completed(prime, p, degree, files, rational)
     file = files[0] if given["ISOGENY"] else whole
     path.write_bytes(vector_file.encoded(file))

@@ -24,6 +24,13 @@ COMMITTED_SCOPES = {"p434": "all"} | dict.fromkeys(
     ("p377", "p503", "p546", "p610", "p697", "p751", "csidh512"), "sample"
 )
 
+# The cases of version 2 have a folder of their own, so that released files never change.
+VERSION_2 = "version2"
+# The share of their other cases that these primes get beside the core.  The user's own get all.
+COMMITTED_SHARES = {"p434": 1, "csidh512": 0.1, "p248": 0, "p751": 0}
+# No built-in prime is 1 mod 4, where even degrees have a rule of their own.
+ONE_MOD_FOUR = {"p25519": 2**255 - 19}
+
 Job = dict[str, object]
 
 # Every Sage takes -c, but some launchers neither pass arguments on nor keep PYTHONPATH.
@@ -79,6 +86,14 @@ def field_jobs(scopes: dict[str, str]) -> list[Job]:
     ]
 
 
+def version_2_jobs(shares: dict[str, float], primes: dict[str, int]) -> list[Job]:
+    return [
+        {"task": "version 2", "prime": name, "p": primes[name], "degree": degree, "share": share}
+        for name, share in shares.items()
+        for degree in reversed(degrees(primes[name]))
+    ]
+
+
 def completed(
     prime: str, p: int, degree: int, files: list[VectorFile], rational: rational_file.Vectors
 ) -> VectorFile:
@@ -94,7 +109,8 @@ def for_every_field(files: list[VectorFile], rational: rational_file.Vectors) ->
 
 def stored(committed: Path) -> list[VectorFile]:
     """For every field of the build, what `make vectors` has written."""
-    paths = sorted([*committed.glob("*.json"), *OWN.glob("*.json")])
+    folders = (committed, OWN, committed / VERSION_2, OWN / VERSION_2)
+    paths = [path for folder in folders for path in sorted(folder.glob("*.json"))]
     files = [vector_file.read(path) for path in paths]
     return for_every_field(files, rational_file.read(committed / rational_file.NAME))
 
@@ -107,19 +123,29 @@ def csidh_jobs(folder: Path, primes: Iterable[str], corners: bool) -> list[Job]:
     ]
 
 
+def _write(folder: Path, file: VectorFile) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    vector_file.write(folder, file)
+    print(f"Wrote {os.path.relpath(folder / file.name)}.json")
+
+
 def main(sage: str, committed: Path) -> None:
     scopes = {n: COMMITTED_SCOPES.get(n, "torsion") if n in BUILT_IN else "user" for n in BUILT}
     others: list[Job] = [
         *csidh_jobs(committed / "csidh", csidh_file.PRIMES, corners=True),
         {"task": "formulas"},
     ]
-    files, rational = generate(sage, COMMITTED_SEED, field_jobs(scopes), others)
+    shares = {name: share for name, share in COMMITTED_SHARES.items() if name in BUILT}
+    shares |= {name: 1 for name in BUILT if name not in BUILT_IN}
+    jobs = [*field_jobs(scopes), *version_2_jobs(shares, BUILT)]
+    files, rational = generate(sage, COMMITTED_SEED, jobs, others)
     rational_file.write(committed / rational_file.NAME, rational)
     for file in files:
         folder = committed if file.prime in BUILT_IN else OWN
-        folder.mkdir(exist_ok=True)
-        vector_file.write(folder, file)
-        print(f"Wrote {os.path.relpath(folder / file.name)}.json")
+        _write(folder if file.version == 1 else folder / VERSION_2, file)
+    jobs = version_2_jobs(dict.fromkeys(ONE_MOD_FOUR, 1), ONE_MOD_FOUR)
+    for file in generate(sage, COMMITTED_SEED, jobs)[0]:
+        _write(committed / VERSION_2, file)
 
 
 if __name__ == "__main__":

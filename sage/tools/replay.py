@@ -1,24 +1,33 @@
 """Turns vectors into requests for filters/driver.c, and compares its replies.  Needs no Sage."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from formats.vector_file import INFINITY, LANES, STATUSES, Case, VectorFile
+from formats.vector_file import INFINITY, LANES, Case, VectorFile
+from formats.vector_kinds import STATUSES
+from tools.batch_requests import BatchScript
+from tools.request import (
+    LARGE_BITS,
+    LARGE_ELL,
+    QUICK_BITS,
+    Request,
+    Writer,
+    cycle,
+    fill_lanes,
+    first_error,
+    grouped,
+    mask,
+    number,
+)
 from tools.runners import Runner
+from tools.small_requests import SmallScript
 
-# Above these sizes a call can take seconds, so each case is replayed in as few calls as possible.
-LARGE_BITS = 1024
-LARGE_ELL = 500
 # Above this size a square root takes seconds.
 ROOT_BITS = 4096
 
 # The quick subset, for Bochs: every operation on these fields, and only cheap ones on the others.
 QUICK_FIELDS = ("p434-fp", "p434-fp2", "csidh512-fp")
-QUICK_EVERYWHERE = ("load", "add", "sub", "neg", "mul", "sqr")
-QUICK_LARGE = ("mul",)
-QUICK_BITS = 13
 QUICK_E = range(6)
 QUICK_E_EVERYWHERE = 3
 QUICK_ELL = 11
@@ -59,94 +68,8 @@ BATCHES = [
 ]
 
 
-@dataclass(frozen=True)
-class Request:
-    operation: str
-    field: str  # PRIME DEGREE, or - - if it takes none
-    operands: tuple[str, ...]
-    reply: tuple[str, ...]
-    notes: tuple[str, ...] = ()  # of the case in each lane or item
-    quick: bool = False
-
-    @property
-    def line(self) -> str:
-        return " ".join((self.operation, self.field, *self.operands))
-
-
-def number(value: int) -> str:
-    return value.to_bytes(4, "little").hex()
-
-
-def mask(truths: Iterable[bool]) -> int:
-    return sum(truth << lane for lane, truth in enumerate(truths))
-
-
-def first_error(statuses: Iterable[str]) -> int:
-    return next((STATUSES[status] for status in statuses if status != "ok"), 0)
-
-
-def cycle(items: list[Any], count: int, start: int = 0) -> list[Any]:
-    return [items[(start + i) % len(items)] for i in range(count)]
-
-
-def fill_lanes(cases: list[Case]) -> list[list[Case]]:
-    """Every case, eight at a time."""
-    return [cycle(cases, LANES, start) for start in range(0, len(cases), LANES)]
-
-
-def grouped(cases: list[Case], key: Callable[[Case], Any]) -> list[list[Case]]:
-    return [list(group) for _, group in itertools.groupby(sorted(cases, key=key), key)]
-
-
-class Script:
-    """The requests for one file."""
-
-    def __init__(self, file: VectorFile, all_quick: bool = False) -> None:
-        self.file, self.all_quick = file, all_quick
-        self.large = file.p.bit_length() > LARGE_BITS
-        self.zero = (0,) * file.degree
-
-    def cases(self, kind: str) -> list[Case]:
-        return [case for case in self.file.cases if case["kind"] == kind]
-
-    def encode(self, values: Iterable[Any]) -> str:
-        """Infinity and the output of a failed item, None, are both all ones."""
-        size = self.file.coordinate_bytes
-        parts = (
-            "ff" * size * self.file.degree
-            if value in (INFINITY, None)
-            else "".join(part.to_bytes(size, "little").hex() for part in value)
-            for value in values
-        )
-        return "".join(parts) or "-"
-
-    def column(self, cases: list[Case], member: str) -> str:
-        if member == "bits":
-            return number(cases[0]["bits"])
-        if member == "scalar":
-            size = (cases[0]["bits"] + 7) // 8
-            return "".join(case["scalar"].to_bytes(size, "little").hex() for case in cases) or "-"
-        return self.encode(case[member] for case in cases)
-
-    def request(
-        self,
-        operation: str,
-        cases: list[Case],
-        operands: list[str],
-        results: list[str],
-        returns: int = 0,
-        quick: bool = True,
-    ) -> Request:
-        cheap = QUICK_LARGE if self.large else QUICK_EVERYWHERE
-        quick = quick and (self.all_quick or operation in cheap)
-        field, notes = f"{self.file.prime} {self.file.degree}", tuple(c["note"] for c in cases)
-        reply = (str(returns), *results)
-        return Request(operation, field, tuple(operands), reply, notes, quick)
-
-    def with_aliases(self, request: Request, count: int) -> Iterator[Request]:
-        yield request
-        for k in range(0 if self.large else count):
-            yield replace(request, operation=f"{request.operation}@{k}", quick=False)
+class Script(Writer):
+    """The requests for a file's cases of version 1."""
 
     def decodings(self) -> Iterator[Request]:
         cases = self.cases("decode")
@@ -216,17 +139,12 @@ class Script:
                 yield from self.with_aliases(request, 2)
 
     def batch(self, first: Case, items: list[Case], points: int, threads: int = 1) -> Request:
-        """Items with fewer points than the batch are padded with infinity."""
-
-        def padded(member: str) -> str:
-            rows = ([*(item.get(member) or []), *[INFINITY] * points][:points] for item in items)
-            return self.encode(itertools.chain.from_iterable(rows))
-
         operands = [number(n) for n in (first["ell"], first["e"], points, threads)]
-        operands += [self.column(items, "curve"), self.column(items, "kernel"), padded("xs")]
+        operands += [self.column(items, "curve"), self.column(items, "kernel")]
+        operands.append(self.padded(items, "xs", points))
         statuses = [item["status"] for item in items]
         each = bytes(STATUSES[status] for status in statuses).hex() or "-"
-        results = [each, self.column(items, "codomain"), padded("images")]
+        results = [each, self.column(items, "codomain"), self.padded(items, "images", points)]
         return self.request("isogeny", items, operands, results, first_error(statuses), False)
 
     def chains(self) -> Iterator[Request]:
@@ -285,7 +203,11 @@ def requests_for(files: Iterable[VectorFile], quick: bool) -> list[Request]:
     if QUICK_FIELDS[0] not in (file.name for file in files):
         least = min((file.p for file in files), default=0)
         favoured |= {f.name for f in files if f.p == least and least.bit_length() <= LARGE_BITS}
-    scripts = (Script(file, file.name in favoured) for file in files)
+    scripts = (
+        script(file, file.name in favoured)
+        for file in files
+        for script in (Script, SmallScript, BatchScript)
+    )
     return [request for script in scripts for request in script if request.quick or not quick]
 
 
@@ -330,7 +252,9 @@ def wrong_replies(runner: Runner, requests: list[Request]) -> dict[Request, tupl
 
 def describe(request: Request, reply: tuple[str, ...]) -> str:
     title = f"{request.operation} {request.field}"
-    if request.operation.startswith("isogeny"):
+    if request.title:
+        title += f", {request.title}"
+    elif request.operation.startswith("isogeny"):
         shape = (int.from_bytes(bytes.fromhex(n), "little") for n in request.operands[:4])
         title += ", {}^{}, {} points, {} threads".format(*shape)
         title += f", {len(request.notes)} items"

@@ -22,6 +22,9 @@ SAMPLED_BITS = 512
 # It picks this many more for the cases of large torsion.  Every prime gets the rational cases.
 TORSION_PRIMES = 6
 
+# The primes with the core cases also get those of version 2, and this share of its others.
+VERSION_2_SHARE = 0.2
+
 # The SQALE primes are left to the committed vectors.
 CSIDH_PRIMES = ("csidh512", "ctidh1024", "ctidh2048")
 
@@ -91,7 +94,9 @@ def main() -> int:
     folder.mkdir()
     print(f"Sage is making vectors with SEED={shlex.quote(seed)} in {folder}", flush=True)
     csidh = make_vectors.csidh_jobs(folder / "csidh", CSIDH_PRIMES, corners=False)
-    jobs = make_vectors.field_jobs(scopes(seed))
+    chosen = scopes(seed)
+    shares = {name: VERSION_2_SHARE for name in chosen if chosen[name] == "fresh core"}
+    jobs = [*make_vectors.field_jobs(chosen), *make_vectors.version_2_jobs(shares, BUILT)]
     made = make_vectors.generate(sage, seed, jobs, [*csidh, {"task": "formulas"}])
     files = make_vectors.for_every_field(*made)
     for file in files:

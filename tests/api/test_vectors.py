@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 from re import findall
 
 import pytest
@@ -14,6 +13,7 @@ from tests.support.runners import BASE, BEST, FAST, NATIVE, SLOW
 from tests.support.vectors import VECTOR_FOLDER
 from tools import make_vectors, project, replay
 from tools.project import PRIMES, ROOT
+from tools.request import Request
 
 FILES = {file.name: file for file in make_vectors.stored(VECTOR_FOLDER)}
 SMALL = min(FILES.values(), key=lambda file: (file.p, -file.degree))
@@ -112,7 +112,7 @@ def test_a_wrong_status_is_caught(kind, member):
 )
 def test_a_malformed_request_is_an_error(operation, operands, complaint):
     with pytest.raises(RuntimeError, match=complaint):
-        replay.check(BASE, [replay.Request(operation, f"{SMALL.prime} 1", operands, ("0",))])
+        replay.check(BASE, [Request(operation, f"{SMALL.prime} 1", operands, ("0",))])
 
 
 @pytest.mark.parametrize("runner", NATIVE)
@@ -129,25 +129,39 @@ def test_sizes_are_as_the_headers_state(runner):
         assert stack > 0 and (stack <= 64 * 1024 or file.p > 2**1024)
 
 
-def test_the_driver_calls_every_function_of_the_three_headers():
-    headers = (ROOT / f"c/include/velu8/{name}.h" for name in ("field", "curve", "isogeny"))
+def test_the_driver_calls_every_function_of_the_four_headers():
+    names = ("field", "curve", "isogeny", "torsion")
+    headers = (ROOT / f"c/include/velu8/{name}.h" for name in names)
     text = "".join(header.read_text() for header in headers)
     declared = set(findall(r"VELU8_API [^(;]*(velu8_\w+)\(", text))
     declared -= {"velu8_prime_name", "velu8_wipe"}  # which no vector concerns
-    linked = findall(rb"velu8_\w+", Path(f"{BASE.path('driver')}.o").read_bytes())
+    objects = BASE.path("driver").parent.glob("*.o")
+    linked = findall(rb"velu8_\w+", b" ".join(path.read_bytes() for path in objects))
     assert len(declared) > 40 and not declared - {name.decode() for name in linked}
 
 
+def operations(file, quick):
+    return {r.operation.partition("@")[0] for r in replay.requests_for([file], quick)}
+
+
+@pytest.mark.needs("p434")
 @pytest.mark.parametrize("quick", [False, True])
-def test_the_vectors_reach_every_operation_of_the_driver(quick):
-    offered = set(findall(r'X\((\w+), "', (ROOT / "sage/tools/filters/driver.c").read_text())) | {
-        "isogeny"
-    }
+def test_the_vectors_of_p434_reach_every_operation_of_the_driver(quick):
+    text = "".join(
+        (ROOT / f"sage/tools/filters/{name}.c").read_text()
+        for name in ("driver", "isogenies", "torsion")
+    )
+    offered = {*findall(r"""X\((\w+), ["']""", text), *findall(r'q->operation, "(\w+)"', text)}
+    assert operations(FILES["p434-fp2"], quick) == offered - {"backend"}
+
+
+@pytest.mark.parametrize("quick", [False, True])
+def test_every_field_reaches_every_operation_of_version_1(quick):
+    wanted = operations(vector_file.read(VECTOR_FOLDER / "p434-fp2.json"), quick=False)
+    assert len(wanted) > 25
     for file in FILES.values():
-        if quick and file.p.bit_length() > replay.LARGE_BITS:
-            continue
-        requests = replay.requests_for([file], quick)
-        assert {request.operation.partition("@")[0] for request in requests} == offered
+        if not (quick and file.p.bit_length() > replay.LARGE_BITS):
+            assert operations(file, quick) >= wanted
 
 
 def test_every_field_of_the_build_has_vectors():
@@ -211,7 +225,7 @@ def test_spelling_does_not_change_what_is_read(tmp_path, variant):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ('"version": 1', '"version": 2, "novelty": 0', "unknown version 2"),
+        ('"version": 1', '"version": 3, "novelty": 0', "unknown version 3"),
         ('"version": 1', '"version": "1"', "unknown version"),
         ('"version": 1', '"version": true', "not a valid count"),
         ('"version": 1,', "", "unknown version null"),

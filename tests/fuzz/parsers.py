@@ -20,6 +20,7 @@ from formats import rsp_file, vector_file
 from formats.sike_sets import SETS
 from tests.support.vectors import VECTOR_FOLDER
 from tools import check_kat
+from tools.make_vectors import VERSION_2
 
 # ---- Mutation
 
@@ -40,6 +41,7 @@ TOKENS += [
 TOKENS += ["count = 1\n", "pk = ", "null", "NaN"]
 VALUES = [None, True, 0, -1, 1, 2, 3, 1.0, 2**32 - 1, 2**64, "", "0", "-1", "f" * 999, "infinity"]
 VALUES += ["ok", "chain", "step", "\ud800", [], [[]], ["0"], ["0", "0"], {}, {"kind": []}]
+VALUES += ["log", "no_model", [[2, 2**32 - 1]], [[0, 0], [1, 2**32 - 1]], [2, 2], ["infinity"] * 3]
 
 
 def mutate_bytes(source, data):
@@ -127,9 +129,12 @@ def check_responses(data):
 
 
 def vector_seeds():
-    document = json.loads((VECTOR_FOLDER / "p434-fp2.json").read_bytes())
-    kinds = {case["kind"]: case for case in reversed(document["cases"])}
-    return [json.dumps(document | {"cases": [case]}).encode() for case in kinds.values()]
+    seeds = []
+    for folder in (VECTOR_FOLDER, VECTOR_FOLDER / VERSION_2):
+        document = json.loads((folder / "p434-fp2.json").read_bytes())
+        kinds = {case["kind"]: case for case in reversed(document["cases"])}
+        seeds += [json.dumps(document | {"cases": [case]}).encode() for case in kinds.values()]
+    return seeds
 
 
 def response_seed():

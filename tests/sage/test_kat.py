@@ -12,6 +12,7 @@ import pytest
 from formats import rational_file, rsp_file, vector_file
 from formats.sike_sets import COMPRESSED, SETS
 from formats.vector_file import VectorError
+from formats.vector_kinds import NEW_KINDS
 from tests.support import cases as marked
 from tests.support.runners import BASE, BEST
 from tests.support.sike_answers import OFFICIAL_FILES, answer, file_text, flip, message_of, shake
@@ -121,7 +122,7 @@ def spoiled(value, kind):
     ("kind", "member", "of_type"),
     [
         (kind, *member)
-        for kind, schema in vector_file.KINDS.items()
+        for kind, schema in NEW_KINDS[1].items()
         for member in vector_file.members(schema).items()
     ],
 )

@@ -1,15 +1,10 @@
 /* The library behind the text protocol of request.h, so that one checker serves every way to run a
- * back end.  This file has the operations on a field, whose requests are
+ * back end.  This file has the operations on eight lanes.  A request on a field is
  *
  *   OPERATION[@K] PRIME DEGREE OPERAND... */
 #include "c/base/backend.h"
-#include "request.h"
-
-static size_t elements(const velu8_field *field, bytes operand)
-{
-    require(operand.size % velu8_field_bytes(field) == 0, "an operand is not whole elements");
-    return operand.size / velu8_field_bytes(field);
-}
+#include "field_batches.h"
+#include "operands.h"
 
 /* The bytes of an operand that holds `each` of them for all eight lanes. */
 static const uint8_t *per_lane(bytes operand, size_t each)
@@ -18,61 +13,22 @@ static const uint8_t *per_lane(bytes operand, size_t each)
     return operand.data;
 }
 
-/* The types of operands and results: v a vector, p a point, c a curve, b bytes as they are. */
-static void *allocate_typed(const velu8_field *field, char type)
+static int64_t signed_number(bytes operand)
 {
-    if (type == 'v')
-        return allocate(velu8_vec_size(field));
-    return allocate(type == 'p' ? velu8_point_size(field) : velu8_curve_size(field));
-}
-
-/* Loading gives Z = 1, which would hide a formula that mishandles Z.  So scale both coordinates. */
-static void rescale(const velu8_field *field, velu8_vec *first, velu8_vec *second)
-{
-    static unsigned scalings;
-    size_t size = velu8_field_bytes(field);
-    uint8_t *encoded = memset(allocate(size), 0, size);
-    velu8_vec *factor = allocate_typed(field, 'v');
-    encoded[0] = (uint8_t)(2 * ++scalings + 1);
-    encoded[size - 2] = 0x9d;
-    require(velu8_load(field, factor, encoded, 1) == VELU8_OK, "the scale is out of range");
-    velu8_broadcast(field, factor, factor, 0);
-    velu8_mul(field, first, first, factor);
-    velu8_mul(field, second, second, factor);
-}
-
-static void *load_typed(const velu8_field *field, char type, bytes operand)
-{
-    void *value = allocate_typed(field, type);
-    size_t lanes = elements(field, operand);
-    velu8_status status;
-    if (type == 'v') {
-        status = velu8_load(field, value, operand.data, lanes);
-    } else if (type == 'p') {
-        status = velu8_point_load(field, value, operand.data, lanes);
-        rescale(field, velu8_point_x(field, value), velu8_point_z(field, value));
-    } else {
-        status = velu8_curve_load(field, value, operand.data, lanes);
-        rescale(field, velu8_curve_a24(field, value), velu8_curve_c24(field, value));
-    }
-    require(status == VELU8_OK, velu8_strerror(status));
+    int64_t value;
+    require(operand.size == sizeof value, "a signed number does not have eight bytes");
+    memcpy(&value, operand.data, sizeof value);
     return value;
 }
 
-static void print_typed(const velu8_field *field, char type, const void *value, size_t lanes)
+static const uint8_t *exponent(bytes operand, size_t bits)
 {
-    size_t size = lanes * velu8_field_bytes(field);
-    uint8_t *encoded = allocate(size);
-    if (type == 'v')
-        velu8_store(field, encoded, value, lanes);
-    else if (type == 'p')
-        velu8_point_store(field, encoded, value, lanes);
-    else
-        velu8_curve_store(field, encoded, value, lanes);
-    print_hex(encoded, size);
+    require(operand.size == (bits + 7) / 8, "the exponent has the wrong size");
+    return operand.data;
 }
 
-/* Name, result types, operand types, and the call: results r, loaded operands a, their bytes b. */
+/* Name, result types, operand types, and the call: results r, loaded operands a, their bytes b.
+ * The types are those of operands.h, and b for bytes as they are. */
 #define LOAD(function) (reply = function(f, r[0], b[0].data, elements(f, b[0])))
 #define SCALARS(k) per_lane(b[k], ((size_t)number(b[(k) + 1]) + 7) / 8), number(b[(k) + 1])
 #define STEP(degree)                                                                               \
@@ -86,6 +42,13 @@ static void print_typed(const velu8_field *field, char type, const void *value, 
     X(neg, "v", "v", velu8_neg(f, r[0], a[0]))                                                     \
     X(mul, "v", "vv", velu8_mul(f, r[0], a[0], a[1]))                                              \
     X(sqr, "v", "v", velu8_sqr(f, r[0], a[0]))                                                     \
+    X(set_int, "v", "b", velu8_set_int(f, r[0], signed_number(b[0])))                              \
+    X(mul_int, "v", "vb", velu8_mul_int(f, r[0], a[0], (int32_t)signed_number(b[1])))              \
+    X(half, "v", "v", velu8_half(f, r[0], a[0]))                                                   \
+    X(conj, "v", "v", velu8_conj(f, r[0], a[0]))                                                   \
+    X(re, "v", "v", velu8_re(f, r[0], a[0]))                                                       \
+    X(im, "v", "v", velu8_im(f, r[0], a[0]))                                                       \
+    X(pow, "v", "vbb", velu8_pow(f, r[0], a[0], exponent(b[1], number(b[2])), number(b[2])))       \
     X(inv, "v", "v", velu8_inv(f, r[0], a[0]))                                                     \
     X(sqrt, "v", "v", reply = velu8_sqrt(f, r[0], a[0]))                                           \
     X(is_square, "", "v", reply = velu8_is_square(f, a[0]))                                        \
@@ -99,6 +62,10 @@ static void print_typed(const velu8_field *field, char type, const void *value, 
     X(curve_load, "c", "b", LOAD(velu8_curve_load))                                                \
     X(xdbl, "p", "pc", velu8_xdbl(f, r[0], a[0], a[1]))                                            \
     X(xtpl, "p", "pc", velu8_xtpl(f, r[0], a[0], a[1]))                                            \
+    X(xdbl_n, "p", "pbc", velu8_xdbl_n(f, r[0], a[0], number(b[1]), a[2]))                         \
+    X(point_equal, "", "pp", reply = velu8_point_equal(f, a[0], a[1]))                             \
+    X(on_curve, "", "pc", reply = velu8_on_curve(f, a[0], a[1]))                                   \
+    X(xdifference, "p", "ppc", reply = velu8_xdifference(f, r[0], a[0], a[1], a[2]))               \
     X(xadd, "p", "ppp", velu8_xadd(f, r[0], a[0], a[1], a[2]))                                     \
     X(xdbladd, "pp", "pppc", velu8_xdbladd(f, r[0], r[1], a[0], a[1], a[2], a[3]))                 \
     X(ladder, "p", "pbbc", velu8_ladder(f, r[0], a[0], SCALARS(1), a[3]))                          \
@@ -169,40 +136,6 @@ static void run_sizes(const velu8_field *field)
     print_hex(p, size);
 }
 
-/* Operands: ell, e, points, threads, curves, kernels, xs.  Results: a status byte per item, the
- * codomains and the images; none if the plan is refused.  With any @K both outputs are in place. */
-static void run_isogeny(const velu8_field *field, const request *q)
-{
-    require(q->count == 7, "wrong number of operands");
-    const bytes *b = q->operands, curves = b[4], kernel_xs = b[5], xs = b[6];
-    size_t points = number(b[2]), count = elements(field, curves);
-    unsigned threads = number(b[3]);
-    require(kernel_xs.size == curves.size && xs.size == points * curves.size,
-            "the operands differ in their number of items");
-
-    velu8_plan *plan;
-    velu8_status status =
-        velu8_plan_create(&plan, field, number(b[0]), number(b[1]), points, threads);
-    if (status != VELU8_OK) {
-        printf("%d", status);
-        return;
-    }
-    velu8_pool *pool = NULL;
-    require(threads == 1 || velu8_pool_create(&pool, threads) == VELU8_OK, "no thread pool");
-
-    uint8_t *codomains = q->alias == NO_ALIAS ? allocate(curves.size) : curves.data;
-    uint8_t *images = q->alias == NO_ALIAS ? allocate(xs.size) : xs.data;
-    velu8_status *each = allocate(count * sizeof *each);
-    printf("%d", velu8_isogeny(plan, count, codomains, points ? images : NULL, curves.data,
-                               kernel_xs.data, points ? xs.data : NULL, each, pool));
-    velu8_pool_destroy(pool);
-    velu8_plan_destroy(plan);
-
-    print_statuses(each, count);
-    print_hex(codomains, curves.size);
-    print_hex(images, xs.size);
-}
-
 static void run(const velu8_field *field, const request *q)
 {
     const char *operation = q->operation;
@@ -212,12 +145,10 @@ static void run(const velu8_field *field, const request *q)
             return;
         }
     }
-    if (strcmp(operation, "sizes") == 0) {
+    if (strcmp(operation, "sizes") == 0)
         run_sizes(field);
-    } else {
-        require(strcmp(operation, "isogeny") == 0, "unknown operation");
-        run_isogeny(field, q);
-    }
+    else
+        require(serve_isogeny(field, q) || serve_torsion(field, q), "unknown operation");
 }
 
 static void serve(const request *q)
