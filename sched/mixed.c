@@ -1,7 +1,7 @@
 /* The recurrence of Hutchinson, LeGrow, Koziel and Azarderakhsh.  Steps i to j cost
  *
- *     C(i, j) = min over i <= k < j of C(i, k) + C(k + 1, j) + multiply(k + 1 .. j) + evaluate(i ..
- * k).
+ *     C(i, j) = min over i <= k < j of
+ *               C(i, k) + C(k + 1, j) + multiply(k + 1 .. j) + evaluate(i .. k).
  *
  * As for Knuth's search trees, the best k lies between those of (i, j - 1) and (i + 1, j).  So the
  * time is quadratic. */

@@ -11,7 +11,7 @@ MODULES = {
     2: ("field", "curve", "poly", "small", "isogeny", "pairing"),
 }
 FIELDS = {1: "fp", 2: "fp2"}
-# A table of Fp refers to it weakly, so that CSIDH links without it.  The prime's accessor brings it.
+# Fp's tables refer to it weakly, so that CSIDH links without it.  The prime's accessor brings it.
 OPTIONAL = "small"
 
 

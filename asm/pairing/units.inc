@@ -23,6 +23,19 @@ KERNEL unit_sqr, r, a
     SUB     r.re, s, one
 ENDKERNEL
 
+; r = a^3 = (re (4 re^2 - 3), im (4 re^2 - 1)), for a on the circle.  r may be a.  2M + 1S in Fp.
+KERNEL unit_cube, r, a
+    COMPLEX r, a
+    LOCALS  one, s, t
+    CONSTANT one, one
+    ADD     t, a.re, a.re
+    SQR     t, t
+    SUB     t, t, one
+    SUB     s, t, one
+    SUB     s, s, one
+    MUL2    r.re, a.re, s,          r.im, a.im, t
+ENDKERNEL
+
 OVER FIELD
 
 ; r = entry k of the table, where k is the three bits from `index` up of the item's scalar.

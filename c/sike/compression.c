@@ -2,6 +2,7 @@
 #include "c/base/declassify.h"
 #include "c/curve/encode.h"
 #include "c/torsion/calls.h"
+#include "c/torsion/combine.h"
 #include "c/torsion/pairings.h"
 #include "c/torsion/points.h"
 #include "c/torsion/scalars.h"
@@ -46,10 +47,9 @@ void velu8_write_kernels(const velu8_sike_call *c, const velu8_group *group, vel
                          const ec_basis *basis, const uint64_t *matrices, velu8_array scalars)
 {
     const velu8_torsion *torsion = on.torsion;
-    const size_t words = torsion->words, bytes = torsion->scalar_bytes,
-                 all = 2 * bytes * on.table->width;
+    const size_t words = torsion->words, bytes = torsion->scalar_bytes;
     uint64_t *scalar = velu8_take(&on.scratch, 2 * words, sizeof *scalar), *sum = scalar + words;
-    uint8_t *sums = memset(velu8_take(&on.scratch, all, 1), 0, all);
+    uint8_t *sums = velu8_take(&on.scratch, 2 * on.count, bytes);
     for (size_t k = 0; k < 2 * on.count; k++) {
         const uint64_t *column = matrices + (k / 2 * 4 + k % 2) * words;
         velu8_scalar_read(torsion, scalar, velu8_item(scalars, group->first + k / 2));

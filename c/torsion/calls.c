@@ -4,6 +4,7 @@
 #include "c/base/shake.h"
 #include "c/curve/encode.h"
 #include "c/field/costs.h"
+#include "combine.h"
 #include "logs.h"
 #include "pairings.h"
 #include "points.h"
@@ -46,7 +47,7 @@ typedef struct {
     velu8_curves on;
     velu8_items curves, results;
     ec_basis *pairs;
-    const uint8_t *scalars; /* for the table's items, back to back */
+    const uint8_t *scalars; /* of the group's items, back to back */
     velu8_mask unpaired;    /* by a third x that is no difference */
 } inputs;
 
@@ -67,10 +68,8 @@ static const ec_point *point_at(const inputs *in, size_t k)
 /* Returns the items with one out of range. */
 static velu8_mask read_scalars(const call *c, inputs *in)
 {
-    const size_t bytes = c->scalars.stride, width = in->on.table->width;
-    uint8_t *scalars = memset(velu8_take(&in->on.scratch, width * bytes, 1), 0, width * bytes);
-    memcpy(scalars, velu8_item(c->scalars, in->group->first), in->on.count * bytes);
-    in->scalars = scalars;
+    const size_t bytes = c->scalars.stride;
+    const uint8_t *scalars = in->scalars = velu8_item(c->scalars, in->group->first);
     uint64_t *words = velu8_take(&in->on.scratch, c->torsion->words, sizeof *words);
     velu8_mask out_of_range = 0;
     for (size_t k = 0; k < 2 * in->on.count; k++)

@@ -55,7 +55,13 @@ static velu8_number product_of(velu8_curves *on, velu8_factors factors)
 
 static void raise_to(const velu8_table *table, fe *r, const fe *a, velu8_number n)
 {
-    velu8_power(table, r, a, (const uint8_t *)n.words, n.bits, ec_unit_sqr);
+    uint64_t rest[velu8_shares(n.bits, 64)];
+    const size_t words = sizeof rest / sizeof *rest;
+    for (memcpy(rest, n.words, sizeof rest); !velu8_integer_divide(NULL, rest, words, 3); a = r) {
+        velu8_integer_divide(rest, rest, words, 3);
+        ec_unit_cube(table, r, a);
+    }
+    velu8_power(table, r, a, (const uint8_t *)rest, velu8_integer_bits(rest, words), ec_unit_sqr);
 }
 
 /* Takes the first of two or more factors off the list: about half of them, by their bits. */

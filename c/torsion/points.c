@@ -130,26 +130,6 @@ velu8_mask velu8_outside_torsion(velu8_curves on, const uint8_t *const *curves,
 
 /* ---- Pairs */
 
-void velu8_combine(velu8_curves on, ec_point *r, const ec_basis *pair, const uint8_t *scalars)
-{
-    const velu8_table *table = on.table;
-    ec_point *corners = TAKE(table, &on.scratch, ec_point, 5); /* O, P, Q, P + Q and P - Q */
-    fe_fraction *fractions = TAKE(table, &on.scratch, fe_fraction, 4);
-    fe *inverses = TAKE(table, &on.scratch, fe, 4);
-    ec_set_infinity(table, corners);
-    COPY(table, NTH(table, corners, 1), PART(table, pair, p), 2);
-    ec_xadd(table, NTH(table, corners, 3), PART(table, pair, p), PART(table, pair, q),
-            PART(table, pair, diff));
-    COPY(table, NTH(table, corners, 4), PART(table, pair, diff), 1);
-    for (size_t k = 0; k < 4; k++)
-        ec_one_over_x(table, NTH(table, fractions, k), NTH(table, corners, k + 1));
-    velu8_divide(on.torsion->field, table, fractions, 4, NULL);
-    for (size_t k = 0; k < 4; k++)
-        COPY(table, NTH(table, inverses, k), PART(table, NTH(table, fractions, k), num), 1);
-    ec_ladder2(table, corners, inverses, scalars, 16 * on.torsion->scalar_bytes, on.curve);
-    COPY(table, r, corners, 1);
-}
-
 void velu8_cross_differences(velu8_curves on, ec_point *r, const ec_basis *first,
                              const ec_basis *second)
 {

@@ -27,10 +27,6 @@ void velu8_complete_pair(const velu8_curves *on, ec_basis *pair);
 velu8_mask velu8_outside_torsion(velu8_curves on, const uint8_t *const *curves,
                                  const ec_point *point, const uint8_t *const *point_bytes);
 
-/* r = [a]P + [b]Q, for a pair whose P, Q, P + Q and P - Q have orders above 2.  Each item's a || b
- * has 2 * scalar_bytes bytes. */
-void velu8_combine(velu8_curves on, ec_point *r, const ec_basis *pair, const uint8_t *scalars);
-
 /* r = P - R, P - S, Q - R and Q - S, for affine pairs (P, Q) and (R, S) on the curve. */
 void velu8_cross_differences(velu8_curves on, ec_point *r, const ec_basis *first,
                              const ec_basis *second);

@@ -45,7 +45,9 @@ TOOLS = [*SMOOTH, *TORSION, f"{COMPRESSED} 3"]
         *each(["--threads 2 --only csidh_shared csidh ctidh511 1"], "base"),
         *each(["--only csidh_action csidh ctidh511 2"], "model"),
         *each([*FIELDS, *chains("wrong")[::2], *SMOOTH, TORSION[0]], "avx2"),
-        *each([*chains("wrong")[1::2], "sike SIKEp434 4", f"{COMPRESSED} 4"], "avx2", repeated=True),
+        *each(
+            [*chains("wrong")[1::2], "sike SIKEp434 4", f"{COMPRESSED} 4"], "avx2", repeated=True
+        ),
         *each(SMOOTH[:2], "model"),
         *each([TORSION[1], f"{COMPRESSED} 1"], "adx"),
         *each(["--siblings 2 wrong csidh512 2 131 1 1 1", "field ctidh1024 1"], "avx2"),

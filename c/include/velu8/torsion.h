@@ -8,7 +8,7 @@
  *
  *   VELU8_ERR_RANGE         an element is p or more, or a scalar N or more
  *   VELU8_ERR_SINGULAR      A = 2 or A = -2
- *   VELU8_ERR_POINT_COUNT   the curve is ordinary, or a twist with another number of points
+ *   VELU8_ERR_POINT_COUNT   the curve has another number of points: it is ordinary
  *   VELU8_ERR_NOT_TORSION   a pair's third x is no difference of the others, or it is not in E[N]
  *   VELU8_ERR_NOT_BASIS     a basis is a pair in E[N], but does not generate it
  *
@@ -20,7 +20,9 @@
 #include <velu8/isogeny.h>
 
 /* For an N of at least 3 that divides p + 1, and whose primes are below 2^24.  The field has
- * degree 2. The object can be shared between threads.  On failure *torsion is NULL. */
+ * degree 2.  The object can be shared between threads.  On failure *torsion is NULL, and the status
+ * is the first that applies of VELU8_ERR_ARGUMENT, _NEEDS_FP2, _ELL_COMPOSITE, _ELL_REPEATED,
+ * _TORSION_ORDER and _ELL_UNSUPPORTED. */
 typedef struct velu8_torsion velu8_torsion;
 VELU8_API velu8_status velu8_torsion_create(velu8_torsion **torsion, const velu8_field *field,
                                             const velu8_factor *order, size_t factors);
@@ -33,11 +35,11 @@ VELU8_API size_t velu8_torsion_scalar_bytes(const velu8_torsion *torsion);
 
 /* A basis that depends on the curve and N alone.  Its time depends on the curve, which is public.
  *
- * Take the points of the curve with x = a + bi, for a = 1, 2, 3 and so on, and for each a with b =
- * 1, 2, 3 and 4.  Let P_1, P_2, ... be those whose x is no square, and Q_1, Q_2, ... those whose x
- * is a square and that are not twice a point.  The basis is P = [h]P_j and Q = [h]Q_j, where h = (p
- * + 1)/N, for the first j that gives one.  x(P - Q) is what velu8_xdifference returns.  So for an
- * even N, [N/2]Q = (0, 0).  Later releases keep this rule.
+ * Take the points of the curve with x = a + bi, for a = 1, 2, 3 and so on, and for each a with b
+ * from 1 to 4.  Let P_1, P_2, ... be those whose x is no square, and Q_1, Q_2, ... those whose x is
+ * a square and that are not twice a point.  With h = (p + 1)/N, the basis is P = [h]P_j and
+ * Q = [h]Q_j for the first j that gives one.  x(P - Q) is what velu8_xdifference returns.  So for
+ * an even N, [N/2]Q = (0, 0).  Later releases keep this rule.
  *
  * The search ends at a = 2^14, with VELU8_ERR_NOT_BASIS.  No curve is known to get that far. */
 VELU8_API velu8_status velu8_torsion_basis(const velu8_torsion *torsion, size_t count,

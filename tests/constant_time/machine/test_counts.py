@@ -19,11 +19,10 @@ def wrong_counts(prime, backend, edit=lambda kernel: kernel):
             if table.module == "field" and not is_priced_formula(table.field, kernel.name):
                 continue
             total += 1
-            scalars = 2 if kernel.name == "ladder2" else 1  # that share its bits
             once, each_pass = kernel.counts[:8], kernel.counts[8:]
             for passes in (0, 3) if any("size_t" in p for p in kernel.parameters) else (0,):
                 stated = [a + passes * b for a, b in zip(once, each_pass, strict=True)]
-                if stated != (made := tracer.counts(kernel, passes * scalars)):
+                if stated != (made := tracer.counts(kernel, passes)):
                     wrong.append((kernel.name, table.field, passes, stated, made))
     return wrong, total
 

@@ -85,32 +85,6 @@ CHECK(monodromy, PAIRING)
         expect_ratio(0, item, expected[item]);
 }
 
-CHECK(ladder2, PAIRING | SLOW)
-{
-    static uint8_t scalars[VELU8_LANES][2];
-    random_bytes(scalars, sizeof scalars);
-    arguments.scalars = scalars[0];
-    arguments.bits = 16;
-    ratio expected[VELU8_LANES];
-    FOR_EACH_ITEM (item) {
-        const point p = {random_number(), random_number(), false},
-                    q = {random_number(), random_number(), false};
-        affine_curve e;
-        assert_true(curve_through(&e, p, q));
-        const point points[] = {{.infinite = true}, p, q, chord(e, p, q), chord(e, p, negate(q))};
-        for (unsigned k = 0; k < 4; k++) {
-            put_ratio(nth(in(0), 2 * k), item, x_of(points[k]));
-            put(nth(in(1), k), item, inv(points[k + 1].x));
-        }
-        put_curve(in(2), item, e.a);
-        expected[item] =
-            x_of(chord(e, multiple(e, p, scalars[item], 8), multiple(e, q, scalars[item] + 1, 8)));
-    }
-    run();
-    FOR_EACH_ITEM (item)
-        expect_ratio(0, item, expected[item]);
-}
-
 /* ---- The unit circle */
 
 static number to_circle(number a)
@@ -128,14 +102,17 @@ CHECK(to_unit, PAIRING)
         expect_ratio(0, item, whole(to_circle(a[item])));
 }
 
-CHECK(unit_sqr, PAIRING)
+static void power_on_circle(bool cube)
 {
     FOR_EACH_ITEM (item)
         put(in(1), item, to_circle(draw_unit(in(2), item, 0))); /* operand 2 is spare */
     run();
     FOR_EACH_ITEM (item)
-        expect_number(0, item, sqr(input(1, 0, item)));
+        expect_number(0, item, mul(sqr(input(1, 0, item)), cube ? input(1, 0, item) : small(1)));
 }
+
+CHECK_BY(unit_sqr, PAIRING, power_on_circle(false))
+CHECK_BY(unit_cube, PAIRING, power_on_circle(true))
 
 CHECK(lookup, PAIRING)
 {
