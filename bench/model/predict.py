@@ -18,6 +18,7 @@ GLUE = 12  # instructions; a piece this short only sets up a call
 MODELS = CPUS | {"avx2": "znver3", "adx": "znver3"}
 OPERATIONS = [
     *((f"SIKE{prime}", prime, (8, 1)) for prime in ("p434", "p503", "p610", "p751")),
+    *((f"SIKE{prime}_compressed", prime, (8,)) for prime in ("p434", "p610")),
     ("ctidh512", "csidh512", (8, 1)),
     ("ctidh1024", "ctidh1024", (8,)),
     ("ctidh2048", "ctidh2048", (8,)),
@@ -77,12 +78,12 @@ def report(options: argparse.Namespace) -> None:
     backends = choose("BACKEND", options.backend, list(MODELS))
     models = ", ".join(f"{backend} on {cpu}" for backend, cpu in MODELS.items())
     print(f"Millions of cycles per item, modelled and not measured: {models}.\n")
-    print("prime     backend operation  items   vector   scalar    total")
+    print("prime     backend operation           items   vector   scalar    total")
     for backend in (name for name in MODELS if name in backends):
         for operation, prime, counts in OPERATIONS:
             for items in counts if prime in primes else ():
                 vector, scalar = (x / 1e6 for x in predictor.predict(backend, operation, items))
-                label = f"{prime:9} {backend:7} {operation:10} {items:5}"
+                label = f"{prime:9} {backend:7} {operation:19} {items:5}"
                 print(f"{label} {vector:8.2f} {scalar:8.2f} {vector + scalar:8.2f}", flush=True)
 
 

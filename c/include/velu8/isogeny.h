@@ -56,10 +56,11 @@ VELU8_API void velu8_plan_destroy(velu8_plan *plan);
  *
  * Over Fp the codomain is never the twist.  Where the steps above give the twist, the last is
  * followed by an isomorphism.  For p = 3 mod 4 that is x -> -x, with A' = -A.  For p = 1 mod 4 it
- * is x -> (x - t)/s, with A' = (A + 3t)/s and s = sqrt(t^2 - 1), for the first of t = (sqrt(A^2 -
- * 4) - A)/2 and 1/t that makes s a non-square.  If there is no such t, or no b above, then the
- * codomain has no model of this form.  The item fails with VELU8_ERR_NO_MODEL, provided that the
- * kernel's order divides the degree and has all of its factors 2. */
+ * is x -> (x - t)/s, with A' = (A + 3t)/s and s = sqrt(t^2 - 1).  Here t is the first of
+ * (sqrt(A^2 - 4) - A)/2 and its inverse that makes s a non-square, and sqrt is velu8_sqrt.  If
+ * there is no such t, or no b above, then the codomain has no model of this form.  The item fails
+ * with VELU8_ERR_NO_MODEL, provided that the kernel's order divides the degree and has all of its
+ * factors 2. */
 VELU8_API velu8_status velu8_isogeny(const velu8_plan *plan, size_t count, uint8_t *codomains,
                                      uint8_t *images, const uint8_t *curves, const uint8_t *kernels,
                                      const uint8_t *xs, velu8_status *each, velu8_pool *pool);
