@@ -4,7 +4,6 @@
 #include <velu8.h>
 
 #include "affine.h"
-#include "c/field/lanes.h" /* before the global `field`, which its parameters would shadow */
 #include "random.h"
 #include "unit.h"
 
