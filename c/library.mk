@@ -15,18 +15,27 @@ all: $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so
 include asm/asm.mk
 
 COMMON_SOURCES := $(wildcard c/*/*.c c/*/sets/*.c sched/*.c)
-COMMON_OBJECTS := $(COMMON_SOURCES:%.c=$(BUILD)/%.o)
+C_FOLDERS      := $(filter c/%,$(sort $(patsubst %/,%,$(dir $(COMMON_SOURCES)))))
+
+# An archive's members have no folders, so c/field/costs.c becomes c/field/field-costs.o.
+stem_in         = $(BUILD)/$(1)/$(if $(filter c/%,$(1)),$(notdir $(1))-)
+COMMON_OBJECTS := $(foreach source,$(COMMON_SOURCES), \
+    $(call stem_in,$(patsubst %/,%,$(dir $(source))))$(notdir $(source:.c=.o)))
 FIELD_OBJECTS  := $(foreach part,fp fields,$(PRIME_NAMES:%=$(BUILD)/gen/%_$(part).o))
 GLUE_SOURCES   := $(COMMON_SOURCES) $(FIELD_OBJECTS:.o=.c)
 GLUE_OBJECTS   := $(COMMON_OBJECTS) $(FIELD_OBJECTS)
 
-EMU_GLUE     := $(filter-out %/backend.o,$(GLUE_OBJECTS)) $(BUILD)/emu/c/base/backend.o
+EMU_GLUE     := $(filter-out %/base-backend.o,$(GLUE_OBJECTS)) $(BUILD)/emu/c/base/backend.o
 GLUE_CFLAGS  := -fPIC -fvisibility=hidden -fstack-clash-protection -fcf-protection=full
 compile_glue  = $(CC) $(VELU8_CFLAGS) $(GLUE_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 
-$(COMMON_OBJECTS): $(BUILD)/%.o: %.c c/library.mk | $(GENERATED_HEADERS)
-	$(begin)
-	$(compile_glue) $(object)
+define GLUE_RULE
+$(filter $(call stem_in,$(1))%,$(COMMON_OBJECTS)): $(call stem_in,$(1))%.o: $(1)/%.c c/library.mk \
+        | $(GENERATED_HEADERS)
+	$$(begin)
+	$$(compile_glue) $$(object)
+endef
+$(foreach folder,$(C_FOLDERS) sched,$(eval $(call GLUE_RULE,$(folder))))
 
 $(FIELD_OBJECTS): %.o: %.c c/library.mk
 	$(begin)
@@ -40,10 +49,9 @@ $(BUILD)/emu/c/base/backend.o: c/base/backend.c | $(GENERATED_HEADERS)
 $(BUILD)/libvelu8.a $(BUILD)/libvelu8.so: $(GLUE_OBJECTS) $(KERNEL_OBJECTS)
 $(BUILD)/emu/libvelu8.a $(BUILD)/emu/libvelu8.so: $(EMU_GLUE) $(EMU_OBJECTS)
 
-# Appending keeps objects of one name from different folders.
 $(BUILD)/libvelu8.a $(BUILD)/emu/libvelu8.a:
 	$(begin)
-	@$(AR) qcs $(TEMPORARY) $^ && $(publish)
+	@$(AR) rcs $(TEMPORARY) $^ && $(publish)
 
 # clang leaves a sanitizer's symbols for the program to define.
 SHARED_FLAGS := -Wl,-z,relro,-z,now,-soname,$(SONAME)

@@ -130,7 +130,7 @@ static contender drill_enter(drill *d, unsigned entry)
     d->state = (velu8_chain_state){&d->chain, .trusted = true, .ladder = run_ladder, .context = d};
     velu8_arena arena = {0};
     velu8_chain_lay_out(&d->state, &arena);
-    velu8_chain_lay_out(&d->state, &(velu8_arena){allocate(arena.used), 0});
+    velu8_chain_lay_out(&d->state, &(velu8_arena){allocate(arena.used), .size = arena.used});
     for (size_t slot = 0; slot < VELU8_MAX_WAYS; slot++)
         fill_elements(d->chain.table, velu8_point_slot(&d->state, slot),
                       BYTES(d->chain.table, ec_point));

@@ -69,14 +69,14 @@ static void run_pass(void *context, const velu8_team *team)
     int layout = 0;
     while (s->plan->field->layouts[layout] != table)
         layout++;
-    velu8_arena operands = {s->all->elements[layout], 0};
+    velu8_arena operands = {s->all->elements[layout], .size = SIZE_MAX};
     ec_curve *curves = TAKE(table, &operands, ec_curve, 2);
     ec_point *points = TAKE(table, &operands, ec_point, POINTS + 1);
     void *const pushed[POINTS] = {NTH(table, points, 1), NTH(table, points, 2)};
     velu8_pass pass = {.chain = c,
                        .step = c->steps,
                        .team = team,
-                       .scratch = {s->all->scratch, 0},
+                       .scratch = {s->all->scratch, .size = c->scratch_bytes},
                        .trusted = true,
                        .map = TAKE(table, &operands, fe, c->map_elements),
                        .codomain = NTH(table, curves, 1),

@@ -33,7 +33,7 @@ velu8_status velu8_batch_open(velu8_batch *batch)
     batch->bytes = velu8_round_up(arena.used);
     if (!batch->bytes)
         return VELU8_OK;
-    arena = (velu8_arena){aligned_alloc(VELU8_ALIGNMENT, batch->bytes), 0};
+    arena = (velu8_arena){aligned_alloc(VELU8_ALIGNMENT, batch->bytes), .size = batch->bytes};
     lay_out(batch, &arena);
     return arena.memory ? VELU8_OK : VELU8_ERR_MEMORY;
 }
@@ -58,14 +58,17 @@ static void run_share(void *context, const velu8_team *team)
     const size_t end = first + each + (index < extra);
 
     char *const all = t->batch->scratch;
-    char *const own = team->index ? all + team->index * t->batch->thread_bytes : all;
+    const size_t bytes = t->batch->thread_bytes;
+    const velu8_arena own = {team->index ? all + team->index * bytes : all, .size = bytes};
+    const velu8_arena teams = {all,
+                               .size = together ? (size_t)((char *)t->batch->shared - all) : 0};
     velu8_status error = VELU8_OK;
     while (first < end) {
         velu8_group group = {.first = first,
                              .count = together ? 1 : end - first,
                              .team = together ? team : &alone,
-                             .scratch = {own, 0},
-                             .team_scratch = {together ? all : own, 0}};
+                             .scratch = own,
+                             .team_scratch = together ? teams : own};
         work->run_group(work->context, &group);
         for (size_t k = 0; k < group.count && group.team->index == 0; k++) {
             if (work->each)

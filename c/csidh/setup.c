@@ -93,7 +93,7 @@ static velu8_csidh *make_set(velu8_csidh_definition *given, const velu8_field *f
     velu8_csidh empty = {.field = field, .key_space.dummy_free = given->dummy_free};
     velu8_arena arena = {0};
     lay_out(&empty, &arena, given);
-    arena = (velu8_arena){.memory = room_for(given, velu8_round_up(arena.used))};
+    arena = (velu8_arena){room_for(given, velu8_round_up(arena.used)), .size = arena.used};
     if (!arena.memory)
         return NULL;
     velu8_csidh *set = lay_out(&empty, &arena, given);

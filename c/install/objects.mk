@@ -17,7 +17,7 @@ $(RECIPE_KERNELS):
 
 # An older tree may have left objects that the recipe would find, each beside its dependencies.
 LEFT_OVER = $(filter-out $(COMMON_OBJECTS:.o=.d),$(wildcard $(BUILD)/c/*.d $(BUILD)/sched/*.d))
-$(BUILD)/c/glue.o: $(filter-out %/registry.o %/random.o, \
+$(BUILD)/c/glue.o: $(filter-out %-registry.o %-random.o, \
         $(filter $(foreach name,base field curve poly isogeny,$(BUILD)/c/$(name)/%),$(COMMON_OBJECTS)))
 	$(begin) && rm -f $(LEFT_OVER) $(LEFT_OVER:.d=.o)
 	@$(CC) -r -nostdlib $(CFLAGS) $^ $(output)

@@ -79,19 +79,20 @@ static const velu8_op *run_pass(velu8_chain_state *state, uint32_t worker, const
     void *image_curve = velu8_curve_slot(state, generates ? first->codomain : first->curve);
     void *points[VELU8_PASS_POINTS];
     const velu8_table *tables[VELU8_PASS_POINTS];
-    velu8_pass pass = {.chain = chain,
-                       .step = step,
-                       .team = team,
-                       .scratch = {state->scratch + worker * chain->scratch_bytes, 0},
-                       .trusted = state->trusted,
-                       .failed = leads && generates ? state->failed : 0,
-                       .notes = state->notes,
-                       .map = velu8_skip(chain->table, image_curve, chain->curve_elements),
-                       .codomain = generates ? image_curve : NULL,
-                       .kernel = velu8_point_slot(state, first->points[0]),
-                       .domain = velu8_curve_slot(state, first->curve),
-                       .points = points,
-                       .tables = tables};
+    velu8_pass pass = {
+        .chain = chain,
+        .step = step,
+        .team = team,
+        .scratch = {state->scratch + worker * chain->scratch_bytes, .size = chain->scratch_bytes},
+        .trusted = state->trusted,
+        .failed = leads && generates ? state->failed : 0,
+        .notes = state->notes,
+        .map = velu8_skip(chain->table, image_curve, chain->curve_elements),
+        .codomain = generates ? image_curve : NULL,
+        .kernel = velu8_point_slot(state, first->points[0]),
+        .domain = velu8_curve_slot(state, first->curve),
+        .points = points,
+        .tables = tables};
 
     const velu8_op *const evaluations = first + generates, *op = evaluations;
     const bool packs = !step->type->shared;

@@ -60,7 +60,7 @@ void velu8_note_twists(velu8_chain_state *state, velu8_twists *twists, const ec_
                        const ec_curve *curve)
 {
     const velu8_chain *chain = state->chain;
-    velu8_arena scratch = {state->scratch, 0};
+    velu8_arena scratch = {state->scratch, .size = chain->scratch_bytes};
     kernel = for_roots(chain, &scratch, kernel, sizeof *kernel);
     curve = for_roots(chain, &scratch, curve, sizeof *curve);
     *twists = (velu8_twists){

@@ -164,7 +164,7 @@ static velu8_status open_call(call *c, velu8_sike_operation op, const velu8_sike
         velu8_sike_return_plans(set);
         return VELU8_ERR_MEMORY;
     }
-    velu8_arena shared = {c->batch.shared, 0};
+    velu8_arena shared = {c->batch.shared, .size = c->batch.shared_bytes};
     c->statuses = velu8_take(&shared, 2 * c->count, sizeof *c->statuses);
     c->records = velu8_take(&shared, c->count * sizeof *c->records, 1);
     return VELU8_OK;

@@ -125,7 +125,7 @@ velu8_status velu8_torsion_create(velu8_torsion **torsion, const velu8_field *fi
     velu8_arena arena = {0};
     lay_out(&empty, &arena, empty.order.primes.count);
     if (status == VELU8_OK) {
-        arena = (velu8_arena){calloc(1, arena.used), 0};
+        arena = (velu8_arena){calloc(1, arena.used), .size = arena.used};
         status = arena.memory ? VELU8_OK : VELU8_ERR_MEMORY;
     }
     if (status != VELU8_OK) {

@@ -112,6 +112,7 @@ static uint64_t count_run(const velu8_field *real, velu8_layout layout, const ve
     const velu8_table *table = real->layouts[layout];
     worker_table = velu8_grid_table(grid, real, table);
     void *pairs = buffer(2 * (points + 2) * table->size);
+    const size_t bytes = velu8_grid_memory(grid, real, table, points);
     const velu8_sqrt_velu job = {.grid = grid,
                                  .field = counted,
                                  .table = counted->layouts[layout],
@@ -121,7 +122,7 @@ static uint64_t count_run(const velu8_field *real, velu8_layout layout, const ve
                                  .count = points,
                                  .product = pairs,
                                  .products = pairs,
-                                 .scratch = {buffer(velu8_grid_memory(grid, real, table, points))}};
+                                 .scratch = {buffer(bytes), .size = bytes}};
     uint64_t most = 0;
     for (unsigned index = grid->workers; index-- > 0;) {
         memset(calls, 0, sizeof calls);

@@ -60,8 +60,9 @@ static poly random_poly(size_t length)
 
 static velu8_workspace workspace_for(size_t longest)
 {
-    void *scratch = buffer(velu8_poly_scratch(longest) * table->size);
-    return velu8_with_span(velu8_workspace_of(table, (velu8_arena){scratch, 0}), span);
+    const size_t bytes = velu8_poly_scratch(longest) * table->size;
+    return velu8_with_span(velu8_workspace_of(table, (velu8_arena){buffer(bytes), .size = bytes}),
+                           span);
 }
 
 static poly schoolbook(poly a, poly b)

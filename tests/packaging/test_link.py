@@ -86,9 +86,9 @@ def test_one_prime_links_alone_without_threads(tmp_path):
     assert_user_runs(program)
 
 
-def link_protocol(name, folder):
+def link_protocol(name, *flags, folder):
     source = ROOT / f"tests/packaging/alone/{name}.c"
-    output("cc", "-O2", INCLUDE, source, ARCHIVE, "-pthread", "-o", folder / name)
+    output("cc", "-O2", INCLUDE, source, ARCHIVE, "-pthread", *flags, "-o", folder / name)
     assert output(folder / name) == "agreed\n"
     return folder / name
 
@@ -107,8 +107,12 @@ def test_ctidh512_links_nothing_but_its_fp_and_takes_at_most_1_2_mb(tmp_path):
     program = link_protocol("ctidh", folder=tmp_path)
     assert primes_in(program) == ["csidh512"]
     assert not [s for s in symbols(program) if re.match("velu8_(sike|plan|.*_fp2)", s)]
-    output("strip", program)
-    assert program.stat().st_size <= 1_200_000
+    assert link_protocol("ctidh", "-static", "-s", folder=tmp_path).stat().st_size <= 1_200_000
+
+
+def test_no_two_members_of_the_archive_have_one_name():
+    members = output("ar", "t", ARCHIVE).split()
+    assert members and len(set(members)) == len(members)
 
 
 def test_finding_a_prime_by_name_links_them_all_and_a_pool_links_threads(tmp_path):
