@@ -56,7 +56,8 @@ static inline void *velu8_lane_result(velu8_lane_call *call, void *vectors, size
     const velu8_table *table = field->table;                                                       \
     LOCAL(table, fe, copies, table->width == VELU8_LANES ? 1 : VELU8_MOST_ELEMENTS);               \
     FOR_EACH_GROUP (lane, table) {                                                                 \
-        velu8_lane_call call = {table, lane, .copies = {(char *)copies, 0}};                       \
+        velu8_lane_call call = {table, lane,                                                       \
+                                .copies = {(char *)copies, .size = sizeof copies_memory}};         \
         statement;                                                                                 \
         for (size_t k = 0; k < call.count; k++)                                                    \
             velu8_scatter(table, call.results[k].vectors, call.results[k].copy,                    \
