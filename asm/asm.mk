@@ -13,10 +13,12 @@ asm/asm.mk asm/gen/gen.mk: $(GENERATED_HEADERS)
 endif
 include asm/gen/gen.mk
 
-# kernels_of primes, back ends
+# fp2_modules_of prime; kernels_of primes, back ends
+fp2_modules_of = $(if $(filter $(1),$(FP2_PRIME_NAMES)), \
+    $(filter-out $(if $(filter $(1),$(THETA_PRIME_NAMES)),,theta),$(MODULES_fp2)))
 kernels_of = $(foreach backend,$(filter $(2),$(BACKEND_NAMES)),$(foreach prime,$(1), \
     $(MODULES_fp:%=$(BUILD)/kernels/$(prime)_$(backend)_fp_%.o) \
-    $(if $(filter $(prime),$(FP2_PRIME_NAMES)),$(MODULES_fp2:%=$(BUILD)/kernels/$(prime)_$(backend)_fp2_%.o))))
+    $(patsubst %,$(BUILD)/kernels/$(prime)_$(backend)_fp2_%.o,$(call fp2_modules_of,$(prime)))))
 UTIL_OBJECTS   := $(patsubst asm/util/%.asm,$(BUILD)/asm/%.o,$(wildcard asm/util/*.asm))
 KERNEL_OBJECTS := $(call kernels_of,$(PRIME_NAMES),%) $(UTIL_OBJECTS)
 
@@ -35,6 +37,7 @@ INCLUDES_field   := $(wildcard asm/isa/* asm/fp/*.inc asm/fp/*/*)
 INCLUDES_small   := asm/curve/shared.inc
 INCLUDES_isogeny := asm/curve/shared.inc
 INCLUDES_pairing := asm/curve/shared.inc
+INCLUDES_theta   := asm/curve/shared.inc $(wildcard asm/isa/* asm/fp/*/linear.inc) asm/fp/vector/unsigned.inc
 INCLUDES_csidh   := asm/curve/shared.inc asm/isogeny/shared.inc
 
 # NASM would expand every macro again in each of its five passes.  Once is enough, and takes a third

@@ -32,17 +32,25 @@
 %endmacro
 DESCRIBE_FIELD fp, 1, LANES
 
+; A kernel with needs_all_lanes_name is left out of the table for half of them.
 %macro ROW_ENTRY 1
     %xdefine %%body BODY(FIELD, %1)
+    %assign %%fits 1
+    %ifdef needs_all_lanes_%1
+        %assign %%fits WIDTH == LANES
+    %endif
     %ifdef is_defined_%[%%body]
-        C_ENTRY %1
+        %if %%fits
+            C_ENTRY %1
+        %endif
     %endif
 %endmacro
 
 %macro ROW_DATA 1
     %xdefine %%body BODY(FIELD, %1)
-    %ifdef is_defined_%[%%body]
-        dq SYMBOL(TABLE, %1), counts_of_%[%%body], loop_counts_of_%[%%body]
+    %xdefine %%entry SYMBOL(TABLE, %1)
+    %ifdef is_defined_%[%%entry]
+        dq %%entry, counts_of_%[%%body], loop_counts_of_%[%%body]
     %else
         dq 0, 0, 0
     %endif

@@ -73,6 +73,7 @@ def main(folder: Path, request: str, backends_request: str, made: Path | None = 
     lists = {
         "PRIME_NAMES": list(chosen),
         "FP2_PRIME_NAMES": [name for name, p in chosen.items() if 2 in tables.degrees(p)],
+        "THETA_PRIME_NAMES": [name for name, p in chosen.items() if tables.has_theta(p)],
         "BACKEND_NAMES": wanted,
     } | {f"MODULES_{tables.FIELDS[d]}": list(modules) for d, modules in tables.MODULES.items()}
     files["primes.mk"] = "".join(f"{key} := {' '.join(names)}\n" for key, names in lists.items())

@@ -8,7 +8,7 @@ from layout import Layout, unsigned_limbs
 
 MODULES = {
     1: ("field", "curve", "poly", "small", "isogeny", "csidh"),
-    2: ("field", "curve", "poly", "small", "isogeny", "pairing"),
+    2: ("field", "curve", "poly", "small", "isogeny", "pairing", "theta"),
 }
 FIELDS = {1: "fp", 2: "fp2"}
 # Fp's tables refer to it weakly, so that CSIDH links without it.  The prime's accessor brings it.
@@ -17,6 +17,14 @@ OPTIONAL = "small"
 
 def degrees(p: int) -> tuple[int, ...]:
     return (1, 2) if p % 4 == 3 else (1,)
+
+
+def has_theta(p: int) -> bool:
+    return (p + 1) % 2**8 == 0 and p.bit_length() <= 2048
+
+
+def modules(p: int, degree: int) -> list[str]:
+    return [module for module in MODULES[degree] if module != "theta" or has_theta(p)]
 
 
 def widths(layout: Layout) -> dict[str, int]:
@@ -33,6 +41,7 @@ def table(name: str, backend: str, layout: Layout, degree: int, kind: str) -> tu
     width, lanes, narrow = widths(layout)[kind], max(widths(layout).values()), "NARROW" in kind
     stem = f"velu8_{name}_{backend}"
     ground, symbol = (f"{stem}_{FIELDS[d]}" + f"x{width}" * (width < lanes) for d in (1, degree))
+    built = modules(layout.p, degree)
     factor = layout.max_magnitude if degree == 1 else layout.complex_limit
     members = {
         "core": f"VELU8_{backend.upper()}",
@@ -52,8 +61,8 @@ def table(name: str, backend: str, layout: Layout, degree: int, kind: str) -> tu
         "product_limit": layout.max_product if degree == 1 else factor**2,
         "modulus_limbs": len(layout.modulus) - layout.zero_limbs,
         "ground": f"&{ground}",
-    } | {module: f"&{symbol}_{module}_module" for module in MODULES[degree]}
-    lines = [f"extern const struct velu8_{m}_module {symbol}_{m}_module;" for m in MODULES[degree]]
+    } | {module: f"&{symbol}_{module}_module" for module in built}
+    lines = [f"extern const struct velu8_{m}_module {symbol}_{m}_module;" for m in built]
     lines += [f"#pragma weak {symbol}_{OPTIONAL}_module"] * (degree == 1)
     lines.append(f"extern const velu8_table {ground};")
     values = ", ".join(f".{member} = {value}" for member, value in members.items())
@@ -84,10 +93,10 @@ def fp_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
 
 def fields_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
     """Fp2 and the accessor stand apart from Fp, so that CSIDH links neither."""
-    modules = [f"velu8_{name}_{backend}_fp_{OPTIONAL}_module" for backend in layouts]
-    text = "".join(f"extern const struct velu8_{OPTIONAL}_module {m};\n" for m in modules)
+    symbols = [f"velu8_{name}_{backend}_fp_{OPTIONAL}_module" for backend in layouts]
+    text = "".join(f"extern const struct velu8_{OPTIONAL}_module {m};\n" for m in symbols)
     text += (
-        f"__attribute__((used)) static const void *const linked[] = {{&{', &'.join(modules)}}};\n"
+        f"__attribute__((used)) static const void *const linked[] = {{&{', &'.join(symbols)}}};\n"
     )
     if 2 not in degrees(p):
         return f'{text}#include "c/field/prime.h"\nVELU8_DEFINE_ACCESSOR({name}, NULL)\n'

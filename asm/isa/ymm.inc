@@ -110,6 +110,20 @@ section .text
     BLEND   %1, %2, %1, spare_ymm
 %endmacro
 
+%macro PREPARE_BUTTERFLIES 0
+%endmacro
+
+%macro LANE_BUTTERFLIES 3
+    vpshufd %2, %1, 0x4e
+    vpsubd  %3, %2, %1
+    vpaddd  %1, %2, %1
+    vpblendd %1, %1, %3, 0xcc
+    vperm2i128 %2, %1, %1, 1
+    vpsubd  %3, %2, %1
+    vpaddd  %1, %2, %1
+    vpblendd %1, %1, %3, 0xf0
+%endmacro
+
 ; ---- Signed 64-bit integers
 
 %macro BROADCAST_QUADWORD 2

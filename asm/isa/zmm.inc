@@ -68,6 +68,22 @@
     vpermq  %1{%2}, %3, %4
 %endmacro
 
+%macro PREPARE_BUTTERFLIES 0
+    LANE_MASK k2, 0xaa
+    LANE_MASK k3, 0xcc
+%endmacro
+
+; LANE_BUTTERFLIES r, two spare vectors.  Limbs (a, b) in neighbouring lanes become (a + b, a - b), and
+; then those two lanes apart.
+%macro LANE_BUTTERFLIES 3
+    vpermilpd %2, %1, 0x55
+    LIMB_ADD %3, %2, %1
+    LIMB_SUB %3{k2}, %2, %1
+    vpermpd %2, %3, 0x4e
+    LIMB_ADD %1, %2, %3
+    LIMB_SUB %1{k3}, %2, %3
+%endmacro
+
 ; ---- Signed 64-bit integers, for isa/integers.inc
 
 %define BROADCAST_QUADWORD vpbroadcastq ; r, a general register

@@ -157,7 +157,7 @@ static void race_odd_power(const velu8_field *field, const velu8_sike *set)
 {
     static const char *const variants[][2] = {
         {"keygen off", "keygen on"}, {"encaps off", "encaps on"}, {"decaps off", "decaps on"}};
-    velu8_sike_cache cache = {0};
+    velu8_cache cache = {0};
     velu8_sike older = *set;
     older.cache = &cache;
     older.discard_pivots = true;

@@ -64,6 +64,20 @@ const char *velu8_strerror(velu8_status status)
         return "the three x are not those of P, Q and P - Q, for points whose orders divide N";
     case VELU8_ERR_NOT_BASIS:
         return "the two points do not generate the N-torsion";
+    case VELU8_ERR_NO_THETA:
+        return "theta chains need a prime of at most 2,048 bits, with 2^8 dividing p + 1";
+    case VELU8_ERR_OFF_CURVE:
+        return "a point is not on its curve";
+    case VELU8_ERR_NOT_ISOTROPIC:
+        return "the kernel is not isotropic: the Weil pairing of its generators is not 1";
+    case VELU8_ERR_NO_GLUING:
+        return "the chain does not start by gluing: its first step leads to a product";
+    case VELU8_ERR_PRODUCT_MIDWAY:
+        return "the chain meets a product before its last step: end it there";
+    case VELU8_ERR_NO_SPLITTING:
+        return "the chain does not end on a product of two curves over Fp2";
+    case VELU8_ERR_SIGNATURE:
+        return "the signature is not valid for this key and message";
     case VELU8_STATUS_MAX:
         break;
     }

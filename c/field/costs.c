@@ -105,22 +105,33 @@ velu8_rates velu8_rates_of(const velu8_table *table)
     return rates;
 }
 
-const velu8_table *velu8_table_for(const velu8_field *field, size_t items)
+void velu8_cover(const velu8_offer *offers, uint8_t *cheapest, uint64_t *costs)
 {
-    const velu8_table *best = NULL;
-    uint64_t costs[VELU8_LANES + 1] = {0};
-    for (size_t n = 1; n <= velu8_smaller(items, VELU8_LANES); n++) {
+    costs[0] = 0;
+    for (size_t n = 1; n <= VELU8_LANES; n++) {
         costs[n] = UINT64_MAX;
         for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
-            const velu8_table *table = field->layouts[layout];
-            if (!table || table->narrow)
+            if (!offers[layout].width)
                 continue;
-            const uint64_t cost = over_fp(table).mul + costs[n - velu8_smaller(n, table->width)];
+            const uint64_t cost =
+                offers[layout].cost + costs[n - velu8_smaller(n, offers[layout].width)];
             if (cost <= costs[n]) {
                 costs[n] = cost;
-                best = table;
+                cheapest[n] = (uint8_t)layout;
             }
         }
     }
-    return best;
+}
+
+const velu8_table *velu8_table_for(const velu8_field *field, size_t items)
+{
+    velu8_offer offers[VELU8_LAYOUTS] = {{0}};
+    for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
+        const velu8_table *table = field->layouts[layout];
+        if (table && !table->narrow)
+            offers[layout] = (velu8_offer){table->width, over_fp(table).mul};
+    }
+    uint8_t cheapest[VELU8_LANES + 1] = {VELU8_SCALAR};
+    velu8_cover(offers, cheapest, (uint64_t[VELU8_LANES + 1]){0});
+    return field->layouts[cheapest[velu8_smaller(items, VELU8_LANES)]];
 }

@@ -23,5 +23,15 @@ uint64_t velu8_cost(const velu8_rates *rates, velu8_counts counts);
 #define VELU8_COST(module, name) velu8_cost(&rates, table->module->name.counts)
 #define VELU8_LOOP_COST(module, name) velu8_cost(&rates, table->module->name.loop_counts)
 
+/* What a group costs in one layout.  A width of 0 is no offer. */
+typedef struct velu8_offer {
+    uint32_t width;
+    uint64_t cost;
+} velu8_offer;
+
+/* From an offer for each layout, the cheapest cover of n items by groups, up to 8: cheapest[n] is
+ * the layout of its first group, and costs[n] its cost. */
+void velu8_cover(const velu8_offer *offers, uint8_t *cheapest, uint64_t *costs);
+
 /* For the first group of so many items, where only products count and no narrow table serves. */
 const velu8_table *velu8_table_for(const velu8_field *field, size_t items);

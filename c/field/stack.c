@@ -16,8 +16,8 @@ enum {
  * `held` bytes above them, but none above a formula that takes a root. */
 static size_t kernel_stack(const velu8_table *table, size_t held)
 {
-    const void *const formulas[] = {table->curve,   table->poly,  table->small,
-                                    table->isogeny, table->csidh, table->pairing};
+    const void *const formulas[] = {table->curve, table->poly,    table->small, table->isogeny,
+                                    table->csidh, table->pairing, table->theta};
     size_t stack = 0, root_stack = held;
     for (size_t k = 0; k < sizeof formulas / sizeof *formulas; k++) {
         if (!formulas[k])

@@ -52,6 +52,7 @@ typedef struct velu8_table {
     const struct velu8_isogeny_module *isogeny;
     const struct velu8_csidh_module *csidh;     /* NULL over Fp2 */
     const struct velu8_pairing_module *pairing; /* NULL over Fp */
+    const struct velu8_theta_module *theta;     /* the same, and unless asm/gen grants it */
 } velu8_table;
 
 #define VELU8_LIMB_SLACK 64

@@ -31,6 +31,8 @@
 #include <velu8/curve.h>
 #include <velu8/field.h>
 #include <velu8/isogeny.h>
+#include <velu8/sqisign.h>
+#include <velu8/theta.h>
 #include <velu8/torsion.h>
 
 #endif

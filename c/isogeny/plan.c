@@ -64,25 +64,6 @@ static bool choose_chain(const velu8_plan *plan, velu8_chain *chain, velu8_layou
     return velu8_choose_formulas(chain, plan->degree, &how, options->formulas, options->grid);
 }
 
-/* The cheapest cover of each number of items by groups. */
-static void choose_layouts(velu8_plan *plan)
-{
-    for (unsigned n = 1; n <= VELU8_LANES; n++) {
-        plan->cost[n] = UINT64_MAX;
-        for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
-            const velu8_chain *chain = &plan->alone[layout];
-            if (!chain->table)
-                continue;
-            const uint64_t cost =
-                velu8_group_cost(chain, 1) + plan->cost[n - velu8_smaller(n, chain->table->width)];
-            if (cost <= plan->cost[n]) {
-                plan->cost[n] = cost;
-                plan->cheapest[n] = (uint8_t)layout;
-            }
-        }
-    }
-}
-
 static bool make_chains(velu8_plan *plan, unsigned threads, const velu8_plan_options *options)
 {
     /* Degree 1 or 2 is mostly inversions and roots, which gain nothing from a narrow table or a
@@ -90,13 +71,16 @@ static bool make_chains(velu8_plan *plan, unsigned threads, const velu8_plan_opt
     const bool trivial =
         !plan->degree.count ||
         (plan->degree.count == 1 && plan->degree.at->ell == 2 && plan->degree.at->e == 1);
+    velu8_offer offers[VELU8_LAYOUTS] = {{0}};
     for (velu8_layout layout = VELU8_SCALAR; layout < VELU8_LAYOUTS; layout++) {
         const velu8_table *table = plan->field->layouts[layout];
-        if (table && !(trivial && table->narrow) &&
-            !choose_chain(plan, &plan->alone[layout], layout, 1, options))
+        if (!table || (trivial && table->narrow))
+            continue;
+        if (!choose_chain(plan, &plan->alone[layout], layout, 1, options))
             return false;
+        offers[layout] = (velu8_offer){table->width, velu8_group_cost(&plan->alone[layout], 1)};
     }
-    choose_layouts(plan);
+    velu8_cover(offers, plan->cheapest, plan->cost);
     if (threads == 1 || trivial)
         return true;
 

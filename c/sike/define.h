@@ -16,7 +16,7 @@
 
 /* clang-format off */
 #define VELU8_DEFINE_SIKE(name, scheme, prime, ...)                                                \
-    static velu8_sike_cache cache;                                                                 \
+    static velu8_cache cache;                                                                      \
     static const velu8_sike this_set = {&velu8_sike_##scheme, VELU8_FP_OF_##prime,                 \
                                         VELU8_FP2_OF_##prime, &cache, __VA_ARGS__};                \
     __attribute__((destructor(101))) static void unload(void)                                      \

@@ -1,9 +1,9 @@
 /* A SIKE set's sizes, and its cache of plans. */
 #include "set.h"
+#include "c/base/hexadecimal.h"
 #include "c/field/prime.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define START_CURVE 6
 
@@ -50,18 +50,10 @@ SIZE(encaps_coins, message)
 
 /* ---- Plans */
 
-/* Into bytes that are zero. */
-static void read_hexadecimal(uint8_t *bytes, const char *digits)
+static void destroy_plans(const void *context, void *entry)
 {
-    const size_t count = strlen(digits);
-    for (size_t k = 0; k < count; k++) {
-        const char digit = digits[count - 1 - k];
-        bytes[k / 2] |= (uint8_t)((digit <= '9' ? digit - '0' : digit - 'a' + 10) << k % 2 * 4);
-    }
-}
-
-static void destroy_plans(const velu8_sike *set, velu8_sike_plans *plans)
-{
+    const velu8_sike *set = context;
+    velu8_sike_plans *plans = entry;
     for (int side = 0; side < 2; side++) {
         velu8_plan_destroy(plans->to_public_key[side]);
         velu8_plan_destroy(plans->to_shared[side]);
@@ -72,8 +64,10 @@ static void destroy_plans(const velu8_sike *set, velu8_sike_plans *plans)
     free(plans);
 }
 
-static velu8_sike_plans *make_plans(const velu8_sike *set, unsigned threads)
+static void *make_plans(const void *context, size_t index)
 {
+    const velu8_sike *set = context;
+    const unsigned threads = (unsigned)index + 1;
     velu8_sike_plans *plans = calloc(1, sizeof *plans);
     if (!plans)
         return NULL;
@@ -82,8 +76,8 @@ static velu8_sike_plans *make_plans(const velu8_sike *set, unsigned threads)
     velu8_status status = VELU8_OK;
     for (uint32_t side = 0; side < 2 && status == VELU8_OK; side++) {
         for (size_t k = 0; k < 6; k++)
-            read_hexadecimal(plans->bases[side] + k * velu8_field_bytes(field) / 2,
-                             set->sides[side].basis[k]);
+            velu8_read_hexadecimal(plans->bases[side] + k * velu8_field_bytes(field) / 2,
+                                   set->sides[side].basis[k]);
         const velu8_plan_options options = {.discard_pivots = set->discard_pivots,
                                             .only_bytes = true,
                                             .scalar_bits = set->sides[side].scalar_bits,
@@ -98,38 +92,14 @@ static velu8_sike_plans *make_plans(const velu8_sike *set, unsigned threads)
     return NULL;
 }
 
-velu8_status velu8_sike_plans_for(const velu8_sike_plans **plans, const velu8_sike *set,
-                                  const velu8_pool *pool)
+const velu8_sike_plans *velu8_sike_plans_for(const velu8_sike *set, const velu8_pool *pool)
 {
-    unsigned threads = pool ? pool->threads : 1;
-    threads = threads < VELU8_MAX_WORKERS ? threads : VELU8_MAX_WORKERS;
-    set->cache->borrowers++;
-    velu8_sike_plans *known = atomic_load(&set->cache->plans[threads - 1]);
-    if (!known) {
-        velu8_sike_plans *made = make_plans(set, threads);
-        if (!made) {
-            velu8_sike_return_plans(set);
-            return VELU8_ERR_MEMORY;
-        }
-        if (atomic_compare_exchange_strong(&set->cache->plans[threads - 1], &known, made))
-            known = made;
-        else
-            destroy_plans(set, made);
-    }
-    *plans = known;
-    return VELU8_OK;
-}
-
-void velu8_sike_return_plans(const velu8_sike *set)
-{
-    set->cache->borrowers--;
+    _Static_assert(VELU8_MAX_WORKERS <= VELU8_CACHE_ENTRIES, "each team has an entry");
+    const size_t threads = velu8_smaller(pool ? pool->threads : 1, VELU8_MAX_WORKERS);
+    return velu8_cache_borrow(set->cache, threads - 1, set, make_plans, destroy_plans);
 }
 
 void velu8_sike_empty_cache(const velu8_sike *set)
 {
-    for (size_t t = 0; t < VELU8_MAX_WORKERS; t++) {
-        velu8_sike_plans *plans = atomic_exchange(&set->cache->plans[t], NULL);
-        if (plans && !set->cache->borrowers)
-            destroy_plans(set, plans);
-    }
+    velu8_cache_empty(set->cache, set, destroy_plans);
 }

@@ -1,8 +1,8 @@
 /* A SIKE set: its constants, its scheme, and what is made from them on first use. */
 #pragma once
 
+#include "c/base/cache.h"
 #include "c/isogeny/plan.h"
-#include <stdatomic.h>
 #include <velu8/sike.h>
 #include <velu8/torsion.h>
 
@@ -24,16 +24,10 @@ typedef struct velu8_sike_plans {
     uint8_t pairing[VELU8_SIKE_ELEMENT_BYTES]; /* Tate's, of the basis on the side of 2 */
 } velu8_sike_plans;
 
-/* It starts as zero. */
-typedef struct velu8_sike_cache {
-    _Atomic(velu8_sike_plans *) plans[VELU8_MAX_WORKERS]; /* by threads - 1 */
-    atomic_size_t borrowers;
-} velu8_sike_cache;
-
 struct velu8_sike {
     const struct velu8_sike_scheme *scheme;
     const velu8_field *fp, *fp2; /* on each back end; NULL if the build lacks the prime */
-    velu8_sike_cache *cache;
+    velu8_cache *cache;          /* of plans, by threads - 1 */
     size_t message_bytes;
     bool discard_pivots; /* for the benchmark: see velu8_shape */
     struct {
@@ -76,11 +70,6 @@ typedef struct velu8_sike_scheme {
 
 extern const velu8_sike_scheme velu8_sike_plain, velu8_sike_compressed;
 
-velu8_status velu8_sike_plans_for(const velu8_sike_plans **plans, const velu8_sike *set,
-                                  const velu8_pool *pool);
-
-/* After that has succeeded, the plans last until this. */
-void velu8_sike_return_plans(const velu8_sike *set);
-
-/* For dlclose.  exit() comes here too, when other threads may be in a call or about to make one. */
+/* NULL if memory runs out.  Return them to the set's cache. */
+const velu8_sike_plans *velu8_sike_plans_for(const velu8_sike *set, const velu8_pool *pool);
 void velu8_sike_empty_cache(const velu8_sike *set);

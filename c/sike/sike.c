@@ -155,13 +155,12 @@ static velu8_status open_call(call *c, velu8_sike_operation op, const velu8_sike
                     velu8_smaller(count, (size_t)CHUNK_PER_THREAD * (pool ? pool->threads : 1))};
     if (count > PTRDIFF_MAX / c->bytes.sk)
         return VELU8_ERR_ARGUMENT;
-    const velu8_status status = velu8_sike_plans_for(&c->plans, set, pool);
-    if (status != VELU8_OK)
-        return status;
+    if (!(c->plans = velu8_sike_plans_for(set, pool)))
+        return VELU8_ERR_MEMORY;
     c->batch.shared_bytes = c->count * (sizeof *c->records + 2 * sizeof *c->statuses);
     set->scheme->reserve(c, op);
     if (velu8_batch_open(&c->batch) != VELU8_OK) {
-        velu8_sike_return_plans(set);
+        velu8_cache_return(set->cache);
         return VELU8_ERR_MEMORY;
     }
     velu8_arena shared = {c->batch.shared, .size = c->batch.shared_bytes};
@@ -202,7 +201,7 @@ static velu8_status run(velu8_sike_operation op, const velu8_sike *set, size_t c
         if (here == VELU8_ERR_RANDOM || status == VELU8_OK)
             status = here;
     }
-    velu8_sike_return_plans(set);
+    velu8_cache_return(set->cache);
     velu8_batch_close(&c.batch);
     return status;
 }

@@ -22,7 +22,8 @@ CAUSES = (
     *("name", "field_degree", "range", "singular", "kernel_order", "ell_composite"),
     *("ell_unsupported", "hasse", "two_over_fp", "ordinary", "key_space", "no_fp2"),
     *("ell_repeated", "no_model", "not_isomorphic", "needs_fp2", "torsion_order", "point_count"),
-    *("not_torsion", "not_basis"),
+    *("not_torsion", "not_basis", "no_theta", "off_curve", "not_isotropic", "no_gluing"),
+    *("product_midway", "no_splitting", "signature"),
 )
 
 _P = c_void_p

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const char *name, *prime;
     size_t elements, key_offset, ciphertext_offset;
-    velu8_sike_cache caches[MOST_BACKENDS]; /* plans are for one back end */
+    velu8_cache caches[MOST_BACKENDS]; /* plans are for one back end */
 } format;
 
 /* Also picks on the two bytes after the elements, which with compression choose the basis. */

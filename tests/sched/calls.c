@@ -72,7 +72,7 @@ typedef struct quotients {
 static quotients divide(uint32_t side, size_t count, velu8_pool *pool)
 {
     const velu8_sike_plans *sike;
-    assert_int_equal(velu8_sike_plans_for(&sike, the_set(), NULL), VELU8_OK);
+    assert_non_null(sike = velu8_sike_plans_for(the_set(), NULL));
     uint8_t curves[ITEMS][ELEMENT], xs[ITEMS][POINTS][ELEMENT];
     for (size_t k = 0; k < ITEMS; k++) {
         memcpy(curves[k], sike->start_curve, sizeof curves[k]);
@@ -150,7 +150,7 @@ TEST(two_callers_share_a_pool)
     assert_int_equal(velu8_pool_start(&mine.pool, 2), VELU8_OK);
     const velu8_sike_plans *plans;
     if (plans_first)
-        assert_int_equal(velu8_sike_plans_for(&plans, mine.set, mine.pool), VELU8_OK);
+        assert_non_null(plans = velu8_sike_plans_for(mine.set, mine.pool));
     exchange other = mine;
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, run_exchange, &other), 0);

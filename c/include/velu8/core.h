@@ -40,6 +40,13 @@ typedef enum {
     VELU8_ERR_POINT_COUNT = 24,        /* the curve does not have (p + 1)^2 points */
     VELU8_ERR_NOT_TORSION = 25,        /* three x are not those of P, Q and P - Q in E[N] */
     VELU8_ERR_NOT_BASIS = 26,          /* they are, but P and Q do not generate E[N] */
+    VELU8_ERR_NO_THETA = 27,           /* the prime has no theta kernels */
+    VELU8_ERR_OFF_CURVE = 28,          /* a point's x and y do not satisfy its curve's equation */
+    VELU8_ERR_NOT_ISOTROPIC = 29,      /* the Weil pairing of a kernel's generators is not 1 */
+    VELU8_ERR_NO_GLUING = 30,          /* a theta chain's first step leads to a product */
+    VELU8_ERR_PRODUCT_MIDWAY = 31,     /* a later one does, before the last */
+    VELU8_ERR_NO_SPLITTING = 32,       /* the last one does not */
+    VELU8_ERR_SIGNATURE = 33,          /* a signature is not valid for its key and message */
     VELU8_STATUS_MAX = 0x7fffffff      /* no status: it makes the type as wide as an int */
 } velu8_status;
 
