@@ -107,7 +107,7 @@ KERNEL gluing_maps, codomain, maps, w
     PICK    maps.second, codomain.inverse, 0, 1, 2, 3
     CONSTANT codomain.null.3, zero
     HADAMARD codomain.null, codomain.null
-    THETA_INVERT codomain.inverse, codomain.null
+    CALL    theta_invert, codomain
 ENDKERNEL
 
 ; A scaled image becomes the image, in the usual coordinates.

@@ -10,8 +10,8 @@
         HADAMARD_ROUTINES
         %assign ACROSS 0
         %include "theta/surfaces.inc"
-        %include "theta/gluing.inc"
         %include "theta/radicals.inc"
+        %include "theta/gluing.inc"
         %include "theta/splitting.inc"
         %include "theta/hints.inc"
         %if VECTOR

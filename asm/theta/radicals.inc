@@ -37,8 +37,8 @@ KERNEL theta_orient, null, squares, w
     CALL    equal, u, v
 ENDKERNEL
 
-; r is not a.
-KERNEL theta_invert, r, a
-    THETAS  r, a
-    THETA_INVERT r, a
+; Finds surface.inverse from surface.null.
+KERNEL theta_invert, surface
+    SURFACES surface
+    THETA_INVERT surface.inverse, surface.null
 ENDKERNEL

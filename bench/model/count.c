@@ -15,6 +15,7 @@
 #include "c/base/shake.h"
 #include "c/field/prime.h"
 #include "model_tables.h"
+#include "signed.h"
 
 enum { ACTIONS = 16, MOST_BYTES = 2048 }; /* an action's steps are random, so it is repeated */
 
@@ -103,6 +104,14 @@ static size_t act(const char *name, size_t items)
     return done;
 }
 
+static size_t verify(const char *prime, size_t items)
+{
+    static signed_batch batch;
+    require(sign_batch(&batch, prime));
+    require(verify_batch(&batch, items, NULL));
+    return items;
+}
+
 /* A kernel of the wrong order takes the same calls as any other. */
 static size_t push_two_points(uint32_t ell, size_t items)
 {
@@ -134,7 +143,7 @@ int main(int argc, char **argv)
     const size_t items = argc == 4 ? strtoul(argv[3], NULL, 10) : 0;
     if (items < 1 || items > VELU8_LANES ||
         velu8_backend_find(&backend, argv[1]) == VELU8_ERR_BACKEND_UNKNOWN) {
-        fputs("usage: count adx|avx2|fma|ifma SIKE_SET|CSIDH_SET|ELL 1..8\n", stderr);
+        fputs("usage: count adx|avx2|fma|ifma SIKE_SET|CSIDH_SET|SQIsign_PRIME|ELL 1..8\n", stderr);
         return 2;
     }
     require((is_modelled() ? velu8_backends[backend].built : velu8_backend_runs(backend))
@@ -142,9 +151,10 @@ int main(int argc, char **argv)
                 : VELU8_ERR_BACKEND_UNSUPPORTED);
 
     const uint32_t ell = (uint32_t)strtoul(argv[2], NULL, 10);
-    const size_t done = ell                                ? push_two_points(ell, items)
-                        : strncmp(argv[2], "SIKE", 4) == 0 ? exchange(argv[2], items)
-                                                           : act(argv[2], items);
+    const size_t done = ell                                    ? push_two_points(ell, items)
+                        : strncmp(argv[2], "SIKE", 4) == 0     ? exchange(argv[2], items)
+                        : strncmp(argv[2], "SQIsign_", 8) == 0 ? verify(argv[2] + 8, items)
+                                                               : act(argv[2], items);
     print_counts(done);
     return 0;
 }

@@ -12,6 +12,7 @@ static struct {
     velu8_isogeny_module isogeny;
     velu8_pairing_module pairing;
     velu8_csidh_module csidh;
+    velu8_theta_module theta;
 } copies[VELU8_LAYOUTS];
 
 _Static_assert(VELU8_LAYOUTS == 6, "EACH_LAYOUT has them all");
@@ -46,8 +47,9 @@ static const velu8_table *intercept_table(const velu8_table *real, velu8_layout 
     COPY_MODULE(isogeny);
     COPY_MODULE(pairing);
     COPY_MODULE(csidh);
+    COPY_MODULE(theta);
 #define ROW(result, name, ...)                                                                     \
-    if (copies[layout].MODULE.name.run)                                                            \
+    if (real->MODULE && real->MODULE->name.run)                                                    \
         copies[layout].MODULE.name.run =                                                           \
             (__typeof__(copies->MODULE.name.run)[]){EACH_LAYOUT(STUB_NAME, name)}[layout];
 #include "every_kernel.def"

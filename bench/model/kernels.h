@@ -4,6 +4,7 @@
 
 #include "c/csidh/kernels.h"
 #include "c/poly/kernels.h"
+#include "c/theta/kernels.h"
 #include "c/torsion/kernels.h"
 
 #define KERNEL_OPERANDS 6 /* the most that a kernel takes */
@@ -14,7 +15,10 @@ typedef enum { ROLE_in, ROLE_out, ROLE_inout, ROLE_value } kernel_role;
 #define KERNEL_ELEMENT_TYPES(X)                                                                    \
     X(fe)                                                                                          \
     X(fe_sum)                                                                                      \
-    X(fe_fraction) X(ec_point) X(ec_curve) X(ec_pair) X(ec_basis) X(ec_map) X(ec_giant) X(ec_baby)
+    X(fe_fraction)                                                                                 \
+    X(ec_point)                                                                                    \
+    X(ec_curve) X(ec_pair) X(ec_basis) X(ec_map) X(ec_giant) X(ec_baby) X(ec_lifted)               \
+        X(theta_point) X(theta_surface) X(theta_pair) X(theta_forms)
 #define KERNEL_TYPE(type) TYPE_##type,
 typedef enum {
     KERNEL_ELEMENT_TYPES(KERNEL_TYPE) TYPE_fe_words,
@@ -48,6 +52,14 @@ enum {
 };
 
 extern const kernel_row kernel_rows[KERNELS];
+
+/* For a kernel that works across lanes, the one that does the same for each item.  Else NULL. */
+static inline const kernel_row *kernel_by_items(const kernel_row *row)
+{
+    const bool across = row >= &kernel_rows[KERNEL_theta_hadamard_across] &&
+                        row <= &kernel_rows[KERNEL_theta_codomain_across];
+    return across ? row - (KERNEL_theta_hadamard_across - KERNEL_theta_hadamard) : NULL;
+}
 
 /* NULL if no row has that name. */
 const kernel_row *kernel_find(const char *name);

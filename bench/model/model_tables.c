@@ -64,6 +64,37 @@ static velu8_mask call_item(const velu8_table *table, const kernel_row *row, con
     return (mask & 1) << item;
 }
 
+/* For one of the two points.  A list has four lanes from `first` on, or all eight. */
+static velu8_mask call_across(const velu8_table *table, const kernel_row *row,
+                              const uintptr_t *given, unsigned first)
+{
+    const velu8_table *scalar = real.layouts[VELU8_SCALAR];
+    const kernel_row *by_items = kernel_by_items(row);
+    const size_t size = scalar->size / 8;
+    uint64_t words[KERNEL_OPERANDS][sizeof(theta_surface) * size];
+    uintptr_t a[KERNEL_OPERANDS] = {0};
+    velu8_mask mask = 0;
+    for (int after = 0; after < 2; after++) {
+        for (size_t k = 0; row->operands[k].name; k++) {
+            const size_t elements = kernel_bytes(scalar, &by_items->operands[k]) / scalar->size,
+                         length = elements / row->operands[k].length;
+            a[k] = (uintptr_t)words[k];
+            for (size_t n = 0;
+                 n < elements && row->operands[k].role != (after ? ROLE_in : ROLE_out); n++) {
+                const buffer b = {table, velu8_skip(table, (void *)given[k], n / length), size,
+                                  scalar->limbs, table->limbs};
+                const unsigned lane = (unsigned)((length < VELU8_LANES ? first : 0) + n % length);
+                for (size_t word = 0; !after && word < size; word++)
+                    words[k][n * size + word] = *first_copy(&b, word, lane);
+                if (after)
+                    write_item(&b, &words[k][n * size], lane);
+            }
+        }
+        mask = after ? mask : by_items->call(scalar, a);
+    }
+    return mask & 1;
+}
+
 static void shuffle(const uintptr_t *given)
 {
     uint64_t *r = (uint64_t *)given[0];
@@ -87,6 +118,8 @@ velu8_mask model_kernel(velu8_layout layout, const kernel_row *row, const uintpt
     velu8_mask mask = 0;
     if (row == &kernel_rows[KERNEL_shuffle])
         shuffle(arguments);
+    else if (kernel_by_items(row))
+        mask = call_across(table, row, arguments, 0) | call_across(table, row, arguments, 4);
     else
         for (unsigned item = 0; item < table->width; item++)
             mask |= call_item(table, row, arguments, item);

@@ -19,6 +19,7 @@ MODELS = CPUS | {"avx2": "znver3", "adx": "znver3"}
 OPERATIONS = [
     *((f"SIKE{prime}", prime, (8, 1)) for prime in ("p434", "p503", "p610", "p751")),
     *((f"SIKE{prime}_compressed", prime, (8,)) for prime in ("p434", "p610")),
+    *((f"SQIsign_{prime}", prime, (8, 1)) for prime in ("p324", "p500", "p664")),
     ("ctidh512", "csidh512", (8, 1)),
     ("ctidh1024", "ctidh1024", (8,)),
     ("ctidh2048", "ctidh2048", (8,)),

@@ -51,6 +51,9 @@ def workloads() -> Iterator[Workload]:
             yield Workload(f"SIKE{prime}, compressed", prime, "compressed", items, "PQCrypto-SIDH")
         yield Workload("Tate pairing, p500", "p500", "tate", items, "SQIsign")
     for items in (8, 1):
+        for prime in ("p324", "p500", "p664"):
+            yield Workload(f"SQIsign, {prime}", prime, "sqisign", items, "sqisign-verify")
+    for items in (8, 1):
         for bits, prime in ((512, "csidh512"), (1024, "ctidh1024"), (2048, "ctidh2048")):
             yield Workload(f"CTIDH-{bits}", prime, f"ctidh{bits}", items, "highctidh")
     for items, peer in ((8, "AVX-CSIDH-HT"), (1, "AVX-CSIDH-LL")):

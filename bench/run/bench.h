@@ -139,6 +139,9 @@ void bench_plans(const velu8_field *field);
 void bench_smooth(const velu8_field *fp, const velu8_field *fp2);
 void bench_torsion(const velu8_field *field);
 
+/* theta.c.  Takes Fp2. */
+void bench_theta(const velu8_field *field);
+
 /* Each takes Fp2 for a prime of SIKE. */
 void bench_sike(const velu8_field *field);
 void bench_costs(const velu8_field *field);

@@ -103,9 +103,10 @@ contender kernel_enter(const velu8_table *table, const char *name)
     return (contender){.run = call_kernel,
                        .context = call,
                        .variant = strstr(name, "ladder") && !strstr(name, "step") ? LADDER_VARIANT
-                                  : strstr(name, "codomain")                      ? DEGREE_VARIANT
-                                                                                  : NULL,
-                       .items = table->width,
+                                  : strstr(name, "codomain") && !strstr(name, "theta")
+                                      ? DEGREE_VARIANT
+                                      : NULL,
+                       .items = kernel_by_items(row) ? 1 : table->width,
                        .threads = 1};
 }
 

@@ -59,8 +59,10 @@ static void bench_backend(velu8_backend_id backend)
         }
         if (fp2)
             bench_smooth(fp, fp2);
-        if (passes(options.field, "fp2") && fp2)
+        if (passes(options.field, "fp2") && fp2) {
             bench_torsion(fp2);
+            bench_theta(fp2);
+        }
         if (passes(options.field, "fp2") && fp2 && sike_of(fp2->prime, "")) {
             bench_sike(fp2);
             bench_costs(fp2);

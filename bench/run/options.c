@@ -18,8 +18,9 @@ static const char usage[] =
 bench_options options = {"", "", "", "", "", "", 7, false};
 
 /* What KERNEL=peers stands for: the operations in the table of bench/report/page.py. */
-static const char with_peers[] = "keygen+encaps,compressed,tate,ctidh512,ctidh1024,ctidh2048,"
-                                 "csidh512-oayt,csidh512-dummyfree,sqrt_velu";
+static const char with_peers[] =
+    "keygen+encaps,compressed,tate,sqisign,ctidh512,ctidh1024,ctidh2048,"
+    "csidh512-oayt,csidh512-dummyfree,sqrt_velu";
 
 bool passes(const char *filter, const char *name)
 {
@@ -106,6 +107,8 @@ static const char *kernel_name(size_t k)
                                              "compressed_keygen",
                                              "compressed_encaps",
                                              "compressed_decaps",
+                                             "theta",
+                                             "sqisign",
                                              NULL};
     return k < KERNELS ? kernel_rows[k].name : operations[k - KERNELS];
 }

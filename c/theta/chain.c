@@ -182,7 +182,7 @@ static void codomain_from_roots(const velu8_pass *pass)
         velu8_theta_fail(run, VELU8_THETA_NOT_ISOTROPIC, ~ec_theta_orient(home, null, squares, w));
     }
     velu8_theta_fail(run, VELU8_THETA_NO_SPLITTING, ~exists);
-    ec_theta_invert(home, PART(home, surface, inverse), null);
+    ec_theta_invert(home, surface);
     surface_from_home(pass->codomain, surface);
 }
 

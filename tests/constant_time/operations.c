@@ -12,6 +12,7 @@ int siblings = -1;
 bool planted, with_zeros;
 velu8_plan *offered_plan;
 velu8_torsion *offered_torsion;
+velu8_theta_plan *offered_theta_plan;
 
 const subject_kind subject_kinds[] = {
     {"field", offer_field, "p434", {"p434", "2"}},
@@ -19,6 +20,8 @@ const subject_kind subject_kinds[] = {
     {"wrong", offer_wrong, "p434", {"p434", "1", "7", "1", "1", "9"}},
     {"smooth", offer_smooth, "p434", {"p434", "1", "2^3*3*5", "3"}},
     {"torsion", offer_torsion, "p434", {"p434", "2^3*3^2", "3"}},
+    {"theta", offer_theta, "p434", {"p434", "5", "3", "3"}},
+    {"sqisign", offer_sqisign, "p324", {"p324", "2"}},
     {"sike", offer_sike, "p377", {"SIKEp377", "2"}},
     {"csidh", offer_csidh, "csidh512", {"ctidh511", "2"}},
 };
@@ -37,6 +40,8 @@ static void destroy_handles(void)
 {
     velu8_plan_destroy(offered_plan);
     velu8_torsion_destroy(offered_torsion);
+    velu8_theta_plan_destroy(offered_theta_plan);
+    offered_theta_plan = NULL;
     offered_plan = NULL;
     offered_torsion = NULL;
 }

@@ -7,6 +7,8 @@
  *     wrong PRIME DEGREE ELL E POINTS COUNT     random ones, which are refused after the same work
  *     smooth PRIME DEGREE FACTORS COUNT         random ones too, for a degree such as 2^5*3*7
  *     torsion PRIME FACTORS COUNT
+ *     theta PRIME N POINTS COUNT                random ones too
+ *     sqisign PRIME COUNT
  *     sike SET COUNT
  *     csidh SET COUNT
  *
@@ -96,12 +98,15 @@ void offer(operation op);
 extern bool with_zeros;          /* this variant has zeros where it can */
 extern velu8_plan *offered_plan; /* these serve every variant */
 extern velu8_torsion *offered_torsion;
+extern velu8_theta_plan *offered_theta_plan;
 
 void offer_field(const char *const *words);
 void offer_chain(const char *const *words);
 void offer_wrong(const char *const *words);
 void offer_smooth(const char *const *words);
 void offer_torsion(const char *const *words);
+void offer_theta(const char *const *words);
+void offer_sqisign(const char *const *words);
 void offer_sike(const char *const *words);
 void offer_csidh(const char *const *words);
 

@@ -34,12 +34,14 @@ def chains(kind):
 SMOOTH = ["smooth p434 1 2*3 3", "smooth p434 1 2^5*5 1", "--threads 2 smooth p434 2 2^4*3^2*199 1"]
 # An even and an odd order, with several digits and with giant steps.
 TORSION = ["torsion p434 2^13*3 5", "torsion csidh512 3*131 1"]
+# One item across the lanes, and a batch whose first step is also the last with torsion above it.
+THETA = ["theta p434 7 3 1", "theta p434 3 1 8"]
 COMPRESSED = "sike SIKEp434_compressed"
 
 
 def prime_of(subject):
     kind, name = re.search(
-        r"(?:^| )(field|chain|wrong|smooth|torsion|sike|csidh) (\S+)", subject
+        r"(?:^| )(field|chain|wrong|smooth|torsion|theta|sqisign|sike|csidh) (\S+)", subject
     ).groups()
     name = name.removesuffix("_compressed")
     return "csidh512" if kind == "csidh" and name in CSIDH_512 else name.removeprefix("SIKE")

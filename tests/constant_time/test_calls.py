@@ -14,6 +14,7 @@ from tests.constant_time.subjects import (
     KEYS,
     SECRET,
     SMOOTH,
+    THETA,
     TORSION,
     chains,
     each,
@@ -26,7 +27,7 @@ from tools.project import BUILD, PRIMES, ROOT
 
 PROTOCOLS = ["sike SIKEp434 3", "--threads 2 sike SIKEp434 1", "csidh ctidh511 2"]
 PROTOCOLS += [f"--threads 2 {ACTIONS} csidh ctidh511 1"]
-TOOLS = [*SMOOTH, *TORSION, f"{COMPRESSED} 3"]
+TOOLS = [*SMOOTH, *TORSION, *THETA, f"{COMPRESSED} 3"]
 
 # ---- Constant time
 
@@ -44,12 +45,12 @@ TOOLS = [*SMOOTH, *TORSION, f"{COMPRESSED} 3"]
         *each([f"{KEYS} csidh {name} 1" for name in CSIDH_512[1:4]], "adx", repeated=True),
         *each(["--threads 2 --only csidh_shared csidh ctidh511 1"], "base"),
         *each(["--only csidh_action csidh ctidh511 2"], "model"),
-        *each([*FIELDS, *chains("wrong")[::2], *SMOOTH, TORSION[0]], "avx2"),
+        *each([*FIELDS, *chains("wrong")[::2], *SMOOTH, TORSION[0], *THETA], "avx2"),
         *each(
             [*chains("wrong")[1::2], "sike SIKEp434 4", f"{COMPRESSED} 4"], "avx2", repeated=True
         ),
-        *each(SMOOTH[:2], "model"),
-        *each([TORSION[1], f"{COMPRESSED} 1"], "adx"),
+        *each([*SMOOTH[:2], THETA[0]], "model"),
+        *each([TORSION[1], THETA[0], f"{COMPRESSED} 1"], "adx"),
         *each(["--siblings 2 wrong csidh512 2 131 1 1 1", "field ctidh1024 1"], "avx2"),
         *each(["--only csidh_action csidh ctidh511 1"], "haswell"),
         *each(["--only csidh_action csidh ctidh511 7"], "haswell", repeated=True),
@@ -145,6 +146,8 @@ FITTING = [(p.name, d) for p in PRIMES.values() for d in p.degrees if p.bits * d
             FIELDS[-1],
             "sike SIKEp751 9",
             "sike SIKEp751_compressed 3",
+            "theta p751 9 2 8",
+            "sqisign p664 1",
             "--only csidh_@(keygen|public|*vartime) csidh ctidh2048 1",
         ]
     ),
@@ -171,6 +174,7 @@ def test_a_stack_that_is_too_small_is_caught():
             *chains("chain"),
             *PROTOCOLS[:2],
             *TOOLS,
+            "sqisign p324 2",
             "csidh ctidh511 1",
             *(f"{KEYS} csidh {name} 3" for name in ("csidh512", "ctidh1024", "sqale9216")),
         ]
@@ -217,6 +221,7 @@ def test_a_fault_with_a_buffer_is_caught(fault, name, complaint):
     [
         *each([*FIELDS, *chains("wrong"), "--threads 2 chain p434 2 3 2 2 19", *TOOLS]),
         *each([*PROTOCOLS[:3], PROTOCOLS[-1], "--only *_action csidh csidh512-dummyfree 1"]),
+        *each(["sqisign p324 9"]),
         *each([f"csidh {name} 9" for name in CSIDH_512], repeated=True),
     ],
 )
@@ -248,7 +253,7 @@ def test_a_fault_with_a_resource_is_caught(fault, complaint):
 # They take no buffer of the caller's data, or wrap a call of the list.
 WITHOUT_DATA = re.compile(
     r"velu8_(.*_(bytes|size|find|create(_smooth)?|destroy)|.*_find_.*|field_(bits|prime)|prime_name"
-    r"|strerror|version|backend|wipe|csidh_ell|point_[xz]|curve_[ac]24|crypto_kem_.*|.*_name)"
+    r"|strerror|version|backend|wipe|csidh_ell|point_[xz]|curve_[ac]24|crypto_.*|.*_name)"
 )
 
 

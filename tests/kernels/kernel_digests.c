@@ -13,7 +13,7 @@
 #include "c/field/encode.h"
 #include "tests/support/random.h"
 
-enum { MOST_ELEMENTS = 10, SCALAR_BITS = 3 };
+enum { MOST_ELEMENTS = 12, SCALAR_BITS = 3 };
 
 static const velu8_field *field;
 static const velu8_table *table;
@@ -21,14 +21,14 @@ static uint8_t *items[VELU8_LANES];
 static fe *stock, *reduced, *operands[KERNEL_OPERANDS];
 static uint64_t digests[VELU8_LANES];
 
-/* Whether bytes can stand for all of its operands. */
+/* Whether bytes can stand for all of its operands, item by item. */
 static bool is_portable(const kernel_row *row)
 {
     for (const kernel_operand *operand = row->operands; operand->name; operand++)
         if (operand->type == TYPE_fe_words || operand->type == TYPE_fe_vector ||
             (operand->type == TYPE_fe_sum && operand->role != ROLE_out))
             return false;
-    return true;
+    return !kernel_by_items(row);
 }
 
 /* Operands are drawn from one stock of elements, since a conversion costs a multiplication. */

@@ -45,6 +45,10 @@ static bool should_exist(const subject *s)
     excluded |= !t->narrow ? 0 : t->degree == 1 ? NOT_NARROW_FP : NOT_NARROW_FP2;
     excluded |= t->degree == 1 ? ONLY_FP2 : ONLY_FP;
     excluded |= t->degree == 2 || s->prime->p[0] % 4 == 1 ? ONLY_CSIDH : 0;
+    excluded |= (uint8_t)s->prime->p[0] != 0xff || s->prime->bits > 2048
+                    ? THETA & ~(ONLY_FP2 | NOT_NARROW)
+                    : 0;
+    excluded |= t->width < VELU8_LANES ? ONLY_WIDE : 0;
     return !(checks[s->kernel]->traits & excluded);
 }
 

@@ -15,14 +15,11 @@ KERNELS = re.findall(r"^ROW\(\w+, (\w+)", LISTS, re.M)
 MULTIPLIERS = ["mul", "sqr"]
 CORE = [*MULTIPLIERS, "load", "store", "add", "sub", "select", "cswap", "shuffle", "equal"]
 CORE += ["sum_product", "sum_add", "sum_sub", "sum_reduce"]
-ROOTS = [
-    "sqrt",
-    "origin2_only",
-    "xdifference",
-    "isomorphism",
-    "lift",
-    "two_torsion",
-]  # each is slow
+CORE += ["theta_hadamard", "theta_hadamard_across"]
+
+# Each of these is slow.
+ROOTS = ["sqrt", "origin2_only", "xdifference", "isomorphism", "lift", "two_torsion"]
+ROOTS += ["theta_roots", "hinted_difference"]
 
 # Bochs runs every kernel up to this size; long_primes.py takes the larger primes.
 WHOLE_IN_BOCHS = up_to(1024)
@@ -131,3 +128,9 @@ def test_a_planted_fault_is_caught(fault, complaint):
     assert result.returncode == 1
     assert f"{prime}_base_fp mul, call" in result.stderr.decode()
     assert complaint in result.stderr.decode()
+
+
+@pytest.mark.needs("p324")
+@pytest.mark.parametrize("runner", FAST)
+def test_a_product_splits_in_every_theta_structure(runner):
+    assert_passes(runner.run("test_splitting", []))

@@ -9,7 +9,7 @@ from tests.constant_time.machine.state import Footprint
 from tests.constant_time.machine.values import NUMBER
 
 # The members of velu8_counts in their order, and the routines of the field that each counts.  A
-# routine that stands twice does two such operations.
+# routine that stands several times does so many such operations.
 MEMBERS = {
     "mul": "mul muladd packed_mul1",
     "mul2": "packed_mul2",
@@ -19,7 +19,9 @@ MEMBERS = {
     "product": "product sum_product carried_product",
     "sum_add": "sum_add sum_sub",
     "linear": "add sub neg lazy_add lazy_sub reduced_add reduced_sub copy constant select cswap"
-    + 2 * " lazy_addsub carry_wide carried_product",
+    + " shuffle"
+    + 2 * " lazy_addsub carry_wide carried_product hadamard_across"
+    + 8 * " hadamard",
 }
 OPERATIONS = {routine for routines in MEMBERS.values() for routine in routines.split()}
 BODY = re.compile(r".*_fp2?(?:x\d)?_(\w+)\.body")

@@ -2,7 +2,6 @@
 #include "checks.h"
 
 #define PAIRING (ONLY_FP2 | NOT_NARROW)
-#define FOR_EACH_ITEM(item) for (unsigned(item) = 0; (item) < table->width; (item)++)
 
 static void put_curve(void *curve, unsigned item, number a)
 {

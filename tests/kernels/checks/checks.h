@@ -13,7 +13,10 @@ enum {
     ONLY_FP2 = 1 << 3,
     ONLY_CSIDH = 1 << 4, /* Fp, for p = 3 mod 4 */
     ONLY_FP = 1 << 5,
-    SLOW = 1 << 6 /* it gets a sixteenth of the trials */
+    THETA =
+        ONLY_FP2 | NOT_NARROW | 1 << 6, /* and 2^8 divides p + 1, which has 2,048 bits at most */
+    ONLY_WIDE = 1 << 7,
+    SLOW = 1 << 8 /* it gets a sixteenth of the trials */
 };
 
 typedef struct {
@@ -36,6 +39,8 @@ typedef struct {
     {                                                                                              \
         call;                                                                                      \
     }
+
+#define FOR_EACH_ITEM(item) for (unsigned(item) = 0; (item) < table->width; (item)++)
 
 /* Crafts (top : bottom), other than (0 : 0), and returns it. */
 ratio draw_ratio(void *pair, unsigned item, unsigned turn);
