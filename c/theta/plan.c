@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
-/* More points than fit here are pushed block by block, each through the whole chain. */
-#define BLOCK_BYTES ((size_t)256 * 1024)
+/* More points than fit here are pushed block by block, each through the whole chain.  They share
+ * the bytes with the strategy's points, and a schedule has an entry for each slot in each step. */
+#define BLOCK_BYTES ((size_t)416 * 1024)
+#define BLOCK_EVALUATIONS 8192
 
 bool velu8_theta_plan_make(velu8_theta_plan *plan, velu8_theta_shape shape,
                            velu8_other_cycles *others, const void *context)
@@ -36,10 +38,12 @@ static uint64_t root_cycles(const velu8_theta_chain *way, const void *context)
 }
 
 /* Blocks of equal size, as few as fit. */
-static uint32_t slots_for(const velu8_field *field, size_t points)
+static uint32_t slots_for(const velu8_field *field, uint32_t n, size_t points)
 {
     const size_t fit = BLOCK_BYTES / (VELU8_THETA_HALVES * BYTES(field->table, ec_lifted));
-    const size_t most = velu8_smaller(velu8_larger(fit, 1), VELU8_MAX_CHAIN_POINTS);
+    const size_t kept = velu8_bit_length(n), room = velu8_larger(fit, kept + 1) - kept;
+    const size_t most =
+        velu8_smaller(velu8_smaller(room, BLOCK_EVALUATIONS / n), VELU8_MAX_CHAIN_POINTS);
     const size_t pairs = velu8_shares(points, 2);
     return pairs ? (uint32_t)velu8_shares(pairs, velu8_shares(pairs, most)) : 0;
 }
@@ -70,7 +74,7 @@ velu8_status velu8_theta_plan_create(velu8_theta_plan **plan, const velu8_field 
     if (!made)
         return VELU8_ERR_MEMORY;
     *made = (velu8_theta_plan){field, .points = points};
-    if (!velu8_theta_plan_make(made, (velu8_theta_shape){n, .slots = slots_for(field, points)},
+    if (!velu8_theta_plan_make(made, (velu8_theta_shape){n, .slots = slots_for(field, n, points)},
                                root_cycles, NULL)) {
         velu8_theta_plan_destroy(made);
         return VELU8_ERR_MEMORY;
