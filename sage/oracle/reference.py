@@ -41,7 +41,7 @@ class Twist:
         """One of the points with this x, or None.  Sage checks that it is on the curve."""
         if x is INFINITY:
             return self.curve(0)
-        y = _quick_root(self.b**3 * cubic(self.a, x))
+        y = quick_root(self.b**3 * cubic(self.a, x))
         return None if y is None else self.curve(self.b * x, y)
 
 
@@ -89,7 +89,7 @@ def even_root(element: Sage) -> Sage:
     return -root if next((c for c in coordinates(root) if c), 0) % 2 else root
 
 
-def _quick_root(element: Sage) -> Sage:
+def quick_root(element: Sage) -> Sage:
     """A square root or None.  Over Fp2 it goes by the norm, where Sage takes ten times as long."""
     field = element.parent()
     if field.degree() == 1 or not (parts := coordinates(element))[1]:
