@@ -27,6 +27,11 @@ LISTS = {
     "matrix": ("integer", 4),
     "factors": ("factor", None),
     "factor": ("count", 2),
+    "product": ("element", 2),
+    "product_point": ("point", 4),
+    "product_points": ("product_point", None),
+    "generators": ("product_point", 2),
+    "choices": ("points", None),
 }
 HEADER = "format:text version:count seed:text prime:text p:integer degree:count cases:list"
 
@@ -137,6 +142,13 @@ def _check_torsion(case: Case, field: VectorFile) -> None:
     _require(max(scalars) < 256 ** scalar_bytes(order), "a scalar has more bytes than N - 1")
 
 
+def _check_theta(case: Case, field: VectorFile) -> None:
+    _require(field.degree == 2, "a theta case needs the degree 2")
+    if case["images"] is not None:
+        lengths = {len(choice) for choice in case["images"]}
+        _require(lengths == {2 * len(case["points"])}, "images: a list lacks two x for each point")
+
+
 def _case(record: object, field: VectorFile, version: int) -> Case:
     if not isinstance(record, dict):
         raise VectorError("not an object")
@@ -155,7 +167,9 @@ def _case(record: object, field: VectorFile, version: int) -> Case:
         )
     if "order" in case:
         _check_torsion(case, field)
-    if case.get("images") is not None:
+    if kind == "theta":
+        _check_theta(case, field)
+    elif case.get("images") is not None:
         _require(len(case["images"]) == len(case["xs"]), "xs and images differ in length")
     if kind == "step":
         _require(case["degree"] in (2, 3, 4), "a step's degree is 2, 3 or 4")

@@ -23,6 +23,11 @@ NEW_STATUSES = {
         "point_count": 24,
         "not_torsion": 25,
         "not_basis": 26,
+        "off_curve": 28,
+        "not_isotropic": 29,
+        "no_gluing": 30,
+        "product_midway": 31,
+        "no_splitting": 32,
     },
 }
 
@@ -59,6 +64,8 @@ NEW_KINDS = {
         "pairing": "order:factors curve:element pair:pair "
         "status:status weil:element? tate:element?",
         "log": "order:factors curve:element basis:pair pair:pair status:status matrix:matrix?",
+        "theta": "n:count product:product kernel:generators points:product_points "
+        "status:status codomain:product? images:choices?",
     },
 }
 

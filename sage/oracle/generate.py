@@ -27,6 +27,7 @@ from oracle import (
     reference,
     small_cases,
     smooth_cases,
+    theta_cases,
     torsion_cases,
 )
 from oracle.kernel_cases import Recipe
@@ -107,6 +108,15 @@ def version_2_cases(seed: str, prime: str, p: int, degree: int, share: float) ->
     return _made(recipe for recipe in recipes if recipe.core or chance.random() < share)
 
 
+def theta_chains(seed: str, prime: str, p: int, degree: int, share: float) -> list[Case]:
+    """The core cases, and a random share of the others."""
+    if p.bit_length() > MAX_BITS or (p + 1) % 2**theta_cases.LEAST_N:
+        return []
+    name = f"{seed} {prime} theta"
+    recipes, chance = theta_cases.recipes(Sampler(p, degree, name)), random.Random(f"{name} share")
+    return _made(recipe for recipe in recipes if recipe.core or chance.random() < share)
+
+
 def chosen_chains(seed: str, prime: str, p: int, degree: int, ell: int, e: int) -> list[Case]:
     """Isogenies of one degree, and an item whose kernel has too small an order."""
     s = Sampler(p, degree, f"{seed} {prime} {degree} {ell}^{e}")
@@ -126,6 +136,7 @@ def chosen_chains(seed: str, prime: str, p: int, degree: int, ell: int, e: int) 
 MAKERS: dict[str, Callable[..., list[Case]]] = {
     "field": field_cases,
     "version 2": version_2_cases,
+    "theta": theta_chains,
     "chains": chosen_chains,
 }
 

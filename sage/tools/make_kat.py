@@ -91,6 +91,7 @@ def main(given: dict[str, str]) -> str:
     jobs = [job]
     if not given["ISOGENY"]:
         newer = make_vectors.version_2_jobs({prime: 1}, {prime: p})
+        newer += make_vectors.theta_jobs({prime: 1}, {prime: p})
         jobs += [other for other in newer if other["degree"] == degree]
     files, rational = make_vectors.generate(given["SAGE"], seed, jobs)
     whole = make_vectors.completed(prime, p, degree, files, rational)

@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,6 +29,8 @@ COMMITTED_SCOPES = {"p434": "all"} | dict.fromkeys(
 VERSION_2 = "version2"
 # The share of their other cases that these primes get beside the core.  The user's own get all.
 COMMITTED_SHARES = {"p434": 1, "csidh512": 0.1, "p248": 0, "p751": 0}
+# The same for theta chains, whose cases are long.  So the least prime is the one that gets all.
+THETA_SHARES = {"p248": 1, "p324": 0, "p434": 0, "p500": 0, "p751": 0}
 # No built-in prime is 1 mod 4, where even degrees have a rule of their own.
 ONE_MOD_FOUR = {"p25519": 2**255 - 19}
 
@@ -94,6 +97,11 @@ def version_2_jobs(shares: dict[str, float], primes: dict[str, int]) -> list[Job
     ]
 
 
+def theta_jobs(shares: dict[str, float], primes: dict[str, int]) -> list[Job]:
+    jobs = version_2_jobs(shares, primes)
+    return [job | {"task": "theta"} for job in jobs if job["degree"] == 2]
+
+
 def completed(
     prime: str, p: int, degree: int, files: list[VectorFile], rational: rational_file.Vectors
 ) -> VectorFile:
@@ -129,18 +137,30 @@ def _write(folder: Path, file: VectorFile) -> None:
     print(f"Wrote {os.path.relpath(folder / file.name)}.json")
 
 
+def _joined(files: list[VectorFile]) -> list[VectorFile]:
+    """One for each field and version."""
+    joined: dict[tuple[str, int], VectorFile] = {}
+    for file in files:
+        joined.setdefault((file.name, file.version), replace(file, cases=[])).cases.extend(
+            file.cases
+        )
+    return list(joined.values())
+
+
 def main(sage: str, committed: Path) -> None:
     scopes = {n: COMMITTED_SCOPES.get(n, "torsion") if n in BUILT_IN else "user" for n in BUILT}
     others: list[Job] = [
         *csidh_jobs(committed / "csidh", csidh_file.PRIMES, corners=True),
         {"task": "formulas"},
     ]
-    shares = {name: share for name, share in COMMITTED_SHARES.items() if name in BUILT}
-    shares |= {name: 1 for name in BUILT if name not in BUILT_IN}
-    jobs = [*field_jobs(scopes), *version_2_jobs(shares, BUILT)]
+    shares, theta_shares = (
+        {name: given.get(name, 1) for name in BUILT if name in given or name not in BUILT_IN}
+        for given in (COMMITTED_SHARES, THETA_SHARES)
+    )
+    jobs = [*field_jobs(scopes), *version_2_jobs(shares, BUILT), *theta_jobs(theta_shares, BUILT)]
     files, rational = generate(sage, COMMITTED_SEED, jobs, others)
     rational_file.write(committed / rational_file.NAME, rational)
-    for file in files:
+    for file in _joined(files):
         folder = committed if file.prime in BUILT_IN else OWN
         _write(folder if file.version == 1 else folder / VERSION_2, file)
     jobs = version_2_jobs(dict.fromkeys(ONE_MOD_FOUR, 1), ONE_MOD_FOUR)

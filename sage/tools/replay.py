@@ -22,6 +22,7 @@ from tools.request import (
 )
 from tools.runners import Runner
 from tools.small_requests import SmallScript
+from tools.theta_requests import ThetaScript
 
 # Above this size a square root takes seconds.
 ROOT_BITS = 4096
@@ -206,7 +207,7 @@ def requests_for(files: Iterable[VectorFile], quick: bool) -> list[Request]:
     scripts = (
         script(file, file.name in favoured)
         for file in files
-        for script in (Script, SmallScript, BatchScript)
+        for script in (Script, SmallScript, BatchScript, ThetaScript)
     )
     return [request for script in scripts for request in script if request.quick or not quick]
 
@@ -232,7 +233,7 @@ def _difference(request: Request, reply: tuple[str, ...]) -> str:
     return f"{' '.join(reply)[:60]}, not {' '.join(request.reply)[:60]} {request.notes}"
 
 
-def wrong_replies(runner: Runner, requests: list[Request]) -> dict[Request, tuple[str, ...]]:
+def replies_to(runner: Runner, requests: list[Request]) -> list[tuple[str, ...]]:
     """Runs the requests.  Raises unless every one is answered, and by the runner's back end."""
     if not requests:
         raise RuntimeError("there is nothing to check")
@@ -246,7 +247,12 @@ def wrong_replies(runner: Runner, requests: list[Request]) -> dict[Request, tupl
         )
     if replies[0] != ("0", runner.backend.encode().hex()):
         raise RuntimeError(f"the driver is not on {runner.backend}: it replies {replies[0]}")
-    pairs = zip(requests, replies[1:], strict=True)
+    return replies[1:]
+
+
+def wrong_replies(runner: Runner, requests: list[Request]) -> dict[Request, tuple[str, ...]]:
+    replies = zip(requests, replies_to(runner, requests), strict=True)
+    pairs = ((request, request.normalized(reply)) for request, reply in replies)
     return {request: reply for request, reply in pairs if reply != request.reply}
 
 

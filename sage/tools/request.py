@@ -28,10 +28,21 @@ class Request:
     notes: tuple[str, ...] = ()  # of the case in each lane or item
     quick: bool = False
     title: str = ""  # what a report says of its shape
+    # For each item, the values that its part of the last result may have, where several are right.
+    choices: tuple[tuple[str, ...], ...] = ()
 
     @property
     def line(self) -> str:
         return " ".join((self.operation, self.field, *self.operands))
+
+    def normalized(self, reply: tuple[str, ...]) -> tuple[str, ...]:
+        """The reply, with the first choice in the place of any other."""
+        if not self.choices or [*map(len, reply[1:])] != [*map(len, self.reply[1:])]:
+            return reply
+        size = len(self.choices[0][0])
+        parts = (reply[-1][k : k + size] for k in range(0, len(reply[-1]), size))
+        pairs = zip(parts, self.choices, strict=True)
+        return *reply[:-1], "".join(right[0] if part in right else part for part, right in pairs)
 
 
 def number(value: int) -> str:

@@ -97,6 +97,7 @@ def main() -> int:
     chosen = scopes(seed)
     shares = {name: VERSION_2_SHARE for name in chosen if chosen[name] == "fresh core"}
     jobs = [*make_vectors.field_jobs(chosen), *make_vectors.version_2_jobs(shares, BUILT)]
+    jobs += make_vectors.theta_jobs(shares, BUILT)
     made = make_vectors.generate(sage, seed, jobs, [*csidh, {"task": "formulas"}])
     files = make_vectors.for_every_field(*made)
     for file in files:

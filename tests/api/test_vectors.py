@@ -129,8 +129,8 @@ def test_sizes_are_as_the_headers_state(runner):
         assert stack > 0 and (stack <= 64 * 1024 or file.p > 2**1024)
 
 
-def test_the_driver_calls_every_function_of_the_four_headers():
-    names = ("field", "curve", "isogeny", "torsion")
+def test_the_driver_calls_every_function_of_the_five_headers():
+    names = ("field", "curve", "isogeny", "torsion", "theta")
     headers = (ROOT / f"c/include/velu8/{name}.h" for name in names)
     text = "".join(header.read_text() for header in headers)
     declared = set(findall(r"VELU8_API [^(;]*(velu8_\w+)\(", text))
@@ -149,7 +149,7 @@ def operations(file, quick):
 def test_the_vectors_of_p434_reach_every_operation_of_the_driver(quick):
     text = "".join(
         (ROOT / f"sage/tools/filters/{name}.c").read_text()
-        for name in ("driver", "isogenies", "torsion")
+        for name in ("driver", "isogenies", "torsion", "theta")
     )
     offered = {*findall(r"""X\((\w+), ["']""", text), *findall(r'q->operation, "(\w+)"', text)}
     assert operations(FILES["p434-fp2"], quick) == offered - {"backend"}

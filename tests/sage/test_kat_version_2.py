@@ -12,7 +12,7 @@ from formats.vector_kinds import NEW_KINDS, NEW_STATUSES
 from tests.support.runners import BEST
 from tests.support.vectors import VECTOR_FOLDER
 from tools import check_kat
-from tools.make_vectors import VERSION_2
+from tools.make_vectors import COMMITTED_SHARES, VERSION_2
 
 STORED = {file.name: file for file in vector_file.read_folder(VECTOR_FOLDER / VERSION_2)}
 FILE = STORED["p434-fp2"]
@@ -51,7 +51,7 @@ def test_the_stored_files_have_the_longest_degree_and_orders():
     file = STORED["csidh512-fp"]
     degrees = {product(c["degree"]) for c in cases_of("isogeny", file) if c["status"] == "ok"}
     assert (file.p + 1) // 4 in degrees
-    for file in (file for file in STORED.values() if file.degree == 2):
+    for file in (STORED[f"{name}-fp2"] for name in COMMITTED_SHARES):
         for kind in ("basis", "combine", "pairing", "log"):
             assert file.p + 1 in {product(case["order"]) for case in cases_of(kind, file)}
 
@@ -104,6 +104,12 @@ def test_version_1_refuses_a_new_status():
         ("combine", {"a": "100"}, "more bytes than N - 1"),
         ("pairing", {"tate": None}, "null exactly when"),
         ("log", {"matrix": ["0"] * 3}, "not a valid matrix"),
+        ("theta", {"kernel": [[INFINITY] * 4]}, "not a valid generators"),
+        ("theta", {"points": [[INFINITY] * 2]}, "not a valid product_point"),
+        ("theta", {"product": [INFINITY] * 2}, "not a valid element"),
+        ("theta", {"images": []}, "lacks two x for each point"),
+        ("theta", {"images": [[INFINITY]]}, "lacks two x for each point"),
+        ("theta", {"status": "no_gluing"}, "null exactly when"),
     ],
 )
 def test_a_malformed_case_is_refused_with_the_cause(kind, change, complaint):
@@ -149,7 +155,7 @@ def test_every_member_of_a_new_kind_can_fail(check, kind):
         *(f"element {name}" for name in ("constant", "multiple", "power", "conjugate", "im")),
         *("two_points doubled", "two_points difference", "isogeny codomain", "isogeny images"),
         *("isomorphism images", "basis basis", "combine combination", "log matrix"),
-        *("pairing weil", "pairing tate"),
+        *("pairing weil", "pairing tate", "theta codomain"),
     ],
 )
 def test_a_wrong_value_is_named_with_the_right_one(check, place):

@@ -148,7 +148,8 @@ static void run(const velu8_field *field, const request *q)
     if (strcmp(operation, "sizes") == 0)
         run_sizes(field);
     else
-        require(serve_isogeny(field, q) || serve_torsion(field, q), "unknown operation");
+        require(serve_isogeny(field, q) || serve_torsion(field, q) || serve_theta(field, q),
+                "unknown operation");
 }
 
 static void serve(const request *q)

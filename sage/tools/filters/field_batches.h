@@ -7,9 +7,10 @@
 
 #include "request.h"
 
-/* isogenies.c and torsion.c.  False if the operation is not theirs. */
+/* isogenies.c, torsion.c and theta.c.  False if the operation is not theirs. */
 bool serve_isogeny(const velu8_field *field, const request *q);
 bool serve_torsion(const velu8_field *field, const request *q);
+bool serve_theta(const velu8_field *field, const request *q);
 
 static inline size_t factor_count(bytes operand)
 {
