@@ -18,10 +18,10 @@ from tests.support.runners import (
 INSTRUMENTED = [
     *(f"test_{name}" for name in ("field", "curve", "isogeny", "refusals", "teams", "sike")),
     *(f"test_{name}" for name in ("small_operations", "smooth", "lanes", "isomorphism")),
-    *("test_torsion", "test_compression"),
+    *("test_torsion", "test_compression", "test_theta"),
 ]
-# These two watch the stack or the heap, which memcheck and the sanitizers would take over.
-PROGRAMS = [*INSTRUMENTED, "test_limits", "test_resources"]
+# These three watch the stack or the heap, which memcheck and the sanitizers would take over.
+PROGRAMS = [*INSTRUMENTED, "test_limits", "test_resources", "test_theta_limits"]
 UNKNOWN, UNSUPPORTED = "NULL 5 5", "NULL 6 6"
 
 
@@ -54,7 +54,7 @@ def test_the_rules_of_the_headers_hold(runner, program):
         ),
         *(
             case(f"test_{name}", "*", repeated=True)
-            for name in ("small_operations", "smooth", "lanes", "isomorphism", "torsion")
+            for name in ("small_operations", "smooth", "lanes", "isomorphism", "torsion", "theta")
         ),
     ],
 )
