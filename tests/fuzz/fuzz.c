@@ -185,7 +185,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         void (*run)(void);
         unsigned share;
     } targets[] = {
-        {"field", fuzz_field, 70},
+        {"field", fuzz_field, 62},
         {"curve", fuzz_curve, 50},
         {"names", fuzz_names, 20},
         {"plan", fuzz_plan, 20},
@@ -196,6 +196,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"factors", fuzz_factors, 12},
         {"isomorphism", fuzz_isomorphism, 8},
         {"torsion", fuzz_torsion, 4},
+        {"theta", fuzz_theta, 8},
         {"csidh-action", fuzz_csidh_action, 1},
         {"operations", fuzz_operations, 4},
     };

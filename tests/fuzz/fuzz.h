@@ -42,6 +42,7 @@ void fuzz_chain(void);
 void fuzz_factors(void);
 void fuzz_isomorphism(void);
 void fuzz_torsion(void);
+void fuzz_theta(void);
 void fuzz_sike(void);
 void fuzz_compressed(void);
 void fuzz_csidh_bytes(void);

@@ -23,6 +23,7 @@ TARGETS = {
     "factors": (300, ()),
     "isomorphism": (300, ("p434",)),
     "torsion": (20, ("p377",)),
+    "theta": (100, ("p248",)),
     "operations": (60, ("p434", "p377", "csidh512")),
     "csidh-action": (4, ("csidh512",)),
 }
