@@ -50,6 +50,7 @@ MEMBERS = {
     "weil": "status status weil",
     "tate": "status status tate",
     "log": "status status matrix",
+    "theta": "status status codomain images",
 } | dict.fromkeys(("step2", "step3", "step4"), "status images codomain")
 MEMBERS |= dict.fromkeys(("isogeny", "smooth", "smooth_lanes"), "status status codomain images")
 MEMBERS |= {operation: f"status {row[2]}" for operation, row in replay.LANEWISE.items()}
