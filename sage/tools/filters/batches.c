@@ -12,12 +12,14 @@
 #include "c/csidh/set.h"
 #include "fake_pool.h"
 #include "request.h"
+#include "sqisign.h"
 
 #include <velu8/sike.h>
 
 typedef struct {
     const void *set;
     size_t sizes[128]; /* of an item, by the letter of its array */
+    bytes uneven;      /* the array with the letter *, whose items differ in size */
     velu8_pool *pool;
     bool has_options;
     velu8_csidh_options options;
@@ -51,12 +53,27 @@ static velu8_status find_csidh(context *c, const char *name)
     return status;
 }
 
+/* s is a signature here, b a basis and g the exponent of its order. */
+static velu8_status find_sqisign(context *c, const char *name)
+{
+    const velu8_sqisign *set;
+    const velu8_status status = velu8_sqisign_find(&set, name);
+    if (status == VELU8_OK)
+        *c = (context){set, .sizes = {['p'] = velu8_sqisign_pk_bytes(set),
+                                      ['s'] = velu8_sqisign_signature_bytes(set),
+                                      ['b'] = 3 * (velu8_sqisign_pk_bytes(set) - 1),
+                                      ['g'] = sizeof(uint32_t)}};
+    return status;
+}
+
 /* Protocol, name, the arrays of results r and of inputs a, and the call on n items. */
 /* clang-format off */
 #define BATCHES(X)                                                                                 \
     X(sike, keygen, "ps", "g", velu8_sike_keygen(set, n, r[0], r[1], a[0], pool))                  \
     X(sike, encaps, "ck", "pm", velu8_sike_encaps(set, n, r[0], r[1], a[0], a[1], EACH, pool))     \
     X(sike, decaps, "k", "cs", velu8_sike_decaps(set, n, r[0], a[0], a[1], pool))                  \
+    X(sqisign, verify, "", "sp*", verify_signatures(set, n, a[0], a[1], c->uneven, EACH, pool))    \
+    X(sqisign, basis, "b", "pg", find_hinted_bases(set, n, r[0], a[0], a[1], EACH))                \
     X(csidh, keygen, "s", "", velu8_csidh_keygen(set, n, r[0]))                                    \
     X(csidh, public, "p", "s", velu8_csidh_public(set, n, r[0], a[0], EACH, pool))                 \
     X(csidh, validate, "", "p", velu8_csidh_validate(set, n, a[0], EACH, pool))                    \
@@ -160,8 +177,11 @@ static void run(const batch *b, context *c, const request *q)
     const size_t n = number(q->operands[0]), result_count = strnlen(b->results, MAX_RESULTS);
     void *inputs[MAX_OPERANDS], *results[MAX_RESULTS];
     for (size_t i = 1; i < q->count; i++) {
-        require(q->operands[i].size == n * c->sizes[(size_t)b->inputs[i - 1]],
-                "an array has the wrong size");
+        if (b->inputs[i - 1] == '*')
+            c->uneven = q->operands[i];
+        else
+            require(q->operands[i].size == n * c->sizes[(size_t)b->inputs[i - 1]],
+                    "an array has the wrong size");
         inputs[i - 1] = q->operands[i].data;
     }
     for (size_t i = 0; i < result_count; i++)
