@@ -12,17 +12,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from formats import rsp_file, vector_file
+from formats import rsp_file, sqisign_sets, vector_file
 from formats.sike_sets import SETS
 from formats.vector_file import INFINITY, Case, Element, VectorError, VectorFile
 from formats.vector_kinds import STATUSES
-from tools import drbg, kem, replay
+from tools import drbg, kem, replay, sqisign
 from tools.project import BUILT, BUILT_IN, degrees
 from tools.request import Request
 from tools.runners import NATIVE, Runner
 
 MAX_SCALAR_BITS = 2**16  # a ladder of 2^32 steps would look like a hang
-MAX_ITEMS = 100  # in one call of SIKE
+MAX_ITEMS = 100  # in one call of SIKE or SQIsign
 
 # For each operation, the member of a case that each word of the driver's reply must match.
 MEMBERS = {
@@ -152,6 +152,15 @@ def vector_mismatch(file: VectorFile, runner: Runner) -> str | None:
     return in_batch
 
 
+def _bytes_differ(line: int, count: int, what: str, wanted: bytes, found: bytes) -> str:
+    at = next(i for i in range(len(found)) if found[i] != wanted[i])
+    return (
+        f"line {line} (count = {count}): {what}, from byte {at}:\n"
+        f"  the file has    {wanted[at : at + 16].hex().upper()}\n"
+        f"  the library has {found[at : at + 16].hex().upper()}"
+    )
+
+
 def response_mismatch(file: rsp_file.ResponseFile, runner: Runner) -> str | None:
     s = SETS[file.name]
     for start in range(0, len(file.records), MAX_ITEMS):
@@ -176,14 +185,42 @@ def response_mismatch(file: rsp_file.ResponseFile, runner: Runner) -> str | None
                 ("ss after decapsulation", given["ss"], received[k]),
             ):
                 if wanted != found:
-                    at = next(i for i in range(len(found)) if found[i] != wanted[i])
                     line = record[what.split()[0]].line
-                    return (
-                        f"line {line} (count = {start + k}): {what}, from byte {at}:\n"
-                        f"  the file has    {wanted[at : at + 16].hex().upper()}\n"
-                        f"  the library has {found[at : at + 16].hex().upper()}"
-                    )
+                    return _bytes_differ(line, start + k, what, wanted, found)
     return None
+
+
+def signature_mismatch(file: rsp_file.ResponseFile, runner: Runner) -> str | None:
+    """Each sm must be a valid signature under pk, and then msg."""
+    size = sqisign_sets.SETS[file.name].signature
+    for start in range(0, len(file.records), MAX_ITEMS):
+        records = file.records[start : start + MAX_ITEMS]
+        items = [(r["sm"].data[:size], r["pk"].data, r["sm"].data[size:]) for r in records]
+        verdicts = sqisign.verify(runner, file.name, items)
+        for k, (record, (_, _, opened)) in enumerate(zip(records, items, strict=True)):
+            sm, msg = record["sm"], record["msg"]
+            if not verdicts[k]:
+                return (
+                    f"line {sm.line} (count = {start + k}): sm: the library finds that it is not "
+                    f"valid under the pk of line {record['pk'].line}"
+                )
+            if opened != msg.data:
+                return _bytes_differ(msg.line, start + k, "msg", msg.data, opened)
+    return None
+
+
+def _read_responses(data: bytes, records: int) -> tuple[str, Callable[[Runner], str | None]]:
+    file = rsp_file.parse(data, records)
+    s = SETS.get(file.name) or sqisign_sets.SETS[file.name]
+    if s.prime not in BUILT:
+        raise VectorError(f"this build lacks its prime: add BUILD=build/own PRIMES={s.prime}")
+    title = f"{len(file.records)} records of {s.name}"
+    if isinstance(s, sqisign_sets.Set):
+        return title, partial(signature_mismatch, file)
+    ciphertexts = (record["ct"].data for record in file.records)
+    if negated := sum(s.with_our_sign(ct) != ct for ct in ciphertexts):
+        title += f", {negated} of them only up to the sign of ct,"
+    return title, partial(response_mismatch, file)
 
 
 def _built_name(name: str, p: int) -> str:
@@ -197,15 +234,7 @@ def _built_name(name: str, p: int) -> str:
 def read(data: bytes, records: int) -> tuple[str, Callable[[Runner], str | None]]:
     """What the file holds, and its check.  The content tells the format."""
     if not re.search(r"\A\s*\[|^[ \t]*\{", vector_file.text_of(data), re.MULTILINE):
-        responses = rsp_file.parse(data, records)
-        s = SETS[responses.name]
-        if s.prime not in BUILT:
-            raise VectorError(f"this build lacks its prime: add BUILD=build/own PRIMES={s.prime}")
-        title = f"{len(responses.records)} records of {s.name}"
-        ciphertexts = (record["ct"].data for record in responses.records)
-        if negated := sum(s.with_our_sign(ct) != ct for ct in ciphertexts):
-            title += f", {negated} of them only up to the sign of ct,"
-        return title, partial(response_mismatch, responses)
+        return _read_responses(data, records)
     file = vector_file.parse(data)
     if file.degree not in degrees(file.p):
         raise VectorError("the degree is 2, but Fp2 needs p = 3 mod 4")

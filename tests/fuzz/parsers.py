@@ -16,8 +16,9 @@ import sys
 import expression
 import primes
 
-from formats import rsp_file, vector_file
+from formats import rsp_file, sqisign_sets, vector_file
 from formats.sike_sets import SETS
+from tests.support import signed
 from tests.support.vectors import VECTOR_FOLDER
 from tools import check_kat
 from tools.make_vectors import VERSION_2
@@ -38,7 +39,7 @@ TOKENS += [
     "\ufeff",
     "\\ud800",
 ]
-TOKENS += ["count = 1\n", "pk = ", "null", "NaN"]
+TOKENS += ["count = 1\n", "pk = ", "mlen = 0\n", "msg = 00\n", "ct = ", "null", "NaN"]
 VALUES = [None, True, 0, -1, 1, 2, 3, 1.0, 2**32 - 1, 2**64, "", "0", "-1", "f" * 999, "infinity"]
 VALUES += ["ok", "chain", "step", "\ud800", [], [[]], ["0"], ["0", "0"], {}, {"kind": []}]
 VALUES += ["log", "no_model", [[2, 2**32 - 1]], [[0, 0], [1, 2**32 - 1]], [2, 2], ["infinity"] * 3]
@@ -125,6 +126,17 @@ def check_responses(data):
     check_kat.read(data, 2)
 
 
+def check_signatures(data):
+    file = rsp_file.parse(data, 2)
+    s, text = sqisign_sets.SETS[file.name], data.replace(b"\0", b"").lower()
+    for record in file.records:
+        pk, msg, sm = (record[key].data for key in ("pk", "msg", "sm"))
+        assert (len(pk), len(sm) - len(msg)) == (s.pk, s.signature)
+        assert (int(record["mlen"].data), int(record["smlen"].data)) == (len(msg), len(sm))
+        assert all(part.hex().encode() in text for part in (pk, msg, sm))
+    check_kat.read(data, 2)
+
+
 # ---- Seeds
 
 
@@ -149,12 +161,18 @@ def response_seed():
     return "\n".join(lines).encode()
 
 
+def signature_seed():
+    name = "SQIsign_p324_3"
+    return signed.response_text(name, signed.stored(name)[:2]).encode()
+
+
 EXPRESSIONS = [b"2^216 * 3^137 - 1", b"-(0x1F + 07)**2^2*-3", b"(5-+2)^0 - 2^(1+1)"]
 TARGETS = {
     "expression": (check_expression, expression.ExpressionError, EXPRESSIONS),
     "primes": (check_primes, primes.PrimeError, [b"p434 a=2^130 - 5, b_1 = 2**255-19", b"p248"]),
     "vectors": (check_vectors, vector_file.VectorError, vector_seeds()),
     "responses": (check_responses, vector_file.VectorError, [response_seed()]),
+    "signatures": (check_signatures, vector_file.VectorError, [signature_seed()]),
 }
 
 

@@ -5,7 +5,8 @@ import pytest
 from tests.fuzz.parsers import TARGETS, expression, fuzz, vector_file
 
 RUNS = 2000
-NEEDS = {"vectors": ["p434"], "responses": ["p377"]}  # the primes of their seeds
+# The primes of their seeds.
+NEEDS = {"vectors": ["p434"], "responses": ["p377"], "signatures": ["p324"]}
 
 
 @pytest.mark.parametrize(
