@@ -16,7 +16,7 @@ $(SANITIZED)/fuzz: $(patsubst %.c,$(SANITIZED)/%.o,$(wildcard tests/fuzz/*.c)) \
 	    -Wl,--wrap=getrandom,--wrap=velu8_field_choose,--wrap=velu8_keccak_x8 $(output)
 
 SANITIZED_TESTS := $(addprefix $(SANITIZED)/test_,field curve isogeny refusals teams sike csidh \
-    small_operations smooth lanes isomorphism torsion compression theta)
+    small_operations smooth lanes isomorphism torsion compression theta sqisign)
 $(foreach test,$(SANITIZED_TESTS),$(eval $(test): $(filter %/$(notdir $(test)).o,$(TEST_MAINS))))
 $(SANITIZED_TESTS): $(BUILD)/tests/support.a $(SANITIZED)/libvelu8.a
 $(SANITIZED_TESTS):
