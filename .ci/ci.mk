@@ -4,7 +4,7 @@ $(VENV)/installed: .ci/requirements.txt
 	@$(PYTHON) c/install/folder.py adopt $(BUILD)
 	$(install_venv)
 
-$(BUILD)/examples/%: examples/%.c examples/example.h $(BUILD)/libvelu8.a
+$(BUILD)/examples/%: examples/%.c $(wildcard examples/*.h) $(BUILD)/libvelu8.a
 	$(begin)
 	$(CC) $(VELU8_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(filter-out %.h,$^) -pthread $(output)
 check-programs: $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
@@ -17,7 +17,7 @@ demo:
 
 run-demo: all $(BUILD)/examples/every_prime $(BUILD)/examples/demo
 	@$(BUILD)/examples/every_prime
-	@$(if $(filter p434,$(PRIME_NAMES)),$(BUILD)/examples/demo)
+	@$(if $(filter p434 p324,$(PRIME_NAMES)),$(BUILD)/examples/demo)
 
 test:
 	@.ci/packages build test

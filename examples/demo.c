@@ -1,8 +1,10 @@
-/* Runs batches of isogenies over the field of p434, checks them and prints their speed.
+/* Runs batches of isogenies over the field of p434 and of SQIsign's verifications, checks them and
+ * prints their speed.  It leaves out a part whose prime the build lacks.
  *
  * For points P of order 2^216 and Q of order 3^137 on one curve E, there are two ways to the
  * quotient by both: by P and then by the image of Q, or the other way round.  They must meet. */
 #include "example.h"
+#include "signature.h"
 
 enum { COUNT = VELU8_LANES, BYTES = 110, ROUNDS = 5 };
 typedef uint8_t batch[COUNT * BYTES];
@@ -50,11 +52,8 @@ static void to_j_invariants(batch curves)
     free(j);
 }
 
-int main(void)
+static int show_chains(void)
 {
-    check(velu8_field_find(&field, "p434", 2));
-    printf("velu8 %s, back end %s\n", velu8_version(), velu8_backend());
-
     batch start = {0}, kernels[2], middle, image, end[2];
     for (size_t k = 0; k < COUNT; k++)
         start[k * BYTES] = 6;
@@ -88,4 +87,56 @@ int main(void)
     }
     printf("Verified: both ways give the same j-invariant, for all %d pairs of kernels.\n", COUNT);
     return 0;
+}
+
+/* The lanes hold copies of one signature, which take as long as different ones. */
+static int show_signatures(const velu8_sqisign *set)
+{
+    uint8_t keys[COUNT][VELU8_SQIsign_p324_3_PUBLICKEYBYTES];
+    uint8_t signatures[COUNT][VELU8_SQIsign_p324_3_BYTES];
+    const uint8_t *messages[COUNT];
+    size_t lengths[COUNT];
+    for (size_t k = 0; k < COUNT; k++) {
+        memcpy(keys[k], example_key, sizeof keys[k]);
+        memcpy(signatures[k], example_signature, sizeof signatures[k]);
+        messages[k] = example_message;
+        lengths[k] = sizeof example_message - 1;
+    }
+    const uint8_t *all_keys = (const uint8_t *)keys, *all = (const uint8_t *)signatures;
+
+    double best = 1e9;
+    for (int round = 0; round < ROUNDS; round++) {
+        const double before = seconds();
+        check(velu8_sqisign_verify(set, COUNT, all, all_keys, messages, lengths, NULL, NULL));
+        const double taken = seconds() - before;
+        best = taken < best ? taken : best;
+    }
+    printf("%d verifications of SQIsign at level I: %.2f ms, %.0f a second\n", COUNT, 1e3 * best,
+           COUNT / best);
+
+    velu8_status each[COUNT] = {VELU8_OK};
+    lengths[0]--;
+    velu8_sqisign_verify(set, COUNT, all, all_keys, messages, lengths, each, NULL);
+    for (size_t k = 0; k < COUNT; k++)
+        if (each[k] != (k ? VELU8_OK : VELU8_ERR_SIGNATURE)) {
+            puts("WRONG: a changed message must fail, and no other");
+            return 1;
+        }
+    puts("Verified: the signatures are valid, and one whose message changes fails alone.");
+    return 0;
+}
+
+static int is_built(velu8_status found)
+{
+    check(found == VELU8_ERR_NAME ? VELU8_OK : found);
+    return found == VELU8_OK;
+}
+
+int main(void)
+{
+    const velu8_sqisign *set;
+    const int chains = is_built(velu8_field_find(&field, "p434", 2));
+    const int signatures = is_built(velu8_sqisign_find(&set, "SQIsign_p324_3"));
+    printf("velu8 %s, back end %s\n", velu8_version(), velu8_backend());
+    return (chains && show_chains()) || (signatures && show_signatures(set));
 }

@@ -9,24 +9,28 @@ from dataclasses import dataclass
 import pytest
 
 from tests.support.runners import NATIVE
+from tests.support.signed import stored
 from tools.project import BUILD, PRIMES, ROOT
 
 
-def run(name, *args, backend=""):
+def run(name, *args, backend="", stdin=""):
     env = os.environ | {"VELU8_BACKEND": backend}
     command = [BUILD / "examples" / name, *args]
-    return subprocess.run(command, capture_output=True, text=True, env=env, check=False)
+    return subprocess.run(
+        command, input=stdin, capture_output=True, text=True, env=env, check=False
+    )
 
 
-def output(name, *args, backend=""):
-    result = run(name, *args, backend=backend)
+def output(name, *args, **options):
+    result = run(name, *args, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
 
-@pytest.mark.needs("p434")
-def test_the_demo_verifies_its_isogenies():
-    assert "Verified" in output("demo")
+def test_the_demo_verifies_each_part_whose_prime_the_build_has():
+    text = output("demo")
+    assert ("Verified: both ways" in text) == ("p434" in PRIMES)
+    assert ("Verified: the signatures" in text) == ("p324" in PRIMES)
 
 
 @pytest.mark.needs("p434")
@@ -56,6 +60,35 @@ def test_the_server_agrees_with_every_client_but_the_damaged_one():
         "request 4 refused: the curve is not supersingular, so it is no public key",
         "batch of 9: 8 agreed",
         "batch of 3: 3 agreed",
+    ]
+
+
+NOT_VALID = "the signature is not valid for this key and message"
+MALFORMED = "not a key, signature and message of this set"
+
+
+@pytest.mark.needs("p324")
+def test_the_verifying_server_refuses_the_changed_message_of_its_sample():
+    requests = (ROOT / "examples/requests.txt").read_text()
+    assert output("verify_server", "SQIsign_p324_3", stdin=requests).splitlines() == [
+        "batch of 1: 1 valid",
+        f"line 4 refused: {NOT_VALID}",
+        "batch of 3: 2 valid",
+    ]
+
+
+@pytest.mark.needs("p324")
+def test_the_verifying_server_empties_a_full_queue_and_outlives_malformed_lines():
+    items = stored("SQIsign_p324_3")
+    good = [f"{item.pk.hex()} {item.signature.hex()} {item.message.hex()}" for item in items]
+    text = good[0]
+    bad = [text[2:], f"00{text}", text[:-1], text[:200], f"{text} 00", f"{text}\0", "?"]
+    lines = [*bad, *(good * 64)[:64], text.upper() + "\r", text[:-2]]
+    assert output("verify_server", "SQIsign_p324_3", stdin="\n".join(lines)).splitlines() == [
+        *(f"line {k} refused: {MALFORMED}" for k in range(1, len(bad) + 1)),
+        "batch of 64: 64 valid",
+        f"line {len(lines)} refused: {NOT_VALID}",
+        "batch of 2: 1 valid",
     ]
 
 
