@@ -4,7 +4,8 @@ import re
 import tarfile
 
 from backends import BACKENDS
-from tables import FIELDS, MODULES
+from expression import parse
+from tables import FIELDS, modules
 
 from tests.packaging.tools import assert_hardened, dist, make, make_command, output, run, symbols
 from tests.support.runners import require
@@ -69,7 +70,7 @@ def test_the_tarball_builds_a_users_primes_with_their_compiler_and_flags(tree):
     assert build_and_list("clang")[0] == only_fp
 
     # A new value under the old name rebuilds that prime's objects, and no others.
-    kernels = {f"{field}_{m}" for d, field in FIELDS.items() for m in MODULES[d]}
+    kernels = {f"{field}_{m}" for d, field in FIELDS.items() for m in modules(parse(OTHER), d)}
     objects = {f"linux_{backend}_{kernel}" for backend in BACKENDS for kernel in kernels}
     changed = build_and_list("clang", PRIMES=f"linux={OTHER}")
     assert changed[0] == [("linux", "128", "Fp and Fp2")]

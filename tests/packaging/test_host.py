@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from formats import sqisign_sets
 from tests.packaging.tools import INCLUDE, output
 from tools.project import BUILD, PRIMES, ROOT
 
@@ -37,6 +38,7 @@ def test_unloading_frees_the_caches(program, as_plugin, tmp_path):
     no_thread_cache = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
     sets = ["csidh512", "csidh512-oayt", "csidh512-dummyfree", "ctidh511", "ctidh512"]
     sets += [name for name in PRIMES if re.fullmatch(r"(ctidh|sqale)\d+", name)]
+    sets += [s.name for s in sqisign_sets.SETS.values() if s.prime in PRIMES]
     assert int(output(program("reload", "-ldl"), library, *sets, **no_thread_cache)) < 1000
 
 

@@ -98,15 +98,25 @@ def test_a_set_of_sike_links_no_other_prime_or_protocol(tmp_path):
     program = link_protocol("sike", folder=tmp_path)
     assert primes_in(program) == ["p434"]
     assert not [
-        s for s in symbols(program) if re.match("velu8_csidh|.*SIKEp(?!434)|pthread_create", s)
+        s
+        for s in symbols(program)
+        if re.match("velu8_(csidh|sqisign)|.*SIKEp(?!434)|pthread_create", s)
     ]
+
+
+@pytest.mark.needs("p324")
+def test_a_set_of_sqisign_links_no_other_prime_or_protocol(tmp_path):
+    program = link_protocol("sqisign", f"-iquote{ROOT}", folder=tmp_path)
+    assert primes_in(program) == ["p324"]
+    others = "velu8_(csidh|sike)|.*SQIsign_p(?!324)|pthread_create"
+    assert not [s for s in symbols(program) if re.match(others, s)]
 
 
 @pytest.mark.needs("csidh512")
 def test_ctidh512_links_nothing_but_its_fp_and_takes_at_most_1_2_mb(tmp_path):
     program = link_protocol("ctidh", folder=tmp_path)
     assert primes_in(program) == ["csidh512"]
-    assert not [s for s in symbols(program) if re.match("velu8_(sike|plan|.*_fp2)", s)]
+    assert not [s for s in symbols(program) if re.match("velu8_(sike|sqisign|plan|.*_fp2)", s)]
     assert link_protocol("ctidh", "-static", "-s", folder=tmp_path).stat().st_size <= 1_200_000
 
 

@@ -1,8 +1,10 @@
-/* Loads a shared object, uses SIKE and the sets of CSIDH that follow its name, and unloads it.
- * Prints the bytes of heap that a cycle leaks. */
+/* Loads a shared object, uses SIKE and the sets of CSIDH and SQIsign that follow its name, and
+ * unloads it.  Prints the bytes of heap that a cycle leaks. */
 #include <dlfcn.h>
 #include <malloc.h>
 #include <stdio.h>
+#include <string.h>
+#include <velu8/sqisign.h>
 
 enum { CYCLES = 3 };
 
@@ -14,6 +16,19 @@ static long heap(void)
     const struct mallinfo use = mallinfo();
 #endif
     return (long)(use.uordblks + use.hblkhd);
+}
+
+/* A set makes its plans even for a signature that is not valid. */
+static int use_sqisign(void *library, const char *name)
+{
+    static const uint8_t zeros[VELU8_SQIsign_p664_17_BYTES];
+    __typeof__(velu8_sqisign_find) *find;
+    __typeof__(velu8_sqisign_verify) *verify;
+    *(void **)&find = dlsym(library, "velu8_sqisign_find");
+    *(void **)&verify = dlsym(library, "velu8_sqisign_verify");
+    const velu8_sqisign *set;
+    return find(&set, name) || verify(set, 1, zeros, zeros, (const uint8_t *[]){NULL},
+                                      (size_t[]){0}, NULL, NULL) != VELU8_ERR_SIGNATURE;
 }
 
 int main(int argc, char **argv)
@@ -29,7 +44,7 @@ int main(int argc, char **argv)
         *(void **)&keypair = dlsym(library, "velu8_crypto_kem_keypair_SIKEp434");
         *(void **)&find = dlsym(library, "velu8_csidh_find");
         for (int k = 2; k < argc; k++)
-            if (find(&set, argv[k]))
+            if (strstr(argv[k], "SQIsign") ? use_sqisign(library, argv[k]) : find(&set, argv[k]))
                 return 1;
         if (keypair(pk, sk) || dlclose(library))
             return 1;
