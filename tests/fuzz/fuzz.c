@@ -185,7 +185,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         void (*run)(void);
         unsigned share;
     } targets[] = {
-        {"field", fuzz_field, 62},
+        {"field", fuzz_field, 60},
+        {"sqisign", fuzz_sqisign, 2},
         {"curve", fuzz_curve, 50},
         {"names", fuzz_names, 20},
         {"plan", fuzz_plan, 20},

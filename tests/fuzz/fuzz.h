@@ -44,6 +44,7 @@ void fuzz_isomorphism(void);
 void fuzz_torsion(void);
 void fuzz_theta(void);
 void fuzz_sike(void);
+void fuzz_sqisign(void);
 void fuzz_compressed(void);
 void fuzz_csidh_bytes(void);
 void fuzz_csidh_action(void);
