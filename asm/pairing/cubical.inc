@@ -2,14 +2,6 @@
 ; the scale of (X, Z) kept exact but for a constant in Fp.  A difference stands for (x, 1), and is
 ; given as 1/x.  Operands and results have magnitude 1.  A result may alias any point.
 
-KERNEL affine_curve, curve, a
-    CURVES  curve
-    CONSTANT curve.c24, one
-    CALL    half, curve.a24, a
-    ADD     curve.a24, curve.a24, curve.c24
-    CALL    half, curve.a24, curve.a24
-ENDKERNEL
-
 ; r = [2]p, for every point.  3M + 2S.
 KERNEL cubical_dbl, r, p, curve
     POINTS  r, p

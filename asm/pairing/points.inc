@@ -1,6 +1,15 @@
 ; Finding points, and the differences that pairings need.  An affine point is (x : 1) or (1 : 0), and
 ; infinity has y = 0.  Operands and results have magnitude 1.  A point may alias any other.
 
+; The curve of that A, with c24 = 1.
+KERNEL affine_curve, curve, a
+    CURVES  curve
+    CONSTANT curve.c24, one
+    CALL    half, curve.a24, a
+    ADD     curve.a24, curve.a24, curve.c24
+    CALL    half, curve.a24, curve.a24
+ENDKERNEL
+
 %macro BASES 1
     MEMBERS %1, 2 * ELEMENT, p, q, diff
     POINTS  %1.p, %1.q, %1.diff

@@ -95,18 +95,17 @@ void velu8_basis_end(velu8_sqisign_items on, velu8_hinted *hinted)
 
 /* ---- Doublings */
 
-/* A narrow table has no doubling for c24 = 1. */
 static uint64_t doubling_cost(const velu8_table *table)
 {
     const velu8_rates rates = velu8_rates_of(table);
-    return table->narrow ? VELU8_COST(curve, xdbl) : VELU8_COST(pairing, cubical_dbl);
+    return VELU8_COST(pairing, cubical_dbl);
 }
 
 static void double_point(const velu8_table *table, ec_point *point, const ec_curve *curve,
                          uint32_t times)
 {
     for (uint32_t k = 0; k < times; k++)
-        (table->narrow ? ec_xdbl : ec_cubical_dbl)(table, point, point, curve);
+        ec_cubical_dbl(table, point, point, curve);
 }
 
 /* The cheapest table with room for so many points of each item, or else the items' own. */
@@ -150,8 +149,7 @@ void velu8_basis_double(velu8_sqisign_items on, velu8_hinted *both, size_t count
 void velu8_basis_apply(velu8_sqisign_items on, ec_point *r, const velu8_hinted *hinted,
                        const uint8_t *const *matrices)
 {
-    const velu8_table *table = on.table;
-    const velu8_table *wider = table->width == 1 ? velu8_table_for(on.plans->field, 2) : table;
+    const velu8_table *table = on.table, *wider = table_for_points(&on, 2);
     const size_t bytes = on.plans->torsion->scalar_bytes, column = 2 * bytes * on.count;
     uint8_t *columns = velu8_take(&on.scratch, 2 * column, 1);
     for (size_t k = 0; k < 4 * on.count; k++)

@@ -1,4 +1,4 @@
-/* The kernels of asm/pairing, over Fp2.  A narrow table has none. */
+/* The kernels of asm/pairing, over Fp2.  A narrow table has only the cubical ones. */
 #pragma once
 
 #include "c/curve/kernels.h"

@@ -32,7 +32,7 @@ CHECK(affine_curve, PAIRING)
 
 /* ---- Cubical arithmetic, whose scale counts */
 
-CHECK(cubical_dbl, PAIRING)
+CHECK(cubical_dbl, ONLY_FP2)
 {
     draw_inputs();
     FOR_EACH_ITEM (item)
@@ -47,7 +47,7 @@ CHECK(cubical_dbl, PAIRING)
     }
 }
 
-CHECK(cubical_add, PAIRING)
+CHECK(cubical_add, ONLY_FP2)
 {
     draw_inputs();
     run();
@@ -70,7 +70,7 @@ static ratio translate(ratio p, ratio by)
                    sub(mul(by.bottom, p.top), mul(by.top, p.bottom))};
 }
 
-CHECK(monodromy, PAIRING)
+CHECK(monodromy, ONLY_FP2)
 {
     ratio expected[VELU8_LANES];
     FOR_EACH_ITEM (item) {
