@@ -24,6 +24,7 @@ TARGETS = {
     "isomorphism": (300, ("p434",)),
     "torsion": (20, ("p377",)),
     "theta": (100, ("p248",)),
+    "sqisign": (12, ("p324",)),
     "operations": (60, ("p434", "p377", "csidh512")),
     "csidh-action": (4, ("csidh512",)),
 }

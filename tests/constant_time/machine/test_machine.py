@@ -35,9 +35,8 @@ def test_every_utility_keeps_the_rules(name):
 def test_those_are_all_the_objects_of_the_library_that_nasm_made():
     members = subprocess.check_output(["ar", "t", BUILD / "libvelu8.a"], text=True).split()
     compiled = {f"{path.stem}.o" for path in BUILD.glob("gen/*.c")}
-    compiled |= {
-        f"{path.stem}.o" for folder in ("c", "sched") for path in ROOT.glob(f"{folder}/**/*.c")
-    }
+    compiled |= {f"{path.parent.name}-{path.stem}.o" for path in ROOT.glob("c/**/*.c")}
+    compiled |= {f"{path.stem}.o" for path in ROOT.glob("sched/*.c")}
     checked = {path.name for p in PRIMES for b in NEEDS for path in objects_of(BUILD, p, b)}
     assert set(members) - compiled - {f"{name}.o" for name in UTILITIES} == checked
 
