@@ -78,6 +78,14 @@ const char *velu8_strerror(velu8_status status)
         return "the chain does not end on a product of two curves over Fp2";
     case VELU8_ERR_SIGNATURE:
         return "the signature is not valid for this key and message";
+    case VELU8_ERR_PRIME_SIZE:
+        return "the prime must be at least 5, and below 2^9216";
+    case VELU8_ERR_PRIME_EVEN:
+        return "p is even: a field needs an odd prime";
+    case VELU8_ERR_PRIME_COMPOSITE:
+        return "p is composite: a field needs a prime";
+    case VELU8_ERR_NO_RUNTIME:
+        return "this build takes only its own primes: build with RUNTIME=1, or add p to PRIMES";
     case VELU8_STATUS_MAX:
         break;
     }

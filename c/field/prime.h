@@ -16,13 +16,17 @@ velu8_status velu8_field_choose(const velu8_field **field, const velu8_field *fp
                                 const velu8_field *fp2, unsigned degree);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define VELU8_FIELD_ON(id, name, scalar, keccak_lanes, features, prime)                            \
-    [id] = {&prime,                                                                                \
-            id,                                                                                    \
-            MAIN_TABLE_##name,                                                                     \
-            {[VELU8_SCALAR] = MAIN_TABLE_##scalar, VECTOR_TABLES_##name}},
+#define VELU8_FIELD_ON(id, name, scalar, keccak_lanes, features, prime, halvings)                  \
+    {&prime,                                                                                       \
+     id,                                                                                           \
+     MAIN_TABLE_##name,                                                                            \
+     {[VELU8_SCALAR] = MAIN_TABLE_##scalar, VECTOR_TABLES_##name},                                 \
+     halvings},
+#define VELU8_FIELDS_WITH(prime, halvings) VELU8_EACH_BACKEND(VELU8_FIELD_ON, prime, halvings)
 #define VELU8_DEFINE_FIELDS(symbol, prime)                                                         \
-    const velu8_field symbol[VELU8_BACKENDS] = {VELU8_EACH_BACKEND(VELU8_FIELD_ON, prime)};
+    const velu8_field symbol[VELU8_FIELD_VARIANTS] = {                                             \
+        VELU8_FIELDS_WITH(prime, 0) VELU8_FIELDS_WITH(prime, 1) VELU8_FIELDS_WITH(prime, 2)        \
+            VELU8_FIELDS_WITH(prime, 3)};
 
 #define VELU8_DEFINE_ACCESSOR(name, fp2)                                                           \
     extern const velu8_field velu8_fp_of_##name[];                                                 \

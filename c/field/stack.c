@@ -34,7 +34,7 @@ static size_t kernel_stack(const velu8_table *table, size_t held)
 
 size_t velu8_secret_stack_bytes(const velu8_field *field)
 {
-    const size_t held = VECTORS * velu8_vec_size(field);
+    const size_t held = (size_t)VECTORS * field->table->size * VELU8_LANES / field->table->width;
     size_t kernels = 0;
     for (int layout = 0; layout < VELU8_LAYOUTS; layout++)
         if (field->layouts[layout])

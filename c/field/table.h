@@ -86,9 +86,14 @@ typedef struct velu8_prime {
 struct velu8_field {
     const velu8_prime *prime;
     velu8_backend_id backend;
-    const velu8_table *table; /* behind the public kernels: the wide one, else the scalar one */
+    const velu8_table *table; /* the wide one, else the scalar one */
     const velu8_table *layouts[VELU8_LAYOUTS];
+    unsigned halvings; /* its public vectors have 8 >> halvings lanes */
 };
+
+/* The fields of one prime and degree are an array, in which [halvings * VELU8_BACKENDS + backend]
+ * is each one's place. */
+enum { VELU8_HALVINGS = 4, VELU8_FIELD_VARIANTS = VELU8_HALVINGS * VELU8_BACKENDS };
 
 /* How far below the glue's public functions the work on a field may leave secrets on the stack. */
 size_t velu8_secret_stack_bytes(const velu8_field *field);

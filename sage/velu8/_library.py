@@ -23,7 +23,8 @@ CAUSES = (
     *("ell_unsupported", "hasse", "two_over_fp", "ordinary", "key_space", "no_fp2"),
     *("ell_repeated", "no_model", "not_isomorphic", "needs_fp2", "torsion_order", "point_count"),
     *("not_torsion", "not_basis", "no_theta", "off_curve", "not_isotropic", "no_gluing"),
-    *("product_midway", "no_splitting", "signature"),
+    *("product_midway", "no_splitting", "signature", "prime_size", "prime_even"),
+    *("prime_composite", "no_runtime"),
 )
 
 _P = c_void_p

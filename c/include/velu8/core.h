@@ -47,6 +47,10 @@ typedef enum {
     VELU8_ERR_PRODUCT_MIDWAY = 31,     /* a later one does, before the last */
     VELU8_ERR_NO_SPLITTING = 32,       /* the last one does not */
     VELU8_ERR_SIGNATURE = 33,          /* a signature is not valid for its key and message */
+    VELU8_ERR_PRIME_SIZE = 34,         /* p is below 5, or not below 2^9216 */
+    VELU8_ERR_PRIME_EVEN = 35,         /* p is even */
+    VELU8_ERR_PRIME_COMPOSITE = 36,    /* p is odd and composite */
+    VELU8_ERR_NO_RUNTIME = 37,         /* the build has no kernels for primes given at run time */
     VELU8_STATUS_MAX = 0x7fffffff      /* no status: it makes the type as wide as an int */
 } velu8_status;
 

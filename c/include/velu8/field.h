@@ -24,6 +24,17 @@ VELU8_API velu8_status velu8_field_find(const velu8_field **field, const char *p
 #define VELU8_DECLARE_PRIME(name)                                                                  \
     VELU8_API velu8_status velu8_field_find_##name(const velu8_field **field, unsigned degree)
 
+/* The field of any prime from 5 to 2^9216, which is little-endian in `bytes` bytes and is public.
+ * It serves wherever a field does, and must outlive whatever is made from it.  A prime of the build
+ * gets its tuned kernels.  Any other must pass the Baillie-PSW test, or the status is
+ * VELU8_ERR_PRIME_SIZE, VELU8_ERR_PRIME_EVEN or VELU8_ERR_PRIME_COMPOSITE, in that order.  On
+ * failure *field is NULL. */
+VELU8_API velu8_status velu8_field_create(velu8_field **field, const uint8_t *p, size_t bytes,
+                                          unsigned degree);
+
+/* NULL is ignored. */
+VELU8_API void velu8_field_destroy(velu8_field *field);
+
 /* The bits of p, and p itself, little-endian in ceil(bits/8) bytes. */
 VELU8_API size_t velu8_field_bits(const velu8_field *field);
 VELU8_API void velu8_field_prime(const velu8_field *field, uint8_t *p);
