@@ -17,7 +17,7 @@ LAYERS = [
     ["c/base", "asm/fp"],
     ["asm/field"],
     ["c/field", "asm/curve", "asm/poly"],
-    ["c/curve", "c/poly", "asm/small", "asm/isogeny", "asm/pairing", "asm/theta"],
+    ["c/curve", "c/poly", "c/runtime", "asm/small", "asm/isogeny", "asm/pairing", "asm/theta"],
     ["c/isogeny", "c/torsion", "asm/csidh"],
     ["c/theta"],
     ["c/csidh", "c/sike", "c/sqisign"],

@@ -19,8 +19,13 @@ fp2_modules_of = $(if $(filter $(1),$(FP2_PRIME_NAMES)), \
 kernels_of = $(foreach backend,$(filter $(2),$(BACKEND_NAMES)),$(foreach prime,$(1), \
     $(MODULES_fp:%=$(BUILD)/kernels/$(prime)_$(backend)_fp_%.o) \
     $(patsubst %,$(BUILD)/kernels/$(prime)_$(backend)_fp2_%.o,$(call fp2_modules_of,$(prime)))))
+
+# For primes given at run time, each size class has a field module, and all share the others.
+runtime_kernels_of = $(foreach backend,$(filter $(1),$(BACKEND_NAMES)),$(foreach field,fp fp2, \
+    $(CLASS_NAMES:%=$(BUILD)/kernels/%_$(backend)_$(field)_field.o) \
+    $(patsubst %,$(BUILD)/kernels/Any_$(backend)_$(field)_%.o,$(if $(CLASS_NAMES),$(filter-out field,$(MODULES_$(field)))))))
 UTIL_OBJECTS   := $(patsubst asm/util/%.asm,$(BUILD)/asm/%.o,$(wildcard asm/util/*.asm))
-KERNEL_OBJECTS := $(call kernels_of,$(PRIME_NAMES),%) $(UTIL_OBJECTS)
+KERNEL_OBJECTS := $(call kernels_of,$(PRIME_NAMES),%) $(call runtime_kernels_of,%) $(UTIL_OBJECTS)
 
 # Only ifma's field module has the instructions that `make emu` replaces.
 EMULATED    := $(filter %_ifma_fp_field.o %_ifma_fp2_field.o,$(KERNEL_OBJECTS))
@@ -37,7 +42,7 @@ INCLUDES_field   := $(wildcard asm/isa/* asm/fp/*.inc asm/fp/*/*)
 INCLUDES_small   := asm/curve/shared.inc
 INCLUDES_isogeny := asm/curve/shared.inc
 INCLUDES_pairing := asm/curve/shared.inc
-INCLUDES_theta   := asm/curve/shared.inc $(wildcard asm/isa/* asm/fp/*/linear.inc) asm/fp/vector/unsigned.inc
+INCLUDES_theta   := asm/curve/shared.inc
 INCLUDES_csidh   := asm/curve/shared.inc asm/isogeny/shared.inc
 
 # NASM would expand every macro again in each of its five passes.  Once is enough, and takes a third

@@ -27,7 +27,7 @@ model: $(MODEL_OBJECTS)
 	@$(RUN_MODULE) bench.model.model $(BENCH_FILTERS) $(LINKED_KERNELS)
 
 # The table of every kernel's operands, and scalar stand-ins for the vector tables.
-KERNEL_MODELS := $(addprefix $(BUILD)/bench/model/,kernels.o intercept.o model_tables.o)
+KERNEL_MODELS := $(addprefix $(BUILD)/bench/model/,kernels.o given.o intercept.o model_tables.o)
 BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/*/*.c))
 
 $(BENCH_OBJECTS): $(BUILD)/%.o: %.c | $(GENERATED_HEADERS)

@@ -21,7 +21,7 @@ C_FOLDERS      := $(filter c/%,$(sort $(patsubst %/,%,$(dir $(COMMON_SOURCES))))
 stem_in         = $(BUILD)/$(1)/$(if $(filter c/%,$(1)),$(notdir $(1))-)
 COMMON_OBJECTS := $(foreach source,$(COMMON_SOURCES), \
     $(call stem_in,$(patsubst %/,%,$(dir $(source))))$(notdir $(source:.c=.o)))
-FIELD_OBJECTS  := $(foreach part,fp fields,$(PRIME_NAMES:%=$(BUILD)/gen/%_$(part).o))
+FIELD_OBJECTS  := $(foreach part,fp fields,$(PRIME_NAMES:%=$(BUILD)/gen/%_$(part).o)) $(BUILD)/gen/classes.o
 GLUE_SOURCES   := $(COMMON_SOURCES) $(FIELD_OBJECTS:.o=.c)
 GLUE_OBJECTS   := $(COMMON_OBJECTS) $(FIELD_OBJECTS)
 

@@ -4,7 +4,7 @@
 ; may clobber every register but rbp and rsp.  A C entry around it does what C expects.
 ;
 ; On avx2 the tables for four and eight items share their bodies.  The entry puts its number of items
-; in `item_count`, which every body keeps.
+; in `item_count`, which every body keeps.  So it does with the context of base/context.inc.
 
 bits 64
 default rel
@@ -15,6 +15,7 @@ default rel
     %assign DOUBLES 0
     %assign VECTOR 0
     %assign HALVES 0
+    %assign RUNTIME 0
 %endif
 
 %define SYMBOL(field, name) OBJECT %+ _ %+ field %+ _ %+ name
@@ -26,6 +27,8 @@ default rel
 
 %assign RED_ZONE 128
 %define item_count r15d
+%assign SAVES_R14 !VECTOR || RUNTIME
+%assign SAVES_R15 !VECTOR || HALVES
 
 section .note.GNU-stack noalloc noexec nowrite progbits
 
@@ -123,12 +126,17 @@ section .text
         db CFA_ADVANCE(prologue_bytes + 1), CFA_IS(DWARF_RSP, 16), CFA_SAVED(DWARF_RBP, 2)
         db CFA_ADVANCE(3), CFA_IS(DWARF_RBP, 16)
         %xdefine %%described (prologue_bytes + 4)
-        %if saves_registers             ; rbx and r12 to r15, or r15 alone
+        %if saves_registers             ; rbx and r12 to r15, or those of them that vector bodies use
             db CFA_ADVANCE(FUNCTION %+ .saved - %%described)
             %if !VECTOR
-                db CFA_SAVED(3, 3), CFA_SAVED(12, 4), CFA_SAVED(13, 5), CFA_SAVED(14, 6)
+                db CFA_SAVED(3, 3), CFA_SAVED(12, 4), CFA_SAVED(13, 5)
             %endif
-            db CFA_SAVED(15, 7)
+            %if SAVES_R14
+                db CFA_SAVED(14, 6)
+            %endif
+            %if SAVES_R15
+                db CFA_SAVED(15, 7)
+            %endif
             %xdefine %%described FUNCTION %+ .saved
         %endif
         db CFA_ADVANCE_32
@@ -156,6 +164,10 @@ section .text
     %ifdef is_root_%1
         %assign is_root 1
     %endif
+    %ifdef body_index_of_%1             ; formulas call it through a context
+        endbr64
+        %assign prologue_bytes 4
+    %endif
 %endmacro
 %define ENDROUTINE END_FUNCTION
 
@@ -172,6 +184,23 @@ section .text
 
 %assign MXCSR_DEFAULT 0x1f80            ; round to nearest, every exception masked
 
+%define SAVE(register, slot)    mov [rbp - slot], register
+%define RESTORE(register, slot) mov register, [rbp - slot]
+
+%macro EACH_SAVED_REGISTER 1            ; vector bodies leave the others alone
+    %if !VECTOR
+        %1(rbx, 8)
+        %1(r12, 16)
+        %1(r13, 24)
+    %endif
+    %if SAVES_R14
+        %1(r14, 32)
+    %endif
+    %if SAVES_R15
+        %1(r15, 40)
+    %endif
+%endmacro
+
 ; C_ENTRY name.  The function of the table TABLE that C calls for a body.  One with only_moves_name
 ; needs no MXCSR.
 %macro C_ENTRY 1
@@ -179,19 +208,18 @@ section .text
     endbr64
     %assign prologue_bytes 4
     FRAME 48
+    EACH_SAVED_REGISTER SAVE
+    %assign saves_registers SAVES_R14 || SAVES_R15
+    %if saves_registers
+        FUNCTION %+ .saved equ $ - FUNCTION
+    %endif
     %if HALVES
-        mov     [rbp - 40], r15
-        %assign saves_registers 1
-        FUNCTION %+ .saved equ $ - FUNCTION
         mov     item_count, WIDTH
-    %elif !VECTOR                       ; vector bodies leave these alone
-        mov     [rbp - 8], rbx
-        mov     [rbp - 16], r12
-        mov     [rbp - 24], r13
-        mov     [rbp - 32], r14
-        mov     [rbp - 40], r15
-        %assign saves_registers 1
-        FUNCTION %+ .saved equ $ - FUNCTION
+    %endif
+    %if RUNTIME && VECTOR
+        mov     r14, r10
+    %elif RUNTIME
+        movq    xmm15, r10
     %endif
     %ifdef only_moves_%1
         %assign %%rounds 0
@@ -211,16 +239,10 @@ section .text
     %endif
     %if HALVES
         and     eax, (1 << WIDTH) - 1
-        mov     r15, [rbp - 40]
     %endif
     %if VECTOR
         vzeroupper
-    %else
-        mov     rbx, [rbp - 8]
-        mov     r12, [rbp - 16]
-        mov     r13, [rbp - 24]
-        mov     r14, [rbp - 32]
-        mov     r15, [rbp - 40]
     %endif
+    EACH_SAVED_REGISTER RESTORE
     END_FUNCTION
 %endmacro

@@ -42,7 +42,15 @@ COUNTS_AS 7, lazy_add, lazy_sub, reduced_add, reduced_sub, add, sub, neg, copy, 
 ; registers.
 %macro STEP 1-2 GROUND
     %xdefine %%body BODY(%2, %1)
-    INVOKE  %%body
+    %assign %%in_class 0
+    %ifdef body_index_of_%1
+        %assign %%in_class ANY_SIZE
+    %endif
+    %if %%in_class
+        INVOKE_IN_CLASS %2, %1
+    %else
+        INVOKE  %%body
+    %endif
     %assign %%counts 0
     %ifdef operation_%1
         %assign %%counts operation_%1

@@ -12,9 +12,12 @@
     %define WEAKLY_REDUCED(magnitude) (((magnitude) + 1) / 2)
 %endif
 
+; That of a Hadamard transform, which reduces its sums where four values have no room.
+%assign HADAMARD_MAGNITUDE 1 + 3 * (MAX_MAGNITUDE >= 4)
+
 %macro POINT_AT_MULTIPLE 2              ; register, magnitude
     %if !DOUBLES
-    lea     %1, [multiples + 8 * LIMBS * (%2)]
+        CONSTANT_AT %1, multiples + 8 * LIMBS * (%2)
     %endif
 %endmacro
 

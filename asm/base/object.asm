@@ -2,8 +2,15 @@
 ; for each lane layout, as c/field/table.h declares them.
 ;
 ; The build defines PRIME, BACKEND, DEGREE and MODULE, and includes the prime's constants first.
+; With RUNTIME, PRIME is a size class for the field module, and Any for the others.
 
 %xdefine OBJECT velu8_%[PRIME]_%[BACKEND]
+
+%ifidn MODULE, field
+    %assign ANY_SIZE 0
+%else
+    %assign ANY_SIZE RUNTIME
+%endif
 
 %include "base/backend.inc"
 %include "base/abi.inc"
@@ -64,6 +71,9 @@ DESCRIBE_FIELD fp, 1, LANES
 
     %xdefine %%table SYMBOL(TABLE, %[MODULE]_module)
     section .data.rel.ro
+    %if RUNTIME && !ANY_SIZE
+        BODY_ADDRESSES FIELD_BODIES
+    %endif
     global %%table:data hidden %[%%table].size
     %%table:
         dd object_stack, object_root_stack

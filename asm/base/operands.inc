@@ -1,11 +1,12 @@
 ; A kernel's frame, and the names of its operands.  An operand lies at a distance from the pointer in
 ; one of the frame's slots.  Slot 0 stands for rsp, and so for a local.
 
-%assign FRAME_SLOTS 24                  ; words below rbp: arguments, variables, then PACKED's list
+%assign FRAME_SLOTS 24 + ANY_SIZE       ; words below rbp: arguments, variables, then PACKED's list
 %assign PACKED_SLOTS 12
 %assign PAGE 2048                       ; between stack probes: half a page, since a frame ends anywhere
 
 %define SLOT(index) rbp - 8 * (index)
+%define TRUE_ROW_BYTES qword [SLOT(FRAME_SLOTS - PACKED_SLOTS)]     ; with ANY_SIZE
 
 %macro DEFINE_OPERAND 4                 ; name, slot, distance, magnitude
     %assign slot_of_%1 %2
@@ -24,7 +25,17 @@
 %endmacro
 
 %macro POINT_AT 2                       ; register, operand
-    %if slot_of_%2 == 0
+    %if ANY_SIZE && distance_of_%2
+        %if distance_of_%2 % ROW_BYTES
+            %fatal %2 lies at no whole number of rows
+        %endif
+        imul    %1, TRUE_ROW_BYTES, distance_of_%2 / ROW_BYTES
+        %if slot_of_%2
+        add     %1, [SLOT(slot_of_%2)]
+        %else
+        add     %1, rsp
+        %endif
+    %elif slot_of_%2 == 0
         lea     %1, [rsp + distance_of_%2]
     %else
         mov     %1, [SLOT(slot_of_%2)]
@@ -41,6 +52,19 @@
 %define ARGUMENT_5 r8
 %define ARGUMENT_6 r9
 
+; With ANY_SIZE, the room for the locals is found at run time, and probed from the top down.
+%macro FRAME_OF_ROWS 0
+    FRAME   8 * FRAME_SLOTS
+    WITH_CONTEXT mov, rax, row_bytes
+    mov     TRUE_ROW_BYTES, rax
+    imul    rax, rax, strict dword FUNCTION %+ .rows
+    sub     rsp, rax
+%%probe:
+    test    [rsp + rax], eax
+    sub     rax, PAGE
+    jnc     %%probe
+%endmacro
+
 ; KERNEL name, arguments ... ENDKERNEL.  It gets a C entry if the module's kernels.def lists it.
 %macro KERNEL 1-7
     ROUTINE %1, 16
@@ -50,7 +74,11 @@
     %assign local_bytes 0
     %assign pages_touched 0
     %assign looping 0
-    FRAME   FUNCTION %+ .frame
+    %if ANY_SIZE
+        FRAME_OF_ROWS
+    %else
+        FRAME   FUNCTION %+ .frame
+    %endif
     %rep %0 - 1
         %rotate 1
         VARIABLES %1
@@ -60,7 +88,11 @@
 
 %macro ENDKERNEL 0
     %assign frame_bytes local_bytes + 8 * FRAME_SLOTS
-    FUNCTION %+ .frame equ frame_bytes
+    %if ANY_SIZE
+        FUNCTION %+ .rows equ local_bytes / ROW_BYTES
+    %else
+        FUNCTION %+ .frame equ frame_bytes
+    %endif
     UNDEFINE_OPERANDS operands
     ENDROUTINE
     %ifdef shared_stack_%[KERNEL_NAME]
@@ -77,7 +109,7 @@
         DEFINE_OPERAND %1, slots_taken, 0, 1
         %rotate 1
     %endrep
-    %if slots_taken > FRAME_SLOTS - PACKED_SLOTS
+    %if slots_taken > FRAME_SLOTS - PACKED_SLOTS - ANY_SIZE
         %fatal too many arguments and variables
     %endif
 %endmacro
@@ -90,7 +122,7 @@
         DEFINE_OPERAND %1, 0, local_bytes, 0
         %assign local_bytes local_bytes + %%bytes
     %endrep
-    %rep local_bytes / PAGE - pages_touched     ; from the top down, so that no guard page is skipped
+    %rep !ANY_SIZE * (local_bytes / PAGE - pages_touched)   ; top down, so that no guard page is skipped
         %assign pages_touched pages_touched + 1
         test    [rbp - PAGE * pages_touched], eax
     %endrep

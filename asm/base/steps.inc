@@ -69,7 +69,7 @@
 ; CONSTANT r, name.  One of those in base/constants.inc.
 %macro CONSTANT 2
     PASS    %1
-    lea     rsi, [constant_%2]
+    CONSTANT_AT rsi, constant_%2
     STEP    constant
     WRITTEN %1, 1
 %endmacro

@@ -4,7 +4,7 @@
 %include "isogeny/shared.inc"
 
 %macro MODULE_KERNELS 0
-    %if TWO_ADICITY == 1
+    %if MAY_BE_3_MOD_4
         %include "csidh/addition_chains.inc"
         %include "csidh/elligator.inc"
         %include "csidh/biquad.inc"

@@ -23,7 +23,7 @@ KERNEL is_zero, a
     LOCALS  least
     COPY    least, a
     PASS    least
-    lea     rsi, [p_limbs]
+    CONSTANT_AT rsi, p_limbs
     STEP    weak_reduce
     CALL    limbs_are_zero, least
 ENDKERNEL

@@ -8,12 +8,13 @@
 ; A number is DIGITS digits, of which only the top one has a sign.  |u| + |v| and |q| + |r| are at
 ; most 2^30, so every factor fits 32 bits and every sum 63.
 
+PRIME_CONSTANT p_digits,        dq DATA_P_DIGITS
+PRIME_CONSTANT p_digit_inverse, dq DATA_P_DIGIT_INVERSE     ; 1/p mod 2^DIGIT_BITS
+
 section .rodata
 align 8, db 0
-p_digits:        dq DATA_P_DIGITS
-p_digit_inverse: dq DATA_P_DIGIT_INVERSE        ; 1/p mod 2^DIGIT_BITS
-digit_mask:      dq (1 << DIGIT_BITS) - 1
-integer_one:     dq 1
+digit_mask:  dq (1 << DIGIT_BITS) - 1
+integer_one: dq 1
 section .text
 
 %assign NUMBER DIGITS * LIMB
@@ -54,9 +55,9 @@ section .text
     ADD_TERM %2, entry_r, %3, digit_y
 %endmacro
 
-%macro MAKE_DIVISIBLE 2                 ; sum, multiple of p
+%macro MAKE_DIVISIBLE 2                 ; sum, multiple of p.  rsi points at 1/p.
     INT_MOV term, %1
-    BY_CONSTANT MUL, term, p_digit_inverse
+    BY_CONSTANT MUL, term, rsi
     INT_ADD term, %2
     BY_CONSTANT AND, term, digit_mask
     INT_SUB %2, term
@@ -86,9 +87,10 @@ section .text
         INT_SET times_p_x, 0
         INT_SET times_p_y, 0
         MATRIX_TERMS times_p_x, times_p_y, AND, TOP_DIGIT
+        CONSTANT_AT rsi, p_digit_inverse
         MAKE_DIVISIBLE sum_x, times_p_x
         MAKE_DIVISIBLE sum_y, times_p_y
-        lea     rsi, [p_digits]
+        CONSTANT_AT rsi, p_digits
     %endif
     END_DIGIT %1, sum_x, times_p_x, none
     END_DIGIT %1, sum_y, times_p_y, none
@@ -214,7 +216,7 @@ ENDROUTINE
     PASS    g, words
     REGROUP digits, words
     PASS    f
-    lea     rsi, [p_digits]
+    CONSTANT_AT rsi, p_digits
     mov     ecx, DIGITS
 %%digit:
     INT_SET term, 0

@@ -26,7 +26,7 @@ KERNEL is_odd, a
     CALL    low_bits, words
 ENDKERNEL
 
-; r = a^((t - 1)/2), for p - 1 = 2^TWO_ADICITY t, by sliding windows over the public exponent.  For
+; r = a^((t - 1)/2), for p - 1 = 2^two_adicity t, by sliding windows over the public exponent.  For
 ; p = 3 mod 4, ra is then the root of a or of -a.
 KERNEL power, r, a
     VARIABLES window, left, squarings, digit, factor
@@ -54,12 +54,10 @@ KERNEL power, r, a
         mov     VARIABLE(factor), rax
     %endmacro
 
-    lea     rax, [windows]
+    CONSTANT_AT rax, windows
     mov     VARIABLE(window), rax
-    READ_WINDOW digit
-    CHOOSE_FACTOR
-    COPY    r, factor
-    mov     VARIABLE(left), WINDOW_COUNT
+    READ_WINDOW left
+    CONSTANT r, one
     REPEAT  left
         READ_WINDOW squarings
         REPEAT  squarings
@@ -101,7 +99,9 @@ ENDKERNEL
     MUL     error, root, t
     CONSTANT unity, root_of_unity
     CONSTANT one, one
-    mov     VARIABLE(order), TWO_ADICITY - 1
+    WITH_CONTEXT mov, rax, two_adicity
+    dec     rax
+    mov     VARIABLE(order), rax
     REPEAT  order
         COPY    t, error
         mov     rax, VARIABLE(order)
@@ -125,7 +125,7 @@ KERNEL any_root, r, a
     VARIABLES square
     CALL    power, t, a
     MUL     root, t, a
-    %if TWO_ADICITY > 1
+    %if MAY_BE_1_MOD_4
         TONELLI_SHANKS
     %endif
     SQR     t, root

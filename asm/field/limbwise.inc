@@ -41,7 +41,7 @@ ENDROUTINE
 ROUTINE constant
     CORE_CONSTANT rdi
     %if VECTORS == 2
-        lea     rsi, [constant_zero]
+        CONSTANT_AT rsi, constant_zero
         CORE_CONSTANT rdi + FP_BYTES
     %endif
 ENDROUTINE

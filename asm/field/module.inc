@@ -37,6 +37,8 @@
     %include "fp/scalar/multiply.inc"
 %endif
 
+%include "field/hadamard.inc"
+
 %macro MODULE_KERNELS 0
     %include "field/limbwise.inc"
     %include "field/common.inc"
@@ -51,6 +53,9 @@
     %else
         %include "field/fp2.inc"
         %include "field/sums.inc"
+        %if THETA
+            HADAMARD_ROUTINES
+        %endif
     %endif
     %if !NARROW
         %include "field/small.inc"

@@ -10,7 +10,6 @@ from functools import cached_property
 
 from layout import (
     MAGNITUDE_CAP,
-    MIN_PRODUCT,
     Layout,
     UnprovedError,
     prove_unsigned_sums,
@@ -42,6 +41,8 @@ class Packed(Layout):
     @cached_property
     def friendly(self) -> list[int]:
         multiple = self.p * pow(-self.p, -1, 1 << (self.radix * self.friendly_zeros)) + 1
+        if self.generic:
+            multiple = ((self.p + 1) << (self.radix * self.friendly_zeros)) - 1
         return unsigned_limbs(multiple, self.radix, -(-multiple.bit_length() // self.radix))
 
     @property
@@ -64,14 +65,16 @@ class Packed(Layout):
         """No value has more limbs that are not zero."""
         return -(-self.largest_value.bit_length() // self.radix)
 
-    def own_constants(self) -> dict[str, int | list[int]]:
+    def own_numbers(self) -> dict[str, int]:
         return {
             "FACTOR_LIMBS": self.factor_limbs,
             "FREE_DIGITS": self.free_digits,
             "FRIENDLY_ZEROS": self.friendly_zeros,
             "FRIENDLY_LIMBS": len(self.friendly),
-            "FRIENDLY": self.friendly,
         }
+
+    def own_lists(self) -> dict[str, list[int]]:
+        return {"FRIENDLY": self.friendly}
 
 
 def prove(layout: Packed) -> None:
@@ -97,16 +100,16 @@ def prove(layout: Packed) -> None:
     require(max(columns) + carry < 1 << 64, "a column of two products and a reduction fits 64 bits")
 
 
-def fewest_limbs(p: int, radix: int) -> Packed:
+def fewest_limbs(p: int, radix: int, generic: bool) -> Packed:
     """An even number, so that an element is whole cache lines, and one that every level halves."""
     limbs = -(-p.bit_length() // radix)
-    if Packed(p, radix, limbs).max_product < MIN_PRODUCT:
+    if not Packed(p, radix, limbs, generic=generic).has_room():
         limbs += 1
     levels = 0
     while limbs > (MAX_LEAF << levels if levels else MAX_UNROLLED):
         levels += 1
     step = 1 << max(levels, 1)
-    return Packed(p, radix, -(-limbs // step) * step, levels=levels)
+    return Packed(p, radix, -(-limbs // step) * step, levels=levels, generic=generic)
 
 
 def limb_products(layout: Packed) -> int:
@@ -117,8 +120,8 @@ def limb_products(layout: Packed) -> int:
     return by_pairs * int(3**layout.levels) + reduction
 
 
-def choose(p: int) -> Layout:
-    layouts = sorted((fewest_limbs(p, radix) for radix in RADICES), key=limb_products)
+def choose(p: int, generic: bool) -> Layout:
+    layouts = sorted((fewest_limbs(p, radix, generic) for radix in RADICES), key=limb_products)
     for layout in layouts[:-1]:
         with suppress(UnprovedError):
             prove(layout)

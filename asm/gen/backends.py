@@ -15,7 +15,7 @@ from layout import Layout
 
 @dataclass(frozen=True)
 class Backend:
-    choose: Callable[[int], Layout]
+    choose: Callable[[int, bool], Layout]  # for a prime, or for a size class
     flags: frozenset[str]  # of /proc/cpuinfo
     borrows: tuple[str, ...] = ()  # the scalar table of any one of these
 

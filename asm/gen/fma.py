@@ -74,7 +74,7 @@ def reduction_bounds(layout: Layout, wide: list[int]) -> list[int]:
 
 
 def prove_linear(layout: Layout) -> None:
-    require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
+    require(layout.has_room(MIN_PRODUCT), "there is room for lazy sums")
 
     # A weak reduction subtracts kp, where two limbs give k to within 2^-20.  So does a reduced
     # sum, with k <= 2, which is four limbs' worth.
@@ -132,9 +132,9 @@ def is_proved(layout: Layout) -> bool:
     return True
 
 
-def choose(p: int) -> Layout:
+def choose(p: int, generic: bool) -> Layout:
     plain = [
-        Layout(p, radix, -(-p.bit_length() // radix) + spare, unit=1, signed=True)
+        Layout(p, radix, -(-p.bit_length() // radix) + spare, unit=1, signed=True, generic=generic)
         for radix in range(50, 43, -1)
         for spare in (0, 1)
     ]

@@ -1,6 +1,6 @@
-# The constants and tables of the primes and back ends that PRIMES and BACKENDS ask for.
+# The constants and tables of the primes and back ends that PRIMES, RUNTIME_PRIMES and BACKENDS ask for.
 
-# Both are the user's text.  make never expands them, and they reach the parser through the
+# All are the user's text.  make never expands them, and they reach the parser through the
 # environment.  A build folder remembers the last values that it was given.
 define REMEMBERED
 LAST_$(1) := $$(file <$(BUILD)/gen/$(2))
@@ -20,6 +20,7 @@ endef
 .PHONY: new-request
 $(eval $(call REMEMBERED,PRIMES,request))
 $(eval $(call REMEMBERED,BACKENDS,backends))
+$(eval $(call REMEMBERED,RUNTIME_PRIMES,runtime))
 
 $(GENERATED_HEADERS): asm/primes.txt $(wildcard asm/gen/*.py)
 	@$(PYTHON) c/install/folder.py adopt $(BUILD)

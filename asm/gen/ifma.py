@@ -6,7 +6,7 @@ where such a reduction would not fit the registers, and in a looped core.
 """
 
 import looped
-from layout import MIN_PRODUCT, Layout, prove_unsigned_sums, require
+from layout import Layout, prove_unsigned_sums, require
 
 MAX_UNROLLED = 16
 ACCUMULATORS = 25  # registers
@@ -51,21 +51,21 @@ def pairs_fit(layout: Layout) -> bool:
     return max(rings) <= ACCUMULATORS
 
 
-def fewest_limbs(p: int, radix: int) -> Layout:
-    layout = Layout(p, radix, -(-p.bit_length() // radix))
-    if layout.max_product < MIN_PRODUCT:
+def fewest_limbs(p: int, radix: int, generic: bool) -> Layout:
+    layout = Layout(p, radix, -(-p.bit_length() // radix), generic=generic)
+    if not layout.has_room():
         layout.limbs += 1
     return layout
 
 
-def choose(p: int) -> Layout:
-    layout = fewest_limbs(p, 51)
+def choose(p: int, generic: bool) -> Layout:
+    layout = fewest_limbs(p, 51, generic)
     if layout.zero_limbs < 2 or layout.limbs > MAX_UNROLLED or not pairs_fit(layout):
-        layout = fewest_limbs(p, 52)
+        layout = fewest_limbs(p, 52, generic)
     if layout.limbs <= MAX_UNROLLED:
         prove(layout)
         return layout
-    candidates = looped.candidates(fewest_limbs(p, 52), BLOCKS)
+    candidates = looped.candidates(fewest_limbs(p, 52, generic), BLOCKS)
     layout = min(candidates, key=lambda x: looped.cost(x, RATES))
     prove_looped(layout)
     return layout

@@ -1,4 +1,4 @@
-"""The constants of one prime on one back end, as the text of a NASM include file."""
+"""The constants of one prime or size class on one back end, as the text of a NASM include file."""
 
 import functools
 import itertools
@@ -24,8 +24,8 @@ def word_count(p: int) -> int:
 
 
 def windows(exponent: int) -> list[int]:
-    """Sliding windows from the top: the first digit, then each (squarings, digit).  A digit d is
-    odd and stands as (d + 1)/2; 0 is no multiplication."""
+    """Sliding windows from the top: their number, then each (squarings, digit).  A digit d is odd
+    and stands as (d + 1)/2; 0 is no multiplication."""
     bits = f"{exponent:b}"
     steps = []
     while bits:
@@ -33,7 +33,7 @@ def windows(exponent: int) -> list[int]:
         digit = rest[:WINDOW_BITS].rstrip("0")
         steps += [len(bits) - len(rest) + len(digit), (int(digit or "0", 2) + 1) // 2]
         bits = rest[len(digit) :]
-    return steps[1:]
+    return [len(steps) // 2, 0, *steps[1:]]
 
 
 def is_square(x: int, p: int) -> bool:
@@ -55,23 +55,30 @@ def root_of_unity(p: int, order_bits: int) -> int:
     return pow(non_square, p >> order_bits, p)
 
 
-def include_file(layout: Layout) -> str:
-    p, radix = layout.p, layout.radix
-    encode = doubles if layout.signed else words
+def has_theta(p: int) -> bool:
+    return (p + 1) % 2**8 == 0 and p.bit_length() <= 2048
 
-    def element(x: int) -> str:
-        return encode(layout.split(x))
 
-    two_adicity = ((p - 1) & (1 - p)).bit_length() - 1
-    steps = windows(p >> two_adicity >> 1)
-    digits = (p.bit_length() + 1) // DIGIT_BITS + 1
+def two_adicity(p: int) -> int:
+    return ((p - 1) & (1 - p)).bit_length() - 1
+
+
+def digit_count(p: int) -> int:
+    return (p.bit_length() + 1) // DIGIT_BITS + 1
+
+
+def numbers_of(layout: Layout) -> dict[str, int]:
+    """What shapes the code.  A size class serves primes of every kind."""
+    p, generic = layout.p, layout.generic
     divsteps = (49 * p.bit_length() + 57) // 17
-    numbers = {
+    return {
+        "RUNTIME": generic,
+        "THETA": generic or has_theta(p),
+        "MAY_BE_1_MOD_4": generic or p % 4 == 1,
+        "MAY_BE_3_MOD_4": generic or p % 4 == 3,
         "WORDS": word_count(p),
-        "RADIX": radix,
+        "RADIX": layout.radix,
         "LIMBS": layout.limbs,
-        "TOP_LIMB": layout.top_limb,
-        "LEADING_BITS": layout.leading_bits,
         "BLOCK": layout.block,
         "LEVELS": layout.levels,
         "UNIT": layout.unit,
@@ -81,11 +88,25 @@ def include_file(layout: Layout) -> str:
         "ZERO_LIMBS": layout.zero_limbs,
         "MODULUS_LIMBS": len(layout.modulus),
         "ODD_POWERS": 1 << (WINDOW_BITS - 1),
-        "WINDOW_COUNT": len(steps) // 2,
-        "TWO_ADICITY": two_adicity,
         "DIGIT_BITS": DIGIT_BITS,
-        "DIGITS": digits,
+        "DIGITS": digit_count(p),
         "JUMPS": -(-divsteps // DIGIT_BITS),
+    } | layout.own_numbers()
+
+
+def constants_of(layout: Layout) -> list[str]:
+    """What c/runtime/context.c computes for a size class."""
+    p, radix = layout.p, layout.radix
+    encode = doubles if layout.signed else words
+
+    def element(x: int) -> str:
+        return encode(layout.split(x))
+
+    twos = two_adicity(p)
+    numbers = {
+        "TOP_LIMB": layout.top_limb,
+        "LEADING_BITS": layout.leading_bits,
+        "TWO_ADICITY": twos,
     }
     lists = {
         "P_WORDS": words(unsigned_limbs(p, 64, word_count(p))),
@@ -102,16 +123,18 @@ def include_file(layout: Layout) -> str:
         "HALF": element(layout.montgomery // 2 % p),
         "INTO_MONTGOMERY": element(layout.montgomery**2 % p),
         "OUT_OF_MONTGOMERY": element(1),
-        "ROOT_OF_UNITY": element(layout.montgomery * root_of_unity(p, two_adicity) % p),
-        "P_DIGITS": words(unsigned_limbs(p, DIGIT_BITS, digits)),
+        "ROOT_OF_UNITY": element(layout.montgomery * root_of_unity(p, twos) % p),
+        "P_DIGITS": words(unsigned_limbs(p, DIGIT_BITS, digit_count(p))),
         "P_DIGIT_INVERSE": words([pow(p, -1, 1 << DIGIT_BITS)]),
-        "WINDOWS": ", ".join(map(str, steps)),
-    }
-    for name, own in layout.own_constants().items():
-        if isinstance(own, int):
-            numbers[name] = own
-        else:
-            lists[name] = words(own)
-    lines = [f"%assign {name} {value}" for name, value in numbers.items()]
-    lines += [f"%define DATA_{name} {value}" for name, value in lists.items()]
+        "WINDOWS": ", ".join(map(str, windows(p >> twos >> 1))),
+    } | {name: words(own) for name, own in layout.own_lists().items()}
+    return assignments(numbers) + [f"%define DATA_{name} {value}" for name, value in lists.items()]
+
+
+def assignments(numbers: dict[str, int]) -> list[str]:
+    return [f"%assign {name} {value:d}" for name, value in numbers.items()]
+
+
+def include_file(layout: Layout) -> str:
+    lines = assignments(numbers_of(layout)) + ([] if layout.generic else constants_of(layout))
     return "\n".join(lines) + "\n"

@@ -39,6 +39,9 @@ class Layout:
     Once a back end has proved a layout, its kernels are exact on every value up to max_magnitude.
     A sum of one or two products, of magnitude max_product in all, reduces to magnitude 1.
     asm/base/magnitudes.inc holds every formula to those two numbers.
+
+    A size class is `generic`.  Its p is the greatest number of its length, and its modulus has the
+    greatest limbs.  No bound grows as those shrink, so its proof serves every smaller odd number.
     """
 
     p: int
@@ -49,6 +52,11 @@ class Layout:
     block: int = 0  # the limbs in a strip of a looped core; 0 for an unrolled one
     levels: int = 0  # of Karatsuba's method, above those strips
     lane_bits: int = 64  # of the integer that holds a limb
+    generic: bool = False
+
+    def has_room(self, least_product: int = MIN_PRODUCT) -> bool:
+        """For lazy sums.  Size classes share their formulas, so each must allow the most."""
+        return self.max_product >= (MAGNITUDE_CAP**2 if self.generic else least_product)
 
     @property
     def montgomery(self) -> int:
@@ -95,12 +103,15 @@ class Layout:
         """The low limbs of p + 1 that are zero.  With one or more, the quotient digit is free.  A
         looped core takes a block of digits at once, so it needs as many."""
         zeros = (((self.p + 1) & ~self.p).bit_length() - 1) // self.radix
-        return zeros if zeros >= self.block else 0
+        return zeros if zeros >= self.block and not self.generic else 0
 
     @property
     def modulus(self) -> list[int]:
         """The limbs that a quotient digit multiplies: those of p + 1 where it has zero limbs."""
         limbs = self.split(self.p + 1 if self.zero_limbs else self.p)
+        if self.generic and self.signed:
+            half = 1 << (self.radix - 1)
+            return [min(half, (self.p >> (self.radix * k)) + 1) for k in range(self.limbs)]
         while limbs[-1] == 0:
             limbs.pop()
         return limbs
@@ -108,20 +119,25 @@ class Layout:
     @property
     def inverse(self) -> int:
         """-1/p mod 2^radix."""
+        if self.generic:
+            return (1 << (self.radix - self.signed)) - (not self.signed)
         return self.split(pow(-self.p, -1, 1 << self.radix))[0]
 
     def column(self, k: int) -> list[tuple[int, int]]:
         """The pairs of limb indices whose product falls in column k."""
         return [(i, k - i) for i in range(self.limbs) if 0 <= k - i < self.limbs]
 
-    def own_constants(self) -> dict[str, int | list[int]]:
-        """Those that only this back end's multiplier reads, by their names in NASM."""
+    def own_numbers(self) -> dict[str, int]:
+        """Constants that only this back end's multiplier reads, by their names in NASM."""
+        return {}
+
+    def own_lists(self) -> dict[str, list[int]]:
         return {}
 
 
 def prove_unsigned_sums(layout: Layout) -> None:
     """The bounds of asm/fp/vector/unsigned.inc."""
-    require(layout.max_product >= MIN_PRODUCT, "there is room for lazy sums")
+    require(layout.has_room(), "there is room for lazy sums")
     require(layout.radix <= layout.lane_bits - 3, "three limbs and a carry fit a signed lane")
 
     # A reduced sum allows its estimate an error of p/2.  That and its bound each lose under 3.

@@ -16,8 +16,8 @@ BLOCKS = range(4, 9)
 RATES = looped.Rates(term=1.45, row=1, latency=8, strip=1.5, karatsuba=14)
 
 
-def choose(p: int) -> Layout:
-    layout = Layout(p, 64, p.bit_length() // 64 + 1)
+def choose(p: int, generic: bool) -> Layout:
+    layout = Layout(p, 64, p.bit_length() // 64 + 1, generic=generic)
     if layout.limbs > MAX_UNROLLED or layout.limbs - layout.zero_limbs > MAX_REDUCTION_WINDOW:
         layout = min(looped.candidates(layout, BLOCKS), key=lambda x: looped.cost(x, RATES))
     if layout.max_product < 4:

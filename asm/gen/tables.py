@@ -2,8 +2,9 @@
 
 import math
 
+import size_classes
 from backends import BACKENDS
-from include_file import word_count, words
+from include_file import has_theta, word_count, words
 from layout import Layout, unsigned_limbs
 
 MODULES = {
@@ -19,12 +20,9 @@ def degrees(p: int) -> tuple[int, ...]:
     return (1, 2) if p % 4 == 3 else (1,)
 
 
-def has_theta(p: int) -> bool:
-    return (p + 1) % 2**8 == 0 and p.bit_length() <= 2048
-
-
-def modules(p: int, degree: int) -> list[str]:
-    return [module for module in MODULES[degree] if module != "theta" or has_theta(p)]
+def modules(layout: Layout, degree: int) -> list[str]:
+    theta = layout.generic or has_theta(layout.p)
+    return [module for module in MODULES[degree] if module != "theta" or theta]
 
 
 def widths(layout: Layout) -> dict[str, int]:
@@ -41,7 +39,10 @@ def table(name: str, backend: str, layout: Layout, degree: int, kind: str) -> tu
     width, lanes, narrow = widths(layout)[kind], max(widths(layout).values()), "NARROW" in kind
     stem = f"velu8_{name}_{backend}"
     ground, symbol = (f"{stem}_{FIELDS[d]}" + f"x{width}" * (width < lanes) for d in (1, degree))
-    built = modules(layout.p, degree)
+    formulas = symbol.replace(name, size_classes.FORMULAS) if layout.generic else symbol
+    built = {
+        m: f"{symbol if m == 'field' else formulas}_{m}_module" for m in modules(layout, degree)
+    }
     factor = layout.max_magnitude if degree == 1 else layout.complex_limit
     members = {
         "core": f"VELU8_{backend.upper()}",
@@ -60,10 +61,11 @@ def table(name: str, backend: str, layout: Layout, degree: int, kind: str) -> tu
         "operand_limit": min(factor, layout.max_product // 2),
         "product_limit": layout.max_product if degree == 1 else factor**2,
         "modulus_limbs": len(layout.modulus) - layout.zero_limbs,
+        "stack_limbs": (size_classes.formulas(backend) if layout.generic else layout).limbs,
         "ground": f"&{ground}",
-    } | {module: f"&{symbol}_{module}_module" for module in built}
-    lines = [f"extern const struct velu8_{m}_module {symbol}_{m}_module;" for m in built]
-    lines += [f"#pragma weak {symbol}_{OPTIONAL}_module"] * (degree == 1)
+    } | {module: f"&{built[module]}" for module in built}
+    lines = [f"extern const struct velu8_{m}_module {built[m]};" for m in built]
+    lines += [f"#pragma weak {built[OPTIONAL]}"] * (degree == 1 and not layout.generic)
     lines.append(f"extern const velu8_table {ground};")
     values = ", ".join(f".{member} = {value}" for member, value in members.items())
     return symbol, "\n".join([*lines, f"const velu8_table {symbol} = {{{values}}};\n"])
@@ -79,6 +81,7 @@ def fields(name: str, degree: int, layouts: dict[str, Layout]) -> str:
             text += definition
         main = next((f"&{symbol}" for symbol in symbols.values()), "NULL")
         vectors = "".join(f"[VELU8_{k}] = &{s}, " for k, s in symbols.items() if k != "SCALAR")
+        text += f"#undef MAIN_TABLE_{backend}\n#undef VECTOR_TABLES_{backend}\n"
         text += f"#define MAIN_TABLE_{backend} {main}\n#define VECTOR_TABLES_{backend} {vectors}\n"
     return text + f"VELU8_DEFINE_FIELDS(velu8_{FIELDS[degree]}_of_{name}, velu8_prime_of_{name})\n"
 
@@ -102,6 +105,17 @@ def fields_file(name: str, p: int, layouts: dict[str, Layout]) -> str:
         return f'{text}#include "c/field/prime.h"\nVELU8_DEFINE_ACCESSOR({name}, NULL)\n'
     text += fields(name, 2, layouts)
     return text + f"VELU8_DEFINE_ACCESSOR({name}, velu8_fp2_of_{name})\n"
+
+
+def classes_file(classes: dict[str, dict[str, Layout]]) -> str:
+    """The patterns that c/runtime/create.c copies."""
+    text, rows = '#include "c/runtime/classes.h"\n', ""
+    for name, layouts in classes.items():
+        bits = next(iter(layouts.values())).p.bit_length()
+        text += fields(name, 1, layouts) + fields(name, 2, layouts)
+        text += f"const velu8_prime velu8_prime_of_{name} = {{.bits = {bits}}};\n"
+        rows += f"{{velu8_fp_of_{name}, velu8_fp2_of_{name}}}, "
+    return text + f"const velu8_field *const velu8_size_classes[][2] = {{{rows}{{NULL}}}};\n"
 
 
 def primes_header(chosen: dict[str, int], built_in: dict[str, int]) -> str:

@@ -9,6 +9,16 @@
 %define WORDS_IN(row)     [row + WORD_ROW / 8 * limbs_behind + WORD_ROW * this_limb]
 %define WORD_OF(constant) [constant + limbs_behind + 8 * this_limb]
 
+; top_limb = the offset of the limb above which every value has only zeros.  It may take rax.
+%macro FIND_TOP_LIMB 0
+    %if RUNTIME
+        mov     rax, [top_limb_offset]
+        %define top_limb rax
+    %else
+        %define top_limb LIMB * TOP_LIMB
+    %endif
+%endmacro
+
 ; EACH_LIMB count, step operands.  Runs the step for this_limb = 0 ... last_limb.  In a loop
 ; this_limb only has the right parity, and is neither end.  It takes r10 and r11, and keeps the
 ; carry flag.

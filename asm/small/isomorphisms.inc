@@ -78,7 +78,7 @@ ENDKERNEL
 
 %if DEGREE == 1
 
-%if TWO_ADICITY > 1
+%if MAY_BE_1_MOD_4
 
 ; For a root t of x^2 + Ax + 1, the map x -> (x - t)/s with s^2 = t^2 - 1 leads to A' = (A + 3t)/s, and
 ; multiplies B by s.  In the items of `wanted` where s exists and is no square, that replaces the map
@@ -129,13 +129,23 @@ KERNEL untwist, curve, map, factors, mask
     CONSTANT map.k0, one
     CONSTANT map.k1, zero
     CONSTANT map.k2, one
-    %if TWO_ADICITY == 1
+    %if RUNTIME
+        WITH_CONTEXT mov, rax, two_adicity
+        cmp     rax, 1
+        jne     .one_mod_4
+    %endif
+    %if MAY_BE_3_MOD_4
         SUB     t, curve.c24, curve.a24
         CALL    select, curve.a24, t, curve.a24, twisted
         CALL    neg, t, map.k0
         CALL    select, map.k0, t, map.k0, twisted
         xor     eax, eax
-    %else
+    %endif
+    %if RUNTIME
+        jmp     .end
+    .one_mod_4:
+    %endif
+    %if MAY_BE_1_MOD_4
         RESERVE 2 * ELEMENT, a
         FRACTIONS a
         VARIABLES exists, wanted
@@ -153,6 +163,7 @@ KERNEL untwist, curve, map, factors, mask
         CALL    move_origin, curve, map, a.num, t, wanted
         or      rax, VARIABLE(twisted)
     %endif
+.end:
 ENDKERNEL
 
 %endif

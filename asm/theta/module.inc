@@ -2,12 +2,10 @@
 ; Pope and Robert), and the bases of SQIsign.  It has no narrow layouts.
 
 %include "curve/shared.inc"
-%include "theta/hadamard.inc"
 %include "theta/coordinates.inc"
 
 %macro MODULE_KERNELS 0
     %if !NARROW
-        HADAMARD_ROUTINES
         %assign ACROSS 0
         %include "theta/surfaces.inc"
         %include "theta/radicals.inc"

@@ -13,8 +13,9 @@
     static velu8_mask call_##name(const velu8_table *table, const uintptr_t *arguments)            \
     {                                                                                              \
         enum { VELU8_EACH_OPERAND(POSITION, __VA_ARGS__) };                                        \
-        return RESULT_##result(                                                                    \
-            table->MODULE->name.run(VELU8_EACH_OPERAND(FROM_INTEGER, __VA_ARGS__)));               \
+        return RESULT_##result(__builtin_call_with_static_chain(                                   \
+            table->MODULE->name.run(VELU8_EACH_OPERAND(FROM_INTEGER, __VA_ARGS__)),                \
+            table->context));                                                                      \
     }
 #include "every_kernel.def"
 /* NOLINTEND(bugprone-macro-parentheses, performance-no-int-to-ptr) */

@@ -126,14 +126,6 @@ velu8_mask model_kernel(velu8_layout layout, const kernel_row *row, const uintpt
     return mask;
 }
 
-const velu8_field *on_every_backend(const velu8_field *field)
-{
-    size_t prime = 0;
-    while (velu8_fields[prime][0]->prime != field->prime)
-        prime++;
-    return velu8_fields[prime][field->table->degree - 1];
-}
-
 const velu8_field *model_field_of(const velu8_field *field)
 {
     const velu8_field *every = on_every_backend(field);

@@ -3,10 +3,8 @@
  * code. */
 #pragma once
 
+#include "given.h"
 #include "kernels.h"
-
-/* The same field on each back end. */
-const velu8_field *on_every_backend(const velu8_field *field);
 
 /* A field with the layouts, sizes and kernels of fma if that is its back end, or else of ifma.  It
  * is made by intercept_kernels.  The build has that back end, and base. */

@@ -85,7 +85,7 @@ const char *velu8_strerror(velu8_status status)
     case VELU8_ERR_PRIME_COMPOSITE:
         return "p is composite: a field needs a prime";
     case VELU8_ERR_NO_RUNTIME:
-        return "this build takes only its own primes: build with RUNTIME=1, or add p to PRIMES";
+        return "this build takes only its own primes: build with RUNTIME_PRIMES=1, or add p to PRIMES";
     case VELU8_STATUS_MAX:
         break;
     }

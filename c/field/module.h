@@ -38,13 +38,14 @@
         velu8_counts counts, loop_counts;                                                          \
     } name;
 
-/* The call of a kernel, such as fe_mul(table, r, a, b). */
+/* The call of a kernel, such as fe_mul(table, r, a, b).  The context goes in r10. */
 #define VELU8_KERNEL_CALL(prefix, module, result, name, ...)                                       \
     static inline result prefix##_##name(const velu8_table *table,                                 \
                                          VELU8_EACH_OPERAND(VELU8_PARAMETER, __VA_ARGS__))         \
     {                                                                                              \
-        VELU8_RETURN_##result table->module->name.run(                                             \
-            VELU8_EACH_OPERAND(VELU8_ARGUMENT, __VA_ARGS__));                                      \
+        VELU8_RETURN_##result __builtin_call_with_static_chain(                                    \
+            table->module->name.run(VELU8_EACH_OPERAND(VELU8_ARGUMENT, __VA_ARGS__)),              \
+            table->context);                                                                       \
     }
 
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -12,6 +12,12 @@ enum {
     PLANNER = 24576       /* for making a plan, which holds no secret */
 };
 
+/* The formulas that size classes share take more stack in the larger ones. */
+static size_t scaled(const velu8_table *table, size_t bytes)
+{
+    return table->limbs > table->stack_limbs ? bytes * table->limbs / table->stack_limbs : bytes;
+}
+
 /* A formula calls the field module of its table, and that of Fp2 calls that of Fp.  The glue holds
  * `held` bytes above them, but none above a formula that takes a root. */
 static size_t kernel_stack(const velu8_table *table, size_t held)
@@ -22,8 +28,9 @@ static size_t kernel_stack(const velu8_table *table, size_t held)
     for (size_t k = 0; k < sizeof formulas / sizeof *formulas; k++) {
         if (!formulas[k])
             continue;
-        stack = velu8_larger(stack, ((const velu8_module *)formulas[k])->stack);
-        root_stack = velu8_larger(root_stack, ((const velu8_module *)formulas[k])->root_stack);
+        const velu8_module *module = formulas[k];
+        stack = velu8_larger(stack, scaled(table, module->stack));
+        root_stack = velu8_larger(root_stack, scaled(table, module->root_stack));
     }
     for (unsigned degree = table->degree; degree; degree--, table = table->ground) {
         stack += table->field->module.stack;

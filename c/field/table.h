@@ -43,7 +43,9 @@ typedef struct velu8_table {
     uint32_t operand_limit; /* the greatest magnitude of either factor */
     uint32_t product_limit; /* the greatest product of their magnitudes */
     uint32_t modulus_limbs; /* the non-zero ones, which a reduction multiplies by */
+    uint32_t stack_limbs;   /* those for which the formulas state their stack */
 
+    const void *context; /* of a field made at run time: see asm/base/context.inc */
     const struct velu8_table *ground; /* that of Fp in the same layout, which may be this one */
     const struct velu8_field_module *field;
     const struct velu8_curve_module *curve;
@@ -77,9 +79,9 @@ typedef enum {
 } velu8_layout;
 
 typedef struct velu8_prime {
-    const char *name;
+    const char *name; /* NULL if it was given at run time */
     uint32_t bits;
-    const uint64_t *p;
+    const uint64_t *p; /* in the words of its tables */
     const uint64_t *hasse[2]; /* the most points of a curve over Fp and Fp2: 2 * words + 1 words */
 } velu8_prime;
 

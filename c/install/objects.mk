@@ -31,7 +31,7 @@ object:
 	@$(PYTHON) c/install/folder.py adopt $(BUILD) && $(call record,$(BUILD)/object/)
 	@known=$$(awk '$$1 == ENVIRON["PRIME"]' $(wildcard $(BUILD)/gen/primes.txt) /dev/null); \
 	    $(MAKE) joined-object BUILD=$(BUILD)/object OBJECT_FOLDER=$(BUILD) \
-	    PRIMES="$${known:-$$PRIME}" BACKENDS="$$BACKENDS"
+	    PRIMES="$${known:-$$PRIME}" BACKENDS="$$BACKENDS" RUNTIME_PRIMES=0
 
 ifdef OBJECT_FOLDER
 JOINED := $(OBJECT_FOLDER)/velu8_$(firstword $(PRIME_NAMES)).o

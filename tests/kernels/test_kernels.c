@@ -2,13 +2,14 @@
 #include <fnmatch.h>
 #include <getopt.h>
 
+#include "bench/model/given.h"
 #include "c/field/prime.h"
 #include "checks/checks.h"
 
 #define USAGE                                                                                      \
     "usage: test_kernels [OPTION]...\n"                                                            \
     "  --backend NAME   the back end, whatever CPUID says (default: the library's choice)\n"       \
-    "  --prime GLOB     such as p434\n"                                                            \
+    "  --prime GLOB     such as p434; or 0x1af, for a field made at run time\n"                    \
     "  --field GLOB     fp, fp2, fp2x1 and so on\n"                                                \
     "  --kernel GLOB    such as 'eval*' or '@(mul|sqr)'\n"                                         \
     "  --rounds N       of eight items each (default 216); slow kernels take a sixteenth\n"        \
@@ -124,9 +125,12 @@ static size_t list_table(subject *list, const velu8_field *field, const velu8_ta
     for (size_t k = 0; k < KERNELS; k++) {
         const char *kernel = kernel_rows[k].name;
         subject s = {.prime = field->prime, .table = t, .kernel = k};
-        if (!matches(options.kernel, kernel) || !(kernel_rows[k].exists(t) || should_exist(&s)))
+        const bool unused =
+            checks[k]->traits & ONLY_CSIDH && field->prime->p[0] % 4 == 1 && t->context;
+        if (unused || !matches(options.kernel, kernel) ||
+            !(kernel_rows[k].exists(t) || should_exist(&s)))
             continue;
-        snprintf(s.table_name, sizeof s.table_name, "%s_%s_%s", field->prime->name,
+        snprintf(s.table_name, sizeof s.table_name, "%.32s_%s_%s", field->prime->name,
                  velu8_backends[field->backend].name, kernel_field_name(t));
         snprintf(s.test_name, sizeof s.test_name, "%s_%s", s.table_name, kernel);
         list[count++] = s;
@@ -135,18 +139,27 @@ static size_t list_table(subject *list, const velu8_field *field, const velu8_ta
 }
 
 /* A scalar table that a vector back end borrows is checked with the back end that owns it. */
+static size_t list_field(subject *list, const velu8_field *field)
+{
+    size_t count = 0;
+    for (size_t layout = VELU8_LAYOUTS; layout--;) {
+        const velu8_table *t = field->layouts[layout];
+        if (t && t->lanes == field->table->lanes)
+            count += list_table(list + count, field, t);
+    }
+    return count;
+}
+
 static size_t list_backend(subject *list, velu8_backend_id backend)
 {
     size_t count = 0;
+    const velu8_field *given;
+    for (unsigned degree = 1; degree <= 2 && is_given(options.prime); degree++)
+        if (find_given_field(&given, options.prime, degree, backend) == VELU8_OK)
+            count += list_field(list + count, given);
     for (size_t prime = 0; prime < velu8_prime_count; prime++)
-        for (size_t degree = 0; degree < 2 && velu8_fields[prime][degree]; degree++) {
-            const velu8_field *field = &velu8_fields[prime][degree][backend];
-            for (size_t layout = VELU8_LAYOUTS; layout--;) {
-                const velu8_table *t = field->layouts[layout];
-                if (t && t->lanes == field->table->lanes)
-                    count += list_table(list + count, field, t);
-            }
-        }
+        for (size_t degree = 0; degree < 2 && velu8_fields[prime][degree]; degree++)
+            count += list_field(list + count, &velu8_fields[prime][degree][backend]);
     return count;
 }
 

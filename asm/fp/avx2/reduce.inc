@@ -31,13 +31,15 @@
     PAIRS_OF %1, %2, 0
 %endmacro
 
-section .rodata
-align 32, db 0
-friendly_pairs: PAIR_TABLE FRIENDLY_START, DATA_FRIENDLY
-%if FREE_DIGITS < LIMBS
-modulus_pairs: PAIR_TABLE 0, DATA_MODULUS
+%if !RUNTIME
+    section .rodata
+    align 32, db 0
+    friendly_pairs: PAIR_TABLE FRIENDLY_START, DATA_FRIENDLY
+    %if FREE_DIGITS < LIMBS
+        modulus_pairs: PAIR_TABLE 0, DATA_MODULUS
+    %endif
+    section .text
 %endif
-section .text
 
 %define column       ymm0
 %define digit(t)     vector(2 + (t))

@@ -14,8 +14,8 @@ integer_rounder: dq ROUNDER(0)
 limb_down:       dq POWER_OF_TWO(-RADIX)
 limb_up:         dq POWER_OF_TWO(RADIX)
 sign_bit:        dq 1 << 63
-reciprocal:      dq DATA_RECIPROCAL     ; of limbs TOP_LIMB and TOP_LIMB - 1 of p
 section .text
+PRIME_CONSTANT reciprocal, dq DATA_RECIPROCAL       ; of the top two limbs of p
 
 %define rounder zmm31
 %define down    zmm30
@@ -52,7 +52,7 @@ section .text
 
 ; ---- A weak reduction subtracts the nearest multiple of p, as two limbs estimate it.
 
-; From limb TOP_LIMB in zmm0 and the next in zmm1, into zmm1.  The limbs above are zero.
+; From the top limb in zmm0 and the next in zmm1, into zmm1.  The limbs above are zero.
 %macro ESTIMATE_EXCESS 0-1
     vfmadd231pd zmm1, zmm0, [limb_up]{1to8}
     vbroadcastsd zmm0, [integer_rounder]
@@ -73,8 +73,9 @@ section .text
 %endmacro
 
 %macro CORE_WEAK_REDUCE 1
-    vmovapd zmm1, [%1 + LIMB * (TOP_LIMB - 1)]
-    vmovapd zmm0, [%1 + LIMB * TOP_LIMB]
+    FIND_TOP_LIMB
+    vmovapd zmm1, [%1 + top_limb - LIMB]
+    vmovapd zmm0, [%1 + top_limb]
     ESTIMATE_EXCESS
     lea     rsi, [p_limbs]
     EACH_LIMB LIMBS, WEAK_REDUCTION_STEP %1, rsi

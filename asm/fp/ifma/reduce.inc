@@ -88,6 +88,16 @@
     %endrep
 %endmacro
 
+%macro BLEND_TERM 1                     ; a context has no split modulus
+    vpbroadcastq term_a, [modulus + 8 * (%1)]
+    %assign %%part 1
+    %rep parts - 1
+        %xdefine %%mask k%[%%part]
+        vpbroadcastq term_a{%%mask}, [modulus + 8 * (%1 + %%part)]
+        %assign %%part %%part + 1
+    %endrep
+%endmacro
+
 ; Defines LOAD_TERM(j), which puts limb j + c of the modulus in part c of term_a.  The terms start at
 ; the given limb, and lie `parts` apart.
 %macro PREPARE_MODULUS 1
@@ -96,6 +106,8 @@
     %if parts == 1
         lea     rax, [modulus]
         %define LOAD_TERM(j) vpbroadcastq term_a, [rax + 8 * (j)]
+    %elif RUNTIME
+        %define LOAD_TERM(j) BLEND_TERM j
     %else
         section .rodata
         align 64, db 0

@@ -26,8 +26,7 @@
 %%done:
 %endmacro
 
-%macro BEGIN_STRIPS 2                   ; limbs, the address behind the last row
-    lea     rax, [%2]
+%macro BEGIN_STRIPS 1                   ; limbs.  rax is the address behind the last row.
     mov     ROWS_END, rax
     mov     STRIPS_LEFT, %1 / BLOCK
     PREPARE_STRIPS
@@ -37,7 +36,8 @@
 %macro STRIP_PRODUCT 1
     EACH_LIMB %1, CLEAR_STEP rdi
     mov     rcx, rdx
-    BEGIN_STRIPS %1, rcx + LIMB * %1
+    lea     rax, [rcx + LIMB * %1]
+    BEGIN_STRIPS %1
 %%strip:
     CLEAR_WINDOW
     TAKE_STRIP LIMB
@@ -53,7 +53,8 @@
 ; [rdi] = [rsi]^2.  A strip meets only the limbs above each of its own, so its first rows are short.
 %macro STRIP_SQUARE 1
     EACH_LIMB %1, CLEAR_STEP rdi
-    BEGIN_STRIPS %1, rsi + LIMB * %1
+    lea     rax, [rsi + LIMB * %1]
+    BEGIN_STRIPS %1
 %%strip:
     CLEAR_WINDOW
     TAKE_STRIP LIMB
@@ -84,7 +85,11 @@
 ; rest of the modulus.  Where that is p + 1, the digits are those columns themselves.
 %macro STRIP_REDUCTION 0
     %assign %%first_row MAX(ZERO_LIMBS, BLOCK)
-    BEGIN_STRIPS LIMBS, modulus + 8 * LIMBS
+    %if !VECTOR
+        KEEP_MODULUS 0
+    %endif
+    CONSTANT_AT rax, modulus + 8 * LIMBS
+    BEGIN_STRIPS LIMBS
     CLEAR_STRIP_CARRY
 %%strip:
     %if ZERO_LIMBS
@@ -93,7 +98,7 @@
         add     rdi, LIMB * ZERO_LIMBS
     %else
         CLEAR_WINDOW
-        lea     rsi, [modulus]
+        CONSTANT_AT rsi, modulus
         TAKE_STRIP 8
         mov     ecx, BLOCK
         align   16
@@ -106,7 +111,7 @@
         jnz     %%digit
     %endif
     lea     rsi, [rdi - LIMB * %%first_row]
-    lea     rcx, [modulus + 8 * %%first_row]
+    CONSTANT_AT rcx, modulus + 8 * %%first_row
     TAKE_STRIP LIMB
     ROWS    8
     FLUSH_WINDOW 1

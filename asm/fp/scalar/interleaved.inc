@@ -20,7 +20,7 @@
     %endrep
     %xdefine acc_%[width] %1
 
-    ROW_ONTO whole_%[LIMBS], modulus + 8 * ZERO_LIMBS
+    ROW_ONTO whole_%[LIMBS], kept_modulus + 8 * ZERO_LIMBS
 
     %assign width LIMBS
     %assign %%k 0
@@ -34,6 +34,7 @@
 ; The running value stays below [rsi] + p + 1, which must fit: see asm/gen/scalar.py.
 %macro INTERLEAVED 1
     %assign widest LIMBS + !ZERO_LIMBS
+    KEEP_MODULUS LIMBS
     mov     SAVED_RESULT, rdi
     %if %1 && widest > 8
         mov     SAVED_FACTOR, rcx
@@ -61,7 +62,7 @@
         %if ZERO_LIMBS
             MODULUS_ROW acc(0)
         %else
-            imul    rdx, [modulus_inverse]
+            imul    rdx, [kept_inverse]
             MODULUS_ROW %%extra
         %endif
         SLIDE

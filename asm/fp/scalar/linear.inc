@@ -140,7 +140,7 @@
 %macro CONVERSION_ROUTINES 0
 ; r = the integer in `words` if it is below p, else 0.  Returns 1 if it is.
 ROUTINE from_words
-    lea     rcx, [p_words]
+    CONSTANT_AT rcx, p_words
     EACH_LIMB WORDS, SUB_STEP rdi, rsi, rcx
     sbb     rcx, rcx
     EACH_LIMB WORDS, MASK_STEP rdi, rsi, rcx
@@ -154,7 +154,7 @@ ENDROUTINE
 ; words = a mod p, for a of magnitude 1, which it destroys.
 KERNEL to_words, words, a
     PASS    a
-    lea     rsi, [p_limbs]
+    CONSTANT_AT rsi, p_limbs
     INVOKE  BODY(FIELD, weak_reduce)
     PASS    words, a
     EACH_LIMB WORDS, COPY_STEP rdi, rsi

@@ -133,6 +133,7 @@
 %macro REDUCTION 0
     %xdefine destination rdi
     %assign widest LIMBS - ZERO_LIMBS
+    KEEP_MODULUS LIMBS
     WINDOW  widest
     %assign i 0
     %rep LIMBS
@@ -142,9 +143,9 @@
             %if i
             add     rdx, acc(0)
             %endif
-            imul    rdx, [modulus_inverse]
+            imul    rdx, [kept_inverse]
         %endif
-        NEXT_ROW i, modulus + 8 * ZERO_LIMBS, [rsi + 8 * column]
+        NEXT_ROW i, kept_modulus + 8 * ZERO_LIMBS, [rsi + 8 * column]
         %if column >= LIMBS
             STORE_WORD column - LIMBS, acc(0)
         %elif ZERO_LIMBS
@@ -163,7 +164,7 @@
     %xdefine destination %1
     STORE_WINDOW %2
     %if UNIT == 1 && %2
-        lea     rsi, [p_limbs]
+        CONSTANT_AT rsi, p_limbs
         CORE_WEAK_REDUCE %1
     %elif UNIT == 1
         %assign %%j 0

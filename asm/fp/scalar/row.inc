@@ -5,6 +5,31 @@
 
 %define acc(=k) acc_ %+ k
 
+; KEEP_MODULUS words.  Names so many words of the modulus, and its inverse, for rows that have no
+; register for a context.  From there they go to the bottom of the red zone.  It takes rax.
+%macro KEEP_MODULUS 1
+    %if RUNTIME
+        %define kept_modulus rsp - RED_ZONE
+        %define kept_inverse rsp - 48
+        FETCH_CONTEXT rax
+        %assign %%at 0
+        %rep (%1 + 1) / 2
+            movups  xmm0, [modulus + %%at]
+            movups  [kept_modulus + %%at], xmm0
+            %assign %%at %%at + 16
+        %endrep
+        %if %%at > RED_ZONE - 48
+            %fatal the modulus does not fit the red zone
+        %endif
+        mov     rax, [modulus_inverse]
+        FORGET_CONTEXT
+        mov     [kept_inverse], rax
+    %else
+        %define kept_modulus modulus
+        %define kept_inverse modulus_inverse
+    %endif
+%endmacro
+
 ; WINDOW width.  Widths of 9, 10 and 11 also take rcx, rdi and rsi, in that order.
 %macro WINDOW 1
     NAME_WINDOW %1, r8, r9, r10, r11, r12, r13, r14, r15, rbx, rcx, rdi, rsi
@@ -74,7 +99,7 @@
 
 %macro ROW_OF 1+
     OPEN_ROW %1
-    adox    acc(width), [constant_zero]
+    adox    acc(width), [zero_word]
     adc     acc(width), 0
 %endmacro
 

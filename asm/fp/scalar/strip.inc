@@ -32,7 +32,7 @@ WINDOW  BLOCK
 
 %macro TAKE_DIGIT 0
     lea     rdx, [rbx + acc(0)]
-    imul    rdx, [modulus_inverse]
+    imul    rdx, [kept_inverse]
 %endmacro
 
 ; ADD_ROW width, what goes to [rdi]: the column or the factor.
@@ -51,7 +51,7 @@ WINDOW  BLOCK
             %xdefine %%below acc(%%j)
             %assign %%j %%j + 1
         %endrep
-        adox    %%below, [constant_zero]
+        adox    %%below, [zero_word]
         adc     %%below, 0
         %ifidn %2, column
             mov     [rdi], rbx
@@ -103,7 +103,7 @@ WINDOW  BLOCK
 ; [rdi] = [rsi], which is below 2p, at magnitude 1.
 %macro END_REDUCTION 0
     %if UNIT == 1
-        lea     rcx, [p_limbs]
+        CONSTANT_AT rcx, p_limbs
         EACH_LIMB LIMBS, SUB_STEP rdi, rsi, rcx
         EACH_LIMB LIMBS, SELECT_STEP rdi, rsi, rdi
     %else

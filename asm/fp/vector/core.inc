@@ -50,10 +50,11 @@
 ; values, mod pR.
 %macro REDUCED_SUM 3
     %assign %%upper %3 + (%2 - 1) * FP_BYTES
-    MOVE    v0, [rsi + %%upper + LIMB * TOP_LIMB]
-    MOVE    v1, [rsi + %%upper + LIMB * (TOP_LIMB - 1)]
-    %1      v0, v0, [rdx + %%upper + LIMB * TOP_LIMB]
-    %1      v1, v1, [rdx + %%upper + LIMB * (TOP_LIMB - 1)]
+    FIND_TOP_LIMB
+    MOVE    v0, [rsi + %%upper + top_limb]
+    MOVE    v1, [rsi + %%upper + top_limb - LIMB]
+    %1      v0, v0, [rdx + %%upper + top_limb]
+    %1      v1, v1, [rdx + %%upper + top_limb - LIMB]
     ESTIMATE_EXCESS %1
     lea     rcx, [p_limbs]
     %if %2 == 2

@@ -31,15 +31,17 @@
 ; ---- Reduced sums.  A sum of two values of magnitude 1 loses p above 1.5p, and again above 2.5p.  A
 ; difference gains it below 0.5p, and again below -0.5p.  So a rough estimate is enough.
 
-section .rodata
-align 8, db 0
-sum_bounds: dq DATA_SUM_BOUNDS          ; the leading bits of those four
-section .text
+PRIME_CONSTANT sum_bounds, dq DATA_SUM_BOUNDS       ; the leading bits of those four
 
 ; ESTIMATE_EXCESS operation.  From its top limb in v0 and the next in v1, into both masks.
 %macro ESTIMATE_EXCESS 1
-    LANE_SHL v0, v0, LEADING_BITS
-    LANE_SAR v1, v1, RADIX - LEADING_BITS
+    %if RUNTIME
+        LANE_SHL v0, v0, oword [leading_shifts]
+        LANE_SAR v1, v1, oword [leading_shifts + 8]
+    %else
+        LANE_SHL v0, v0, LEADING_BITS
+        LANE_SAR v1, v1, RADIX - LEADING_BITS
+    %endif
     LANE_ADD v0, v0, v1
     %ifidn %1, LIMB_ADD
         LANES_ABOVE mask_1, v0, [sum_bounds]

@@ -46,10 +46,7 @@
 %endmacro
 
 %macro CONVERSION_ROUTINES 0
-section .rodata
-align 8, db 0
-p_integers: dq DATA_P_INTEGERS
-section .text
+PRIME_CONSTANT p_integers, dq DATA_P_INTEGERS
 
 ; r = the integer in `words` if it is below p, else 0.  Returns the lanes where it is.
 ROUTINE from_words

@@ -2,7 +2,7 @@
  * back end.  This file has the operations on eight lanes.  A request on a field is
  *
  *   OPERATION[@K] PRIME DEGREE OPERAND... */
-#include "c/base/backend.h"
+#include "bench/model/given.h"
 #include "field_batches.h"
 #include "operands.h"
 
@@ -164,7 +164,7 @@ static void serve(const request *q)
     if (serve_batch(q) || serve_shake(q))
         return;
     const velu8_field *field;
-    const velu8_status status = velu8_field_find(&field, q->subject, digit(q->options));
+    const velu8_status status = find_any_field(&field, q->subject, digit(q->options));
     if (status == VELU8_OK)
         run(field, q);
     else

@@ -4,19 +4,6 @@
 ; A vector core takes one pass over the limbs, and carries each result once.  On avx2 four limbs and a
 ; carry of 3 just fit a lane, as a limb has 29 bits at most.
 
-%include "isa/limbs.inc"
-%if !VECTOR
-    %include "fp/scalar/linear.inc"
-%elif DOUBLES
-    %include "isa/lanes.inc"
-    %include "fp/fma/linear.inc"
-%else
-    %include "isa/lanes.inc"
-    %include "fp/vector/unsigned.inc"
-%endif
-
-%assign HADAMARD_MAGNITUDE 1 + 3 * (MAX_MAGNITUDE >= 4)
-
 %macro BUTTERFLY 3                      ; sum, a, b.  a becomes the difference.
     LIMB_ADD %1, %2, %3
     LIMB_SUB %2, %2, %3
