@@ -38,10 +38,25 @@ COUNTS_AS 7, lazy_add, lazy_sub, reduced_add, reduced_sub, add, sub, neg, copy, 
     %xdefine shared_stack_%1 (%2 * ELEMENT + 512)
 %endmacro
 
+; A narrow element is one vector, so the wide table of Fp has the code for these.
+%define is_lanewise_lazy_add
+%define is_lanewise_lazy_sub
+%define is_lanewise_lazy_addsub
+%define is_lanewise_reduced_add
+%define is_lanewise_reduced_sub
+%define is_lanewise_weak_reduce
+%define is_lanewise_copy
+
 ; STEP name, field.  Calls a body, by default of the field that OVER chose.  The arguments are in their
 ; registers.
 %macro STEP 1-2 GROUND
-    %xdefine %%body BODY(%2, %1)
+    %xdefine %%field %2
+    %ifdef is_lanewise_%1
+        %if NARROW
+            %xdefine %%field fp
+        %endif
+    %endif
+    %xdefine %%body BODY(%%field, %1)
     INVOKE  %%body
     %assign %%counts 0
     %ifdef operation_%1

@@ -15,6 +15,7 @@
     %endrep
 %endmacro
 
+%if !NARROW                             ; base/calls.inc sends a narrow layout to those of Fp
 ; r = a + b, with the limbs carried.  The magnitudes add.
 ROUTINE lazy_add
     PREPARE_CARRIES
@@ -36,6 +37,26 @@ ENDROUTINE
 ROUTINE copy
     EACH_LIMB VECTORS * LIMBS, COPY_STEP rdi, rsi
 ENDROUTINE
+
+%if VECTOR
+; Both lazy sums in one pass, whose two chains of carries overlap.  The difference goes to r8.
+ROUTINE lazy_addsub
+    PREPARE_CARRIES
+    EACH_VECTOR {EACH_LIMB LIMBS, ADDSUB_STEP}, 0
+ENDROUTINE
+
+; r = a + b and r = a - b, all of magnitude 1.
+ROUTINE reduced_add
+    PREPARE_CARRIES
+    EACH_VECTOR {REDUCED_SUM LIMB_ADD, 1,}, 0
+ENDROUTINE
+
+ROUTINE reduced_sub
+    PREPARE_CARRIES
+    EACH_VECTOR {REDUCED_SUM LIMB_SUB, 1,}, 0
+ENDROUTINE
+%endif
+%endif
 
 ; r = the element of Fp whose limbs are at rsi.
 ROUTINE constant
@@ -68,23 +89,6 @@ ROUTINE limbs_are_zero
 ENDROUTINE
 
 %if VECTOR
-; Both lazy sums in one pass, whose two chains of carries overlap.  The difference goes to r8.
-ROUTINE lazy_addsub
-    PREPARE_CARRIES
-    EACH_VECTOR {EACH_LIMB LIMBS, ADDSUB_STEP}, 0
-ENDROUTINE
-
-; r = a + b and r = a - b, all of magnitude 1.
-ROUTINE reduced_add
-    PREPARE_CARRIES
-    EACH_VECTOR {REDUCED_SUM LIMB_ADD, 1,}, 0
-ENDROUTINE
-
-ROUTINE reduced_sub
-    PREPARE_CARRIES
-    EACH_VECTOR {REDUCED_SUM LIMB_SUB, 1,}, 0
-ENDROUTINE
-
 ; In each of `vectors` vectors, lane l of r = lane (byte l of `from`) of a, if bit l of the mask is
 ; set.  The indices and the mask count lanes, not items.
 %define only_moves_shuffle
