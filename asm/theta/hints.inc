@@ -3,7 +3,7 @@
 ;
 ; A hint of type 0 is n = h, and one of type 1 is n = 1 + ih.  `types` has the items of type 1.
 
-; points = U and V, with x(U) = na or -a/n, and x(V) = -a - x(U).
+; points = U and V, with x(U) = n * a or -a/n, and x(V) = -a - x(U).
 KERNEL hinted_points, points, n, a, types
     MEMBERS points, 2 * ELEMENT, u, v
     POINTS  points.u, points.v
@@ -19,8 +19,8 @@ KERNEL hinted_points, points, n, a, types
     CALL    neg, points.v.x, t
 ENDKERNEL
 
-; The items where a search for a hint stops.  For type 0, x^3 + ax^2 + x is a square at x = na.  For
-; type 1, neither n nor (n - 1)a^2 - n^2 is a square.
+; The items where a search for a hint stops.  For type 0, x^3 + ax^2 + x is a square at x = n * a.
+; For type 1, neither n nor (n - 1)a^2 - n^2 is a square.
 KERNEL hint_fits, n, a, types
     LOCALS  x, t, one
     VARIABLES fits

@@ -15,7 +15,7 @@ typedef struct velu8_cache {
 typedef void *velu8_make_entry(const void *set, size_t index); /* NULL if memory runs out */
 typedef void velu8_destroy_entry(const void *set, void *entry);
 
-/* Returns NULL, or an entry that lasts until the next function. */
+/* Returns NULL, or an entry that lasts until velu8_cache_return. */
 const void *velu8_cache_borrow(velu8_cache *cache, size_t index, const void *set,
                                velu8_make_entry *make, velu8_destroy_entry *destroy);
 

@@ -20,7 +20,7 @@ typedef struct velu8_hinted {
     ec_basis basis;
 } velu8_hinted;
 
-#define VELU8_BASES_ELEMENTS 40 /* of the field's widest table, that these take from the arena */
+#define VELU8_BASES_ELEMENTS 40 /* of scratch, on the field's widest table */
 
 /* Finds the curve, and two points of E[2^f] if the hints are honest.  Only the items of `alive`
  * search for a hint that is zero.  Returns those where the curve is singular, or that search fails.

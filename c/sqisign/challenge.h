@@ -3,12 +3,12 @@
 
 #include "c/isogeny/chain.h"
 
-/* For the items of a way of c/theta/chain.h, which the layout stands for.  False if memory runs
- * out. Free the chain in either case. */
+/* For the items that a theta chain takes in that layout.  False if memory runs out.
+ * Free the chain in either case. */
 bool velu8_challenge_make(velu8_chain *chain, const velu8_field *field, velu8_layout layout,
                           uint32_t lambda);
 
-/* That the next function takes from the arena. */
+/* The scratch that velu8_challenge takes. */
 size_t velu8_challenge_bytes(const velu8_chain *chain, const velu8_table *home);
 
 /* a = the coefficient, for K = P + [k]Q.  The basis and the curve are on the home table, and k has

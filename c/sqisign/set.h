@@ -26,7 +26,7 @@ typedef struct velu8_sqisign_plans {
     uint8_t start_basis[2 * VELU8_SQISIGN_ELEMENT_BYTES];
     velu8_torsion *torsion; /* of order 2^(n + 2) */
 
-    /* Each is by the layout that stands for a way of the response's plan. */
+    /* A group that takes response.ways[k] takes challenges[k]. */
     velu8_chain challenges[VELU8_LAYOUTS];
     velu8_theta_plan response;
 } velu8_sqisign_plans;

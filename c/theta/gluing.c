@@ -80,7 +80,7 @@ void velu8_glue(velu8_theta_run *run, velu8_arena scratch, theta_surface *codoma
     const velu8_mask not_isotropic = ec_theta_codomain(table, codomain, w);
     ec_gluing_maps(table, codomain, run->gluing_maps, w);
     if (run->way->torsion_above)
-        return; /* a zero in w makes all images zero, which fails the next step */
+        return; /* SQIsign does not check this step */
     velu8_theta_fail(run, VELU8_THETA_NO_GLUING, leads_to_product(run, scratch));
     velu8_theta_fail(run, VELU8_THETA_NOT_ISOTROPIC, not_isotropic);
 }

@@ -10,7 +10,7 @@ typedef struct velu8_model {
     velu8_mask turned, mixed, negated;
 } velu8_model;
 
-#define VELU8_MODEL_ELEMENTS 16 /* that the next function takes from the arena */
+#define VELU8_MODEL_ELEMENTS 16 /* of scratch, for velu8_choose_models */
 
 /* For one or two null points: the greatest of each curve's six coefficients, and the way to it. The
  * null points change to match.  Returns the items with a singular curve. */

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 /* More points than fit here are pushed block by block, each through the whole chain.  They share
- * the bytes with the strategy's points, and a schedule has an entry for each slot in each step. */
+ * the bytes with the strategy's points, and a schedule has an entry for each slot in each step. The
+ * images of four points may have the kernel's buffer, so those are always one block. */
 #define BLOCK_BYTES ((size_t)416 * 1024)
 #define BLOCK_EVALUATIONS 8192
 
@@ -41,7 +42,7 @@ static uint64_t root_cycles(const velu8_theta_chain *way, const void *context)
 static uint32_t slots_for(const velu8_field *field, uint32_t n, size_t points)
 {
     const size_t fit = BLOCK_BYTES / (VELU8_THETA_HALVES * BYTES(field->table, ec_lifted));
-    const size_t kept = velu8_bit_length(n), room = velu8_larger(fit, kept + 1) - kept;
+    const size_t kept = velu8_bit_length(n), room = velu8_larger(fit, kept + 2) - kept;
     const size_t most =
         velu8_smaller(velu8_smaller(room, BLOCK_EVALUATIONS / n), VELU8_MAX_CHAIN_POINTS);
     const size_t pairs = velu8_shares(points, 2);

@@ -26,7 +26,8 @@ static void to_product_structure(const velu8_splitting *s, theta_point *p)
     fe_cswap(table, z, t, zero[AC_MINUS] | zero[AC_PLUS] | squares);
 }
 
-/* In place, to (u : v) and (u' : v').  Each stands twice, but one of the two may be (0 : 0). */
+/* In place, from (uu', uv', vu', vv') to (u : v) and (u' : v').  The first is both (x : z) and
+ * (y : t), and the second both (x : y) and (z : t).  Masks take the one that is not (0 : 0). */
 static void separate(const velu8_splitting *s, theta_point *p)
 {
     const velu8_table *table = s->table;

@@ -247,3 +247,15 @@ TEST(codomains_may_overwrite_products_however_many_blocks_there_are)
     assert_true(same_theta_results(&found, &b));
     velu8_theta_plan_destroy(plan);
 }
+
+TEST(the_images_of_four_points_may_overwrite_the_kernels)
+{
+    choose_field(THETA_PRIME, 2);
+    const theta_batch b = make_theta_batch(3, 4);
+    theta_batch found = theta_outputs(&b);
+    found.arrays[IMAGES] = found.arrays[GENERATORS];
+    velu8_theta_plan *plan = plan_for(b.points);
+    assert_int_equal(run_theta(&found, plan, NULL), VELU8_OK);
+    assert_true(same_theta_results(&found, &b));
+    velu8_theta_plan_destroy(plan);
+}

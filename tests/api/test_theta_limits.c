@@ -5,7 +5,7 @@
 #include "tests/support/theta.h"
 
 #define STACK_LIMIT ((size_t)64 << 10) /* up to 1,024 bits */
-#define HEAP_LIMIT ((size_t)1 << 20)
+#define HEAP_LIMIT ((size_t)(field->prime->bits <= 1024 ? 1 : 2) << 20)
 
 TEST(a_plan_survives_each_failed_allocation)
 {
@@ -111,6 +111,7 @@ FIELD_TEST(a_chain_keeps_to_its_stack_and_heap_whatever_its_length_count_and_poi
         return;
     for (uint32_t n = short_run ? 9 : (uint32_t)field->prime->bits - 1; n >= 3; n /= 8)
         check_limits(n, 1, points_in_a_block(n));
+    assert_true(points_in_a_block((uint32_t)field->prime->bits - 1) >= 4);
     check_limits(3, 1, 4 * points_in_a_block(3) + 1);
     check_limits(3, 2 * VELU8_LANES + 1, 1);
 }

@@ -73,7 +73,8 @@ void fuzz_sqisign(void)
     const velu8_sqisign_format format = velu8_sqisign_format_of(b.set);
     take_damaged_item(&b, victim, &format);
 
-    velu8_sqisign set = *b.set;
+    static velu8_sqisign set; /* its plans point at it */
+    set = *b.set;
     b.set = &set;
     velu8_status verdict = VELU8_OK;
     FOR_EACH_BACKEND (way) {

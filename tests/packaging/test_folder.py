@@ -10,7 +10,7 @@ from tests.packaging.tools import INHERITED, make, make_command, run
 from tools.project import ROOT
 
 SMALL = {"PRIMES": "p248", "BACKENDS": "base", "CFLAGS": "-O0"}
-OUTPUTS = ["c/base/status.o", "asm/erase.o"]
+OUTPUTS = ["c/base/base-status.o", "asm/erase.o"]
 
 
 def files_in(folder):
@@ -38,7 +38,7 @@ def test_cleaning_keeps_files_that_the_build_did_not_make(tmp_path):
     build_some(tmp_path)
     for name in ("notes", "c/mine.o", "gen/mine.inc"):
         (tmp_path / name).write_text("mine")
-    (tmp_path / "c/base/status.o.a1B2c3D4.tmp").write_text("from a killed make")
+    (tmp_path / "c/base/base-status.o.a1B2c3D4.tmp").write_text("from a killed make")
     assert "Kept" in make("clean", BUILD=tmp_path)
     assert files_in(tmp_path) == {".made-by-velu8", "notes", "c", "c/mine.o", "gen", "gen/mine.inc"}
 

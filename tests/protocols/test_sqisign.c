@@ -1,6 +1,8 @@
 /* The rules of <velu8/sqisign.h>.  test_sqisign.py has the verdicts on damaged signatures, and
  * test_sqisign_limits.c the stack and the heap. */
 #include "bench/model/model_tables.h"
+#include "c/curve/encode.h"
+#include "c/sqisign/challenge.h"
 #include "c/sqisign/set.h"
 #include "sage/tools/filters/fake_pool.h"
 #include "tests/support/signed.h"
@@ -173,6 +175,53 @@ TEST(a_bad_argument_fails_the_whole_call_and_writes_no_status)
     for (size_t k = 0; k < LENGTH(bad); k++) {
         assert_int_equal(run_verify(&bad[k], NULL), VELU8_ERR_ARGUMENT);
         assert_true(is_filled(bad[k].each, 9 * sizeof *bad[k].each, UNTOUCHED));
+    }
+}
+
+/* ---- The checks of a challenge.  Those of the response hide them from a verdict. */
+
+/* Of K = P on y^2 = x^3 + x, whose points have orders that divide 3 * 2^324. */
+static bool challenge_fails(point p)
+{
+    const velu8_sqisign *set = make_signed(LEVEL_1, 0, 0).set;
+    const velu8_chain *chain = &velu8_sqisign_plans_of(set)->challenges[VELU8_SCALAR];
+    const velu8_table *t = chain->table;
+    uint8_t *bytes = memset(buffer(element_bytes), 0, element_bytes), k[16] = {0};
+    LOCAL(t, ec_curve, curve, 1);
+    LOCAL(t, ec_basis, basis, 1);
+    LOCAL(t, fe, a, 1);
+    velu8_decode_curve(t, curve, &(const uint8_t *){bytes}, 0);
+    encode_x(bytes, x_of(p));
+    for (size_t n = 0; n < 3; n++)
+        velu8_decode_point(t, NTH(t, (ec_point *)basis, n), &(const uint8_t *){bytes}, 0);
+    const size_t size = velu8_round_up(velu8_challenge_bytes(chain, t));
+    const bool fails =
+        velu8_challenge(chain, t, (velu8_arena){buffer(size), .size = size}, a, basis, curve, k) &
+        1;
+    velu8_cache_return(set->cache);
+    return fails;
+}
+
+TEST(a_challenge_needs_its_exact_order_and_must_not_lie_above_the_origin)
+{
+    enum { ORDER = 130, FULL = 324 };
+    choose_field("p324", 2);
+    bool seen[2] = {false, false};
+    for (long re = 2; !seen[0] || !seen[1]; re++) {
+        affine_curve e = {small(0), small(1)};
+        const number x = gaussian_integer(re, 1);
+        point multiples[FULL + 1] = {lift(&e, e.a, whole(x))};
+        if (!is_square(y_squared(e.a, x)))
+            continue;
+        multiples[0] = multiple(e, multiples[0], &(uint8_t){3}, 2);
+        size_t order = 0;
+        for (; !multiples[order].infinite; order++)
+            multiples[order + 1] = chord(e, multiples[order], multiples[order]);
+        const bool above_origin = is_zero(multiples[order - 1].x);
+        seen[above_origin] = true;
+        assert_int_equal(challenge_fails(multiples[order - ORDER]), above_origin);
+        assert_true(challenge_fails(multiples[order - ORDER - 1]));
+        assert_true(challenge_fails(multiples[order - ORDER + 1]));
     }
 }
 

@@ -1,5 +1,7 @@
 """SQIsign's verdicts on valid and damaged signatures, and the bases that hints name."""
 
+import hashlib
+import itertools
 import json
 from dataclasses import replace
 from functools import cache
@@ -101,6 +103,19 @@ def degenerate(s):
         yield f"A_{part} has no hint", curve | {f"hint_{part}": 1}
 
 
+def forged(s):
+    """A chain that fails leaves A = 0 as the commitment, whose hash anyone can compute.  So the hash
+    does not reject these, and the checks of the bases, the chain and the splitting must."""
+    item = replace(stored(s.name)[0], message=b"never signed")
+    hashed = b"SQI" + item.pk + bytes(s.pk - 1) + item.message
+    k = int.from_bytes(hashlib.shake_256(hashed).digest(s.security // 8), "little")
+    matrices = (0, 0, 0, 0), (1, 1, 1, 1), (2, 0, 6, 1), (1, 0, 0, 1)
+    for a, matrix in itertools.product((6, 0), matrices):
+        parts = {"A_aux.re": a, "A_aux.im": 0, "k": k, "hint_aux": 2, "hint_chl": 2}
+        parts |= dict(zip(ENTRIES, matrix, strict=True))
+        yield changed(s, item, f"forged, with A_aux = {a} and the matrix {matrix}", parts)
+
+
 @cache
 def damaged(s):
     """The edits take turns on the first three signatures."""
@@ -158,6 +173,14 @@ def test_damaged_signatures_are_rejected_and_change_no_other_verdict(runner, s):
 def test_damaged_signatures_are_rejected_alone(runner):
     for item in damaged(LEVEL_1):
         check(runner, LEVEL_1, [item])
+
+
+@each_set("base", "adx")
+@pytest.mark.parametrize("runner", FAST)
+def test_a_signature_that_hashes_the_commitment_of_a_failed_chain_is_rejected(runner, s):
+    items = list(forged(s))
+    for batch in (items, items[:4], *([item] for item in items)):
+        check(runner, s, batch)
 
 
 @each_set("base", "adx")

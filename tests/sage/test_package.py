@@ -109,7 +109,7 @@ def test_lists_are_batches_and_other_arguments_serve_every_item(threads):
 
 
 def test_a_batch_raises_for_its_first_bad_item_and_loses_no_other():
-    with pytest.raises(velu8.Error, match=r"^item 1: the kernel point does not") as caught:
+    with pytest.raises(velu8.Error, match=r"^item 1: the order of the kernel point") as caught:
         isogeny([A, A, 2, SMALL.p, A], [K, K + 1, K, K, K], 3, XS)
     for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
         first, *bad, last = error.results

@@ -18,7 +18,10 @@ VELU8_API size_t velu8_sqisign_signature_bytes(const velu8_sqisign *set);
 
 /* Returns VELU8_OK only if every item is valid.  Item k has its own signature and key, and the
  * message_bytes[k] bytes at messages[k], which may be NULL if there are none.  An item that is not
- * valid gets VELU8_ERR_SIGNATURE, whatever is wrong with it. */
+ * valid gets VELU8_ERR_SIGNATURE, whatever is wrong with its bytes.
+ *
+ * Any other status, such as VELU8_ERR_ARGUMENT for a null message with a length, or
+ * VELU8_ERR_MEMORY, is the whole call's.  Then nothing was verified, and `each` is not written. */
 VELU8_API velu8_status velu8_sqisign_verify(const velu8_sqisign *set, size_t count,
                                             const uint8_t *signatures, const uint8_t *pk,
                                             const uint8_t *const *messages,

@@ -14,7 +14,7 @@ INTEGER = re.compile(
     |vp(add|sub|abs|m(in|ax)[su]|mull|mulu?d|ro[lr]v?|s[lr]lv?|srav?|ternlog|blendm|testn?m)[dq]
     |vpmadd52[lh]uq|vpcmp(eq|gt|u)?[dq]|vpmov([sz]x[bwd]q|[dq]2m|m2[dq])|vblendmpd
     |vp?broadcast\w+|vperm(q|pd|ilpd|[it]2(q|pd))|vshuf(pd|[if]64x2)|vpshufd|valignq
-    |vpblend(d|vb)|vpermd|vpshufb|vpackssdw|vpmovmskb|vpmovzxbd
+    |vpblend(d|vb)|vpermd|vperm2i128|vpshufb|vpackssdw|vpmovmskb|vpmovzxbd
     |vp?unpck[lh](qdq|pd)|v(extract|insert)[if](128|64x[24])""",
     re.VERBOSE,
 )
