@@ -36,8 +36,3 @@ size_t velu8_field_bytes(const velu8_field *field)
 {
     return velu8_encoded_bytes(field->table);
 }
-
-size_t velu8_vec_size(const velu8_field *field)
-{
-    return (size_t)field->table->size * VELU8_LANES / field->table->width;
-}

@@ -8,7 +8,8 @@
 
 typedef struct {
     const velu8_plan *plan;
-    const velu8_chain *alone;
+    velu8_vectors form;
+    const velu8_chain *alone, *shared; /* for one thread, and for a team */
     velu8_curve *codomain;
     velu8_point *images;
     const velu8_curve *curve;
@@ -48,8 +49,8 @@ static void *point_at(const call *c, const velu8_point *points, size_t index)
 static void begin(const call *c, state *s, unsigned lane)
 {
     const velu8_table *table = s->run.chain->table;
-    velu8_gather(table, s->domain, c->curve, sizeof(ec_curve), lane);
-    velu8_gather(table, s->kernel, c->kernel, sizeof(ec_point), lane);
+    velu8_gather(table, s->domain, c->form, c->curve, sizeof(ec_curve), lane);
+    velu8_gather(table, s->kernel, c->form, c->kernel, sizeof(ec_point), lane);
     CLEAR(table, s->zero, 1);
     s->run.failed = ec_is_singular(table, s->domain);
     if (c->plan->untwists)
@@ -61,7 +62,7 @@ static void read_block(const call *c, const state *s, unsigned lane, size_t firs
 {
     const velu8_table *table = s->run.chain->table;
     for (size_t k = 0; k < c->plan->block; k++)
-        velu8_gather(table, velu8_point_slot(&s->run, k),
+        velu8_gather(table, velu8_point_slot(&s->run, k), c->form,
                      point_at(c, c->points, first + velu8_smaller(k, count - 1)), sizeof(ec_point),
                      lane);
     memcpy(velu8_point_slot(&s->run, c->plan->block), s->kernel, BYTES(table, ec_point));
@@ -69,17 +70,18 @@ static void read_block(const call *c, const state *s, unsigned lane, size_t firs
 }
 
 /* A point or a curve, which becomes (0 : 0) in the lanes that have failed. */
-static void write_back(const state *s, void *vectors, ec_point *result, unsigned lane)
+static void write_back(const call *c, const state *s, void *vectors, ec_point *result,
+                       unsigned lane)
 {
     const velu8_table *table = s->run.chain->table;
     EC_SELECT(table, result, s->zero, result, s->run.failed);
-    velu8_scatter(table, vectors, result, sizeof(ec_point), lane);
+    velu8_scatter(c->form, vectors, table, result, sizeof(ec_point), lane);
 }
 
 static void run_group(const void *context, velu8_group *group)
 {
     const call *c = context;
-    const velu8_chain *chain = group->team->size > 1 ? &c->plan->wide_team : c->alone;
+    const velu8_chain *chain = group->team->size > 1 ? c->shared : c->alone;
     const unsigned lane = (unsigned)group->first;
     const bool leads = group->team->index == 0;
     group->count = 1;
@@ -98,11 +100,11 @@ static void run_group(const void *context, velu8_group *group)
         if (leads)
             s->run.failed |= s->twists.no_model;
         for (size_t k = 0; leads && k < count; k++)
-            write_back(s, point_at(c, c->images, first + k), velu8_point_slot(&s->run, k), lane);
+            write_back(c, s, point_at(c, c->images, first + k), velu8_point_slot(&s->run, k), lane);
         first += count;
     } while (first < c->plan->points);
     if (leads) {
-        write_back(s, c->codomain, velu8_curve_slot(&s->run, chain->schedule.codomain), lane);
+        write_back(c, s, c->codomain, velu8_curve_slot(&s->run, chain->schedule.codomain), lane);
         c->failed[lane] = (uint8_t)s->run.failed;
     }
 }
@@ -112,14 +114,20 @@ static bool is_vector(const void *pointer)
     return pointer && (uintptr_t)pointer % VELU8_ALIGNMENT == 0;
 }
 
-/* The threads for the wide table's one group, or 0 if one is faster. */
-static size_t team_for(const velu8_plan *plan, const velu8_pool *pool)
+/* That of the vectors' table.  A plan of degree 1 or 2 has none on a narrow one. */
+static const velu8_chain *chain_alone(const velu8_plan *plan, const velu8_table *table)
 {
-    const size_t team = pool ? velu8_smaller(pool->threads, plan->wide_team.workers) : 0;
-    return team > 1 && velu8_chain_cost(&plan->wide_team, team) <
-                           velu8_chain_cost(&plan->alone[VELU8_WIDE], 1)
-               ? team
-               : 0;
+    for (int layout = 0; layout < VELU8_LAYOUTS; layout++)
+        if (plan->alone[layout].table == table)
+            return &plan->alone[layout];
+    return chain_alone(plan, velu8_inverter(plan->field, table));
+}
+
+/* The threads for a call's one group, or 0 if one is faster. */
+static size_t team_for(const call *c, const velu8_pool *pool)
+{
+    const size_t team = pool ? velu8_smaller(pool->threads, c->shared->workers) : 0;
+    return team > 1 && velu8_chain_cost(c->shared, team) < velu8_chain_cost(c->alone, 1) ? team : 0;
 }
 
 VELU8_OWN_FRAME static void run(const velu8_batch *batch, call *c, size_t groups, size_t team,
@@ -131,7 +139,7 @@ VELU8_OWN_FRAME static void run(const velu8_batch *batch, call *c, size_t groups
     for (unsigned k = 0; k < groups; k++)
         lanes |= (unsigned)c->failed[k] << k;
     if (failed)
-        *failed = (uint8_t)lanes;
+        *failed = velu8_own_lanes(c->plan->field, lanes);
 }
 
 velu8_status velu8_isogeny_lanes(const velu8_plan *plan, velu8_curve *codomain, velu8_point *images,
@@ -142,15 +150,22 @@ velu8_status velu8_isogeny_lanes(const velu8_plan *plan, velu8_curve *codomain, 
         (plan->points && !(is_vector(images) && is_vector(points))) ||
         plan->points > PTRDIFF_MAX / velu8_point_size(plan->field))
         return VELU8_ERR_ARGUMENT;
-    const size_t groups = VELU8_LANES / plan->field->table->width, team = team_for(plan, pool);
-    call c = {plan,     &plan->alone[groups > 1 ? VELU8_SCALAR : VELU8_WIDE],
-              codomain, images,
-              curve,    kernel,
-              points,   NULL};
+    const velu8_vectors form = velu8_vectors_of(plan->field);
+    call c = {.plan = plan,
+              .form = form,
+              .alone = chain_alone(plan, form.table),
+              .shared = form.lanes == 1 ? &plan->together : &plan->wide_team,
+              .codomain = codomain,
+              .images = images,
+              .curve = curve,
+              .kernel = kernel,
+              .points = points};
+    const size_t groups = velu8_groups(plan->field, c.alone->table);
+    const size_t team = groups == 1 ? team_for(&c, pool) : 0;
     velu8_batch batch = {.pool = pool,
                          .threads = team ? team : groups,
                          .thread_bytes = scratch_bytes(c.alone),
-                         .team_bytes = team ? scratch_bytes(&plan->wide_team) : 0,
+                         .team_bytes = team ? scratch_bytes(c.shared) : 0,
                          .shared_bytes = groups,
                          .stack_bytes = velu8_secret_stack_bytes(plan->field)};
     const velu8_status status = velu8_batch_open(&batch);

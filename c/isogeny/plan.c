@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* More points than fit here are pushed block by block, each through the whole chain.  A point
- * takes four vectors: its slot, and its fraction among the results. */
+ * takes four vectors of eight lanes: its slot, and its fraction among the results. */
 #define BLOCK_BYTES ((size_t)512 * 1024)
 
 static bool within_hasse_bound(const velu8_field *field, velu8_factors factors)
@@ -34,7 +34,8 @@ static velu8_status check_degree(velu8_plan *plan, const velu8_factor *degree, s
 /* Blocks of equal size, as few as fit. */
 static uint32_t block_size(const velu8_field *field, size_t points)
 {
-    const size_t room = velu8_larger(BLOCK_BYTES / (4 * velu8_vec_size(field)), VELU8_LANES);
+    const size_t vector = (size_t)field->table->size * VELU8_LANES / field->table->width;
+    const size_t room = velu8_larger(BLOCK_BYTES / (4 * vector), VELU8_LANES);
     const size_t most = velu8_smaller(room, VELU8_MAX_CHAIN_POINTS);
     return points ? (uint32_t)velu8_shares(points, velu8_shares(points, most)) : 0;
 }

@@ -1,6 +1,8 @@
 /* The isogenies of <velu8/curve.h>. */
-#include "c/curve/vectors.h"
+#include "c/field/lane_calls.h"
 #include "kernels.h"
+
+#include <velu8/curve.h>
 
 size_t velu8_map_size(const velu8_field *field)
 {

@@ -1,5 +1,5 @@
 /* x-only arithmetic on Montgomery curves y^2 = x^3 + Ax^2 + x and their twists, over Fp or Fp2,
- * eight lanes at a time.  Each lane has its own curve.
+ * eight lanes at a time, or as many as the field has.  Each lane has its own curve.
  *
  * The rules of <velu8/field.h> hold.  A result may alias any operand of its type.  A lane that
  * breaks a stated condition gets a meaningless result and leaves the other lanes alone. */

@@ -1,4 +1,4 @@
-/* Arithmetic in Fp and Fp2, eight lanes at a time.
+/* Arithmetic in Fp and Fp2, eight lanes at a time, or fewer with velu8_field_with_lanes.
  *
  * No call here allocates.  Any sequence of calls is valid, and a result may alias any operand.
  * Bit k of a mask is lane k.  Calls that return no status do not check their pointers. */
@@ -34,6 +34,19 @@ VELU8_API velu8_status velu8_field_create(velu8_field **field, const uint8_t *p,
 
 /* NULL is ignored. */
 VELU8_API void velu8_field_destroy(velu8_field *field);
+
+/* The same field with 1, 2, 4 or 8 lanes, for callers with fewer than eight items.  It lives as
+ * long as `field`.  Other lanes give VELU8_ERR_ARGUMENT, and on failure *result is NULL.
+ *
+ * Every call of this header and <velu8/curve.h> takes it, with "eight" and 8 read as its lanes, and
+ * runs on the fastest layout for that many.  Its vectors have their own size, and do not mix with
+ * those of other lanes.  Bits of a mask past its lanes are ignored in an argument, and zero in a
+ * result.  Calls on bytes choose their layouts by their count, and treat all such fields alike. */
+VELU8_API velu8_status velu8_field_with_lanes(const velu8_field **result, const velu8_field *field,
+                                              unsigned lanes);
+
+/* 8, unless the field comes from velu8_field_with_lanes. */
+VELU8_API unsigned velu8_field_lanes(const velu8_field *field);
 
 /* The bits of p, and p itself, little-endian in ceil(bits/8) bytes. */
 VELU8_API size_t velu8_field_bits(const velu8_field *field);
@@ -111,9 +124,9 @@ VELU8_API void velu8_select(const velu8_field *field, velu8_vec *r, const velu8_
 /* Exchanges a and b in the lanes of the mask. */
 VELU8_API void velu8_cswap(const velu8_field *field, velu8_vec *a, velu8_vec *b, uint8_t mask);
 
-/* Lane k of r = lane (from[k] mod 8) of a.  The indices may be secret. */
+/* Lane k of r = lane (from[k] mod 8) of a.  There are eight indices, which may be secret. */
 VELU8_API void velu8_permute(const velu8_field *field, velu8_vec *r, const velu8_vec *a,
-                             const uint8_t from[VELU8_LANES]);
+                             const uint8_t *from);
 
 /* Every lane of r = lane (lane mod 8) of a. */
 VELU8_API void velu8_broadcast(const velu8_field *field, velu8_vec *r, const velu8_vec *a,

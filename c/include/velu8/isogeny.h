@@ -65,7 +65,7 @@ VELU8_API velu8_status velu8_isogeny(const velu8_plan *plan, size_t count, uint8
                                      uint8_t *images, const uint8_t *curves, const uint8_t *kernels,
                                      const uint8_t *xs, velu8_status *each, velu8_pool *pool);
 
-/* The same on eight lanes of the plan's field, with no encoding and no inversion but those that the
+/* The same on the lanes of the plan's field, with no encoding and no inversion but those that the
  * formulas above name.  `points` and `images` are the plan's number of velu8_point, back to back. A
  * result may alias any operand of its type.
  *
