@@ -5,8 +5,8 @@
 
 static uint8_t *encode_all(const ratio *x)
 {
-    uint8_t *bytes = buffer(LANES * element_bytes);
-    for (size_t k = 0; k < LANES; k++)
+    uint8_t *bytes = buffer(lane_count * element_bytes);
+    for (size_t k = 0; k < lane_count; k++)
         encode_x(element(bytes, k), x[k]);
     return bytes;
 }
@@ -14,23 +14,23 @@ static uint8_t *encode_all(const ratio *x)
 static velu8_point *load_points(const ratio *x)
 {
     velu8_point *p = buffer(velu8_point_size(field));
-    assert_int_equal(velu8_point_load(field, p, encode_all(x), LANES), VELU8_OK);
+    assert_int_equal(velu8_point_load(field, p, encode_all(x), lane_count), VELU8_OK);
     return p;
 }
 
 static velu8_curve *load_curves(const ratio *a)
 {
     velu8_curve *c = buffer(velu8_curve_size(field));
-    assert_int_equal(velu8_curve_load(field, c, encode_all(a), LANES), VELU8_OK);
+    assert_int_equal(velu8_curve_load(field, c, encode_all(a), lane_count), VELU8_OK);
     return c;
 }
 
 static void check_ratios(const velu8_vec *top, const velu8_vec *bottom, const ratio *expected)
 {
     uint8_t tops[LANES * sizeof(number)], bottoms[sizeof tops];
-    velu8_store(field, tops, top, LANES);
-    velu8_store(field, bottoms, bottom, LANES);
-    for (size_t k = 0; k < LANES; k++)
+    velu8_store(field, tops, top, lane_count);
+    velu8_store(field, bottoms, bottom, lane_count);
+    for (size_t k = 0; k < lane_count; k++)
         if (!same_ratio((ratio){decode(element(tops, k)), decode(element(bottoms, k))},
                         expected[k]))
             fail_msg("lane %zu is wrong", k);
@@ -44,7 +44,7 @@ static void check_points(const velu8_point *p, const ratio *expected)
 static void check_curves(const velu8_curve *c, const ratio *a)
 {
     ratio expected[LANES];
-    for (size_t k = 0; k < LANES; k++)
+    for (size_t k = 0; k < lane_count; k++)
         expected[k] = curve_ratio(a[k].top);
     check_ratios(velu8_curve_a24(field, c), velu8_curve_c24(field, c), expected);
 }
@@ -57,7 +57,7 @@ static void draw_all(ratio *x)
 
 /* ---- Bytes ---- */
 
-FIELD_TEST(points_and_curves_are_two_vectors)
+LANES_TEST(points_and_curves_are_two_vectors)
 {
     size_t size = velu8_vec_size(field);
     assert_int_equal(velu8_point_size(field), 2 * size);
@@ -70,9 +70,9 @@ FIELD_TEST(points_and_curves_are_two_vectors)
     assert_ptr_equal(velu8_curve_c24(field, (void *)pair), pair + size);
 }
 
-FIELD_TEST(loads_and_stores_touch_only_their_lanes)
+LANES_TEST(loads_and_stores_touch_only_their_lanes)
 {
-    for (size_t lanes = 0; lanes <= LANES; lanes += short_run ? 4 : 1) {
+    for (size_t lanes = 0; lanes <= lane_count; lanes += short_run ? (lane_count + 1) / 2 : 1) {
         ratio x[LANES], a[LANES];
         draw_all(x);
         draw_all(a);
@@ -80,9 +80,9 @@ FIELD_TEST(loads_and_stores_touch_only_their_lanes)
         x[2] = a[2] = whole(small(0));
         velu8_point *p = load_points(a);
         velu8_curve *c = load_curves(a);
-        size_t size = lanes * element_bytes, asked = lanes < LANES ? lanes : LANES + 1;
+        size_t size = lanes * element_bytes, asked = lanes < lane_count ? lanes : lane_count + 1;
         uint8_t *xs = copy_of(encode_all(x), size), *as = copy_of(encode_all(a), size);
-        for (size_t k = lanes; k < LANES; k++) {
+        for (size_t k = lanes; k < lane_count; k++) {
             x[k] = x_infinity();
             a[k] = whole(small(0));
         }
@@ -100,62 +100,62 @@ FIELD_TEST(loads_and_stores_touch_only_their_lanes)
 }
 
 /* constant_time/buffers.c has the null pointers. */
-FIELD_TEST(loads_refuse_nine_lanes)
+LANES_TEST(loads_refuse_one_lane_too_many)
 {
     void *r = buffer(velu8_point_size(field));
     uint8_t *bytes = memset(buffer(9 * element_bytes), 0, 9 * element_bytes);
-    assert_int_equal(velu8_point_load(field, r, bytes, LANES + 1), VELU8_ERR_ARGUMENT);
-    assert_int_equal(velu8_curve_load(field, r, bytes, LANES + 1), VELU8_ERR_ARGUMENT);
+    assert_int_equal(velu8_point_load(field, r, bytes, lane_count + 1), VELU8_ERR_ARGUMENT);
+    assert_int_equal(velu8_curve_load(field, r, bytes, lane_count + 1), VELU8_ERR_ARGUMENT);
     assert_true(is_filled(r, velu8_point_size(field), UNTOUCHED));
 }
 
-FIELD_TEST(an_x_out_of_range_alone_becomes_infinity)
+LANES_TEST(an_x_out_of_range_alone_becomes_infinity)
 {
-    for (unsigned bad = 0; bad < LANES; bad++) {
+    for (unsigned bad = 0; bad < lane_count; bad++) {
         ratio x[LANES];
         draw_all(x);
         velu8_point *p = load_points(x);
         uint8_t *bytes = encode_all(x);
         spoil(element(bytes, bad), bad);
         x[bad] = x_infinity();
-        assert_int_equal(velu8_point_load(field, p, bytes, LANES), VELU8_ERR_RANGE);
+        assert_int_equal(velu8_point_load(field, p, bytes, lane_count), VELU8_ERR_RANGE);
         check_points(p, x);
     }
 }
 
-FIELD_TEST(bad_curves_become_zero_and_the_first_gives_the_status)
+LANES_TEST(bad_curves_become_zero_and_the_first_gives_the_status)
 {
-    for (unsigned singular = 0; singular <= LANES; singular++) {
-        unsigned out_of_range = LANES - singular == singular ? 0 : LANES - singular;
+    for (unsigned singular = 0; singular <= lane_count; singular++) {
+        unsigned out_of_range = 2 * singular == lane_count ? 0 : lane_count - singular;
         ratio a[LANES + 1];
         draw_all(a);
         velu8_curve *c = load_curves(a);
         a[singular] = whole(small(singular % 2 ? 2 : -2));
         uint8_t *bytes = encode_all(a);
-        if (out_of_range < LANES)
+        if (out_of_range < lane_count)
             spoil(element(bytes, out_of_range), singular);
         a[singular] = a[out_of_range] = whole(small(0));
-        assert_int_equal(velu8_curve_load(field, c, bytes, LANES),
+        assert_int_equal(velu8_curve_load(field, c, bytes, lane_count),
                          singular < out_of_range ? VELU8_ERR_SINGULAR : VELU8_ERR_RANGE);
         check_curves(c, a);
     }
 }
 
-FIELD_TEST(a_zero_denominator_stores_as_0xff_in_its_lane_alone)
+LANES_TEST(a_zero_denominator_stores_as_0xff_in_its_lane_alone)
 {
     ratio a[LANES];
     draw_all(a);
     velu8_curve *c = load_curves(a);
     velu8_vec *zero = buffer(velu8_vec_size(field)), *c24 = velu8_curve_c24(field, c);
-    uint8_t *stored = buffer(LANES * element_bytes);
+    uint8_t *stored = buffer(lane_count * element_bytes);
     assert_int_equal(velu8_load(field, zero, stored, 0), VELU8_OK);
     velu8_select(field, c24, zero, c24, 0x21);
     a[0] = a[5] = x_infinity();
-    velu8_curve_store(field, stored, c, LANES);
-    assert_memory_equal(stored, encode_all(a), LANES * element_bytes);
+    velu8_curve_store(field, stored, c, lane_count);
+    assert_memory_equal(stored, encode_all(a), lane_count * element_bytes);
 }
 
-FIELD_TEST(j_is_zero_for_a_singular_curve)
+LANES_TEST(j_is_zero_for_a_singular_curve)
 {
     ratio a[LANES], j[LANES];
     draw_all(a);
@@ -164,17 +164,17 @@ FIELD_TEST(j_is_zero_for_a_singular_curve)
     velu8_sub(field, r, a24, a24);
     velu8_select(field, a24, r, a24, 0x02);
     velu8_select(field, a24, velu8_curve_c24(field, c), a24, 0x40);
-    for (size_t k = 0; k < LANES; k++)
+    for (size_t k = 0; k < lane_count; k++)
         j[k] = k == 1 || k == 6 ? whole(small(0)) : j_invariant(a[k].top);
     velu8_j_invariant(field, r, c);
-    uint8_t *stored = buffer(LANES * element_bytes);
-    velu8_store(field, stored, r, LANES);
-    assert_memory_equal(stored, encode_all(j), LANES * element_bytes);
+    uint8_t *stored = buffer(lane_count * element_bytes);
+    velu8_store(field, stored, r, lane_count);
+    assert_memory_equal(stored, encode_all(j), lane_count * element_bytes);
 }
 
 /* ---- Points ---- */
 
-/* Two points on each of eight curves. */
+/* Two points on each lane's curve. */
 static struct {
     affine_curve e[LANES];
     point p[LANES], q[LANES];
@@ -184,7 +184,7 @@ static struct {
 
 static void draw_scene(void)
 {
-    for (size_t k = 0; k < LANES; k++) {
+    for (size_t k = 0; k < lane_count; k++) {
         point p = {.x = random_number(), .y = random_number()};
         point q = {.x = random_number(), .y = random_number()};
         assert_true(curve_through(&scene.e[k], p, q));
@@ -209,14 +209,14 @@ static void load_scene(velu8_point *v[SCENE_POINTS])
 /* x = [m]P + [n]Q, with a scalar n for each lane, `stride` bytes apart. */
 static void combine(ratio *x, uint8_t m, const uint8_t *n, size_t stride, size_t bits)
 {
-    for (size_t k = 0; k < LANES; k++) {
+    for (size_t k = 0; k < lane_count; k++) {
         affine_curve e = scene.e[k];
         point nq = multiple(e, scene.q[k], n + k * stride, bits);
         x[k] = x_of(chord(e, multiple(e, scene.p[k], &m, 2), nq));
     }
 }
 
-FIELD_TEST(sums_and_multiples_may_overwrite_any_operand)
+LANES_TEST(sums_and_multiples_may_overwrite_any_operand)
 {
     const uint8_t one = 1;
     ratio twice[LANES], thrice[LANES], sum[LANES];
@@ -246,45 +246,65 @@ FIELD_TEST(sums_and_multiples_may_overwrite_any_operand)
     }
 }
 
-FIELD_TEST(ladders_read_the_low_bits_of_eight_scalars)
+/* The results overwrite points r and r ^ 1 of the scene. */
+static void check_ladders(size_t bits, size_t r)
+{
+    const size_t bytes = (bits + 7) / 8;
+    uint8_t *scalars = buffer(lane_count * bytes);
+    random_bytes(scalars, lane_count * bytes);
+    ratio expected[LANES];
+    velu8_point *v[SCENE_POINTS];
+
+    load_scene(v);
+    velu8_ladder(field, v[r ^ 1], v[1], scalars, bits, scene.curves);
+    combine(expected, 0, scalars, bytes, bits);
+    check_points(v[r ^ 1], expected);
+
+    load_scene(v);
+    velu8_ladder3(field, v[r], v[0], v[1], v[2], scalars, bits, scene.curves);
+    combine(expected, 1, scalars, bytes, bits);
+    for (size_t k = 0; k < 3; k++)
+        check_points(v[k], k == r ? expected : scene.x[k]);
+    check_points(v[r], expected);
+}
+
+LANES_TEST(ladders_read_the_low_bits_of_a_scalar_for_each_lane)
 {
     const size_t lengths[] = {0, 1, 8, 11, 64, 67, field->prime->bits + 70};
     draw_scene();
-    for (size_t n = 0; n < (short_run ? 4 : LENGTH(lengths)); n++) {
-        size_t bits = lengths[n], bytes = (bits + 7) / 8, r = (n + 1) % 4;
-        uint8_t *scalars = buffer(LANES * bytes);
-        random_bytes(scalars, LANES * bytes);
-        ratio expected[LANES];
-        velu8_point *v[SCENE_POINTS];
+    for (size_t n = 0; n < (short_run ? 4 : LENGTH(lengths)); n++)
+        check_ladders(lengths[n], (n + 1) % 4);
+}
 
-        load_scene(v);
-        velu8_ladder(field, v[r ^ 1], v[1], scalars, bits, scene.curves);
-        combine(expected, 0, scalars, bytes, bits);
-        check_points(v[r ^ 1], expected);
-
-        load_scene(v);
-        velu8_ladder3(field, v[r], v[0], v[1], v[2], scalars, bits, scene.curves);
-        combine(expected, 1, scalars, bytes, bits);
-        for (size_t k = 0; k < 3; k++)
-            check_points(v[k], k == r ? expected : scene.x[k]);
-        check_points(v[r], expected);
+/* Two lanes leave some spare on ifma's wide table, on the half table of avx2 over base, and for
+ * ladder3 in a narrow table's Fp.  The longer scalars are too many for a copy on the stack. */
+LONG_TEST(ladders_on_a_table_with_spare_lanes_take_scalars_of_any_length)
+{
+    for (int k = 0; k < 3; k++) {
+        choose_field(k ? "ctidh1024" : "p434", 1);
+        if (k == 2 && velu8_backend_runs(VELU8_AVX2_BASE))
+            field = on_backend(VELU8_AVX2_BASE);
+        choose_lanes(2);
+        draw_scene();
+        check_ladders(67, 0);
+        check_ladders(2 * velu8_vec_size(field) + 1100, 0);
     }
 }
 
-FIELD_TEST(three_x_give_their_curve)
+LANES_TEST(three_x_give_their_curve)
 {
     velu8_vec *x[3];
     draw_scene();
     for (size_t k = 0; k < 3; k++) {
         x[k] = buffer(velu8_vec_size(field));
-        assert_int_equal(velu8_load(field, x[k], encode_all(scene.x[k]), LANES), VELU8_OK);
+        assert_int_equal(velu8_load(field, x[k], encode_all(scene.x[k]), lane_count), VELU8_OK);
     }
     velu8_curve *c = buffer(velu8_curve_size(field));
     velu8_curve_from_x(field, c, x[0], x[1], x[2]);
     check_curves(c, scene.a);
 }
 
-FIELD_TEST(small_isogenies_have_the_stated_models)
+LANES_TEST(small_isogenies_have_the_stated_models)
 {
     static const struct {
         void (*generate)(const velu8_field *, velu8_curve *, velu8_map *, const velu8_point *);
@@ -298,8 +318,8 @@ FIELD_TEST(small_isogenies_have_the_stated_models)
         draw_all(kernels);
         draw_all(x);
         x[0] = x_infinity();
-        x[3] = kernels[3];
-        for (size_t k = 0; k < LANES; k++) {
+        x[lane_count / 2] = kernels[lane_count / 2];
+        for (size_t k = 0; k < lane_count; k++) {
             isogeny phi = {
                 .kind = kind, .a = curve_with_kernel(kind, kernels[k].top), .k = kernels[k].top};
             codomains[k] = whole(codomain(&phi));

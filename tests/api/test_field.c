@@ -1,4 +1,6 @@
 /* The rules of <velu8/core.h> and <velu8/field.h>. */
+#include "c/field/prime.h"
+#include "c/field/vectors.h"
 #include "primes.h"
 #include "tests/support/field_steps.h"
 
@@ -13,20 +15,20 @@ typedef struct {
 static tracked track(void)
 {
     tracked t = {.vec = buffer(velu8_vec_size(field))};
-    uint8_t *bytes = buffer(LANES * element_bytes);
-    for (size_t k = 0; k < LANES; k++) {
+    uint8_t *bytes = buffer(lane_count * element_bytes);
+    for (size_t k = 0; k < lane_count; k++) {
         t.lane[k] = random_below(3) ? random_number() : small((long)random_below(3) - 1);
         encode(element(bytes, k), t.lane[k]);
     }
-    assert_int_equal(velu8_load(field, t.vec, bytes, LANES), VELU8_OK);
+    assert_int_equal(velu8_load(field, t.vec, bytes, lane_count), VELU8_OK);
     return t;
 }
 
 static void check(const tracked *t, const char *after)
 {
     uint8_t bytes[LANES * sizeof(number)];
-    velu8_store(field, bytes, t->vec, LANES);
-    for (size_t k = 0; k < LANES; k++)
+    velu8_store(field, bytes, t->vec, lane_count);
+    for (size_t k = 0; k < lane_count; k++)
         if (!equal(decode(element(bytes, k)), t->lane[k]))
             fail_msg("lane %zu is wrong after %s", k, after);
 }
@@ -34,7 +36,7 @@ static void check(const tracked *t, const char *after)
 static uint8_t lanes_where(bool (*holds)(number), const tracked *t)
 {
     unsigned mask = 0;
-    for (unsigned k = 0; k < LANES; k++)
+    for (unsigned k = 0; k < lane_count; k++)
         mask |= (unsigned)holds(t->lane[k]) << k;
     return (uint8_t)mask;
 }
@@ -161,67 +163,108 @@ TEST(the_primes_are_the_published_ones)
         skip();
 }
 
-FIELD_TEST(sizes_are_as_stated)
+TEST(any_lanes_lead_to_any_other_and_only_1_2_4_and_8_exist)
 {
-    assert_int_equal(velu8_field_bytes(field), element_bytes);
-    assert_int_equal(velu8_vec_size(field) % VELU8_ALIGNMENT, 0);
-    assert_in_range(velu8_stack_bytes(field), 1,
-                    velu8_field_bits(field) <= 1024 ? 65536 : 32 * velu8_vec_size(field) + 65536);
+    choose_field(velu8_prime_name(0), 1);
+    const velu8_field *by_lanes[2 * LANES + 1], *found;
+    for (unsigned lanes = 0; lanes <= 2 * LANES; lanes++) {
+        const bool exists = lanes == 1 || lanes == 2 || lanes == 4 || lanes == 8;
+        by_lanes[lanes] = buffer(1);
+        assert_int_equal(velu8_field_with_lanes(&by_lanes[lanes], field, lanes),
+                         exists ? VELU8_OK : VELU8_ERR_ARGUMENT);
+        assert_int_equal(by_lanes[lanes] != NULL, exists);
+    }
+    assert_ptr_equal(by_lanes[LANES], field);
+    for (unsigned from = 1; from <= LANES; from *= 2)
+        for (unsigned to = 1; to <= LANES; to *= 2) {
+            assert_int_equal(velu8_field_with_lanes(&found, by_lanes[from], to), VELU8_OK);
+            assert_ptr_equal(found, by_lanes[to]);
+        }
+    assert_int_equal(velu8_field_with_lanes(NULL, field, 1), VELU8_ERR_ARGUMENT);
+    assert_int_equal(velu8_field_with_lanes(&found, NULL, 1), VELU8_ERR_ARGUMENT);
+    assert_null(found);
 }
 
-FIELD_TEST(load_and_store_touch_only_their_lanes)
+/* On every back end, whether or not this CPU runs it. */
+TEST(fewer_lanes_get_a_table_that_holds_them_and_the_same_stack)
 {
-    for (size_t lanes = 0; lanes <= LANES; lanes++) {
+    for (size_t k = 0; k < 2 * velu8_prime_count * VELU8_BACKENDS; k++) {
+        const velu8_field *every = velu8_fields[k / VELU8_BACKENDS / 2][k / VELU8_BACKENDS % 2];
+        const velu8_field *eight = every ? &every[k % VELU8_BACKENDS] : NULL, *fewer;
+        for (unsigned lanes = 1; eight && eight->table && lanes < LANES; lanes *= 2) {
+            assert_int_equal(velu8_field_with_lanes(&fewer, eight, lanes), VELU8_OK);
+            const velu8_table *table = velu8_vector_table(fewer);
+            assert_true(table->narrow ? table->width == lanes
+                                      : table->width == 1 || table->width >= lanes);
+            assert_true(lanes > 1 || table->width == 1);
+            assert_int_equal(velu8_stack_bytes(fewer), velu8_stack_bytes(eight));
+        }
+    }
+}
+
+LANES_TEST(sizes_are_as_stated)
+{
+    assert_int_equal(velu8_field_lanes(field), lane_count);
+    assert_int_equal(velu8_field_bytes(field), element_bytes);
+    assert_int_equal(velu8_vec_size(field) % VELU8_ALIGNMENT, 0);
+    const size_t eight_lanes = velu8_vec_size(on_backend(field->backend));
+    assert_in_range(velu8_stack_bytes(field), 1,
+                    velu8_field_bits(field) <= 1024 ? 65536 : 32 * eight_lanes + 65536);
+}
+
+LANES_TEST(load_and_store_touch_only_their_lanes)
+{
+    for (size_t lanes = 0; lanes <= lane_count; lanes++) {
         tracked t = track();
         uint8_t *bytes = buffer(lanes * element_bytes), *stored = buffer(lanes * element_bytes);
-        for (size_t k = 0; k < LANES; k++) {
+        for (size_t k = 0; k < lane_count; k++) {
             t.lane[k] = k < lanes ? random_number() : small(0);
             if (k < lanes)
                 encode(element(bytes, k), t.lane[k]);
         }
         assert_int_equal(velu8_load(field, t.vec, bytes, lanes), VELU8_OK);
         check(&t, "load");
-        velu8_store(field, stored, t.vec, lanes < LANES ? lanes : SIZE_MAX);
+        velu8_store(field, stored, t.vec, lanes < lane_count ? lanes : SIZE_MAX);
         assert_memory_equal(stored, bytes, lanes * element_bytes);
     }
 }
 
-FIELD_TEST(bytes_need_no_alignment)
+LANES_TEST(bytes_need_no_alignment)
 {
     tracked t = track();
     for (size_t offset = 0; offset < 8; offset++) {
-        size_t size = LANES * element_bytes;
+        size_t size = lane_count * element_bytes;
         uint8_t *room = buffer(size + 8);
-        velu8_store(field, room + offset, t.vec, LANES);
+        velu8_store(field, room + offset, t.vec, lane_count);
         assert_true(is_filled(room, offset, UNTOUCHED));
         assert_true(is_filled(room + offset + size, 8 - offset, UNTOUCHED));
-        assert_int_equal(velu8_load(field, t.vec, room + offset, LANES), VELU8_OK);
+        assert_int_equal(velu8_load(field, t.vec, room + offset, lane_count), VELU8_OK);
         check(&t, "store and load");
     }
 }
 
 /* constant_time/buffers.c has the null pointers. */
-FIELD_TEST(load_refuses_nine_lanes)
+LANES_TEST(load_refuses_one_lane_too_many)
 {
     tracked t = track();
     uint8_t *bytes = memset(buffer(9 * element_bytes), 0, 9 * element_bytes);
-    assert_int_equal(velu8_load(field, t.vec, bytes, LANES + 1), VELU8_ERR_ARGUMENT);
+    assert_int_equal(velu8_load(field, t.vec, bytes, lane_count + 1), VELU8_ERR_ARGUMENT);
     check(&t, "a refused load");
 }
 
-FIELD_TEST(an_element_out_of_range_alone_becomes_zero)
+LANES_TEST(an_element_out_of_range_alone_becomes_zero)
 {
-    uint8_t *bytes = buffer(LANES * element_bytes);
-    for (unsigned bad = 0; bad < LANES; bad++)
+    uint8_t *bytes = buffer(lane_count * element_bytes);
+    for (unsigned bad = 0; bad < lane_count; bad++)
         for (unsigned way = 0; way <= SPOILS; way++) {
             tracked t = track();
-            velu8_store(field, bytes, t.vec, LANES);
+            velu8_store(field, bytes, t.vec, lane_count);
             if (way < SPOILS)
                 spoil(element(bytes, bad), way);
             else
                 memset(element(bytes, bad), 0xff, element_bytes);
             t.lane[bad] = small(0);
-            assert_int_equal(velu8_load(field, t.vec, bytes, LANES), VELU8_ERR_RANGE);
+            assert_int_equal(velu8_load(field, t.vec, bytes, lane_count), VELU8_ERR_RANGE);
             check(&t, "load");
         }
 }
@@ -234,7 +277,7 @@ static void apply(step_kind kind, tracked *r, tracked *a, const tracked *b)
     assert_true(run_step(&s, r->vec, a->vec, b->vec));
 }
 
-FIELD_TEST(a_result_may_alias_any_operand)
+LANES_TEST(a_result_may_alias_any_operand)
 {
     static const unsigned operands[][2] = {{1, 2}, {0, 1}, {1, 0}, {1, 1}, {0, 0}};
     for (unsigned operation = 0; operation < STEP_KINDS; operation++)
@@ -249,7 +292,7 @@ FIELD_TEST(a_result_may_alias_any_operand)
 }
 
 /* Lazy carries would overflow here. */
-FIELD_TEST(long_sequences_of_sums_stay_correct)
+LANES_TEST(long_sequences_of_sums_stay_correct)
 {
     tracked t[] = {track(), track(), track()};
     for (unsigned step = 0; step < (short_run ? 300 : 3000); step++) {
@@ -270,14 +313,14 @@ FIELD_TEST(long_sequences_of_sums_stay_correct)
     }
 }
 
-FIELD_TEST(predicates_see_values_and_not_their_history)
+LANES_TEST(predicates_see_values_and_not_their_history)
 {
     for (int round = 0; round < (short_run ? 1 : 8); round++) {
         tracked a = track(), b = track(), c = track();
         assert_int_equal(velu8_is_square(field, a.vec), lanes_where(is_square, &a));
         apply(ADD, &c, &a, &b);
         apply(SUB, &c, &c, &b);
-        assert_int_equal(velu8_equal(field, c.vec, a.vec), 0xff);
+        assert_int_equal(velu8_equal(field, c.vec, a.vec), ALL_LANES);
         apply(SELECT, &c, &c, &b);
         apply(SUB, &b, &c, &a);
         assert_int_equal(velu8_equal(field, c.vec, a.vec), lanes_where(is_zero, &b));
@@ -285,7 +328,7 @@ FIELD_TEST(predicates_see_values_and_not_their_history)
     }
 }
 
-FIELD_TEST(cswap_exchanges_the_lanes_of_its_mask)
+LANES_TEST(cswap_exchanges_the_lanes_of_its_mask)
 {
     tracked a = track(), b = track();
     for (unsigned mask = 0; mask < 256; mask += short_run ? 51 : 1) {
@@ -298,7 +341,7 @@ FIELD_TEST(cswap_exchanges_the_lanes_of_its_mask)
     }
 }
 
-FIELD_TEST(memcpy_copies_a_vector)
+LANES_TEST(memcpy_copies_a_vector)
 {
     tracked t = track();
     velu8_vec *original = t.vec;

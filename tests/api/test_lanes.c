@@ -8,7 +8,7 @@
 static void *vectors_of(const uint8_t *bytes, size_t stride, bool are_curves)
 {
     ratio values[VELU8_LANES];
-    for (size_t k = 0; k < VELU8_LANES; k++) {
+    for (size_t k = 0; k < lane_count; k++) {
         const uint8_t *at = element(bytes, k * stride);
         values[k] = are_curves ? curve_ratio(decode(at)) : decode_x(at);
     }
@@ -21,7 +21,7 @@ static void check_result(const void *result, unsigned lane, ratio expected, bool
     assert_true(failed ? is_zero(found.top) && is_zero(found.bottom) : same_ratio(found, expected));
 }
 
-/* The batch has eight items. */
+/* The batch has an item for each lane at least. */
 static void check_lanes(const batch *b, const velu8_plan *plan, velu8_pool *pool, bool in_place)
 {
     const size_t size = velu8_point_size(field), n = b->points;
@@ -36,7 +36,8 @@ static void check_lanes(const batch *b, const velu8_plan *plan, velu8_pool *pool
                                          vectors_of(b->kernels, 1, false), (velu8_point *)points,
                                          failed, pool),
                      VELU8_OK);
-    for (unsigned lane = 0; lane < VELU8_LANES; lane++) {
+    assert_true(!failed || (*failed & ~ALL_LANES) == 0);
+    for (unsigned lane = 0; lane < lane_count; lane++) {
         const bool fails = b->each[lane] != VELU8_OK;
         assert_true(!failed || (*failed >> lane & 1) == fails);
         const number a = fails ? small(0) : decode(element(b->codomains, lane));
@@ -61,6 +62,16 @@ static batch with_failures(velu8_factors degree, size_t points)
     return b;
 }
 
+/* Fewer lanes take the first items of such a batch, and then those that end with the seventh. */
+static void check_any_lanes(const batch *b, const velu8_plan *plan, velu8_pool *pool, bool in_place)
+{
+    check_lanes(b, plan, pool, in_place);
+    if (lane_count < VELU8_LANES) {
+        const batch last = slice(b, VELU8_LANES - 1 - lane_count, lane_count);
+        check_lanes(&last, plan, pool, !in_place);
+    }
+}
+
 TEST_EACH_DEGREE(lanes_agree_with_bytes_and_a_failed_one_is_0_over_0)
 {
     const velu8_field *own = field;
@@ -78,6 +89,19 @@ TEST_EACH_DEGREE(lanes_agree_with_bytes_and_a_failed_one_is_0_over_0)
     }
 }
 
+TEST(fewer_lanes_change_nothing_in_a_plan_for_bytes)
+{
+    choose_field("p434", 2);
+    velu8_plan *eight, *one;
+    assert_int_equal(velu8_plan_create(&eight, field, 3, 2, 1000, 1), VELU8_OK);
+    choose_lanes(1);
+    assert_int_equal(velu8_plan_create(&one, field, 3, 2, 1000, 1), VELU8_OK);
+    assert_int_equal(one->block, eight->block);
+    assert_memory_equal(one->cost, eight->cost, sizeof one->cost);
+    velu8_plan_destroy(eight);
+    velu8_plan_destroy(one);
+}
+
 TEST_EACH_KIND(a_plan_for_one_prime_runs_on_lanes)
 {
     const batch all = make_batch(ell, e, 3, 1), b = slice(&all, 0, VELU8_LANES);
@@ -86,15 +110,18 @@ TEST_EACH_KIND(a_plan_for_one_prime_runs_on_lanes)
     velu8_plan_destroy(plan);
 }
 
-TEST(degrees_1_and_2_run_on_lanes_whatever_the_pool)
+TEST(degrees_1_and_2_run_on_any_lanes_whatever_the_pool)
 {
     choose_field("p434", 2);
     for (uint32_t e = 0; e < 2; e++) {
         const batch all = make_batch(2, e, 3, 1), b = slice(&all, 0, VELU8_LANES);
-        fake_pool fake = make_fake_pool(3);
-        velu8_plan *plan = make_plan(&b, 3);
-        check_lanes(&b, plan, &fake.pool, false);
-        velu8_plan_destroy(plan);
+        for (unsigned lanes = 1; lanes <= VELU8_LANES; lanes *= 2) {
+            choose_lanes(lanes);
+            fake_pool fake = make_fake_pool(3);
+            velu8_plan *plan = make_plan(&b, 3);
+            check_lanes(&b, plan, &fake.pool, false);
+            velu8_plan_destroy(plan);
+        }
     }
 }
 
@@ -109,22 +136,32 @@ TEST(a_lane_without_a_model_fails)
     velu8_plan_destroy(plan);
 }
 
-TEST_EACH_DEGREE(a_team_changes_no_lane)
+static void check_team(const batch *b, velu8_factors degree, unsigned threads)
+{
+    velu8_plan *plan = make_smooth_plan(degree, b->points, threads);
+    check_batch(b, plan, NULL);
+    check_any_lanes(b, plan, NULL, false);
+    /* One thread seems slow, so that the team takes even a short chain. */
+    for (int layout = 0; layout < VELU8_LAYOUTS; layout++)
+        plan->alone[layout].shift += 10;
+    for (unsigned way = 0; way < 3; way++) {
+        fake_pool fake = make_fake_pool(threads);
+        fake.backwards = way == 1;
+        fake.granted = way == 2 ? threads / 2 : threads;
+        check_any_lanes(b, plan, &fake.pool, way == 1);
+        assert_true(way == 2 || fake.largest > 1);
+    }
+    velu8_plan_destroy(plan);
+}
+
+TEST_EACH_DEGREE(neither_a_team_nor_the_number_of_lanes_changes_a_lane)
 {
     const batch b = with_failures(degree, 3);
-    for (unsigned threads = 2; threads <= (short_run ? 2 : 5); threads += 3) {
-        velu8_plan *plan = make_smooth_plan(degree, b.points, threads);
-        check_lanes(&b, plan, NULL, false);
-        /* One thread seems slow, so that the team takes even a short chain. */
-        plan->alone[VELU8_WIDE].shift += 10;
-        for (unsigned way = 0; way < 3; way++) {
-            fake_pool fake = make_fake_pool(threads);
-            fake.backwards = way == 1;
-            fake.granted = way == 2 ? threads / 2 : threads;
-            check_lanes(&b, plan, &fake.pool, way == 1);
-            assert_true(way == 2 || fake.largest > 1);
-        }
-        velu8_plan_destroy(plan);
+    if (!short_run)
+        check_team(&b, degree, 5);
+    for (unsigned lanes = 1; lanes <= VELU8_LANES; lanes *= 2) {
+        choose_lanes(lanes);
+        check_team(&b, degree, 2);
     }
 }
 

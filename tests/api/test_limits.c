@@ -18,6 +18,9 @@ static struct {
     exchange x;
     torsion_batch torsion;
     torsion_call call;
+    void *point;
+    uint8_t *scalars;
+    size_t bits;
 } job;
 
 static void do_nothing(void) {}
@@ -80,6 +83,27 @@ TEST(the_stated_stack_keeps_to_its_limits)
                          velu8_backends[f->backend].name, bytes);
         }
     }
+}
+
+static void call_ladders(void)
+{
+    void *p = job.point;
+    velu8_ladder(field, p, p, job.scalars, job.bits, p);
+    velu8_ladder3(field, p, p, p, p, job.scalars, job.bits, p);
+}
+
+/* Spare lanes need a copy of the scalars: the longest that a wide table takes, and one too long. */
+FIELD_TEST(ladders_on_two_lanes_fit_the_stack_whatever_their_bits)
+{
+    const size_t lengths[] = {field->table->size + 512, velu8_stack_bytes(field)};
+    choose_lanes(2);
+    job.point = memset(buffer(velu8_point_size(field)), 0, velu8_point_size(field));
+    for (size_t k = 0; k < (field_degree == 1 ? LENGTH(lengths) : 1); k++) {
+        job.bits = lengths[k];
+        job.scalars = buffer(job.bits);
+        check_stack(call_ladders, velu8_stack_bytes(field), "a ladder");
+    }
+    choose_lanes(VELU8_LANES);
 }
 
 static void call_plan(void)

@@ -3,13 +3,17 @@
 #include "tests/support/on_lanes.h"
 #include "tests/support/pairs.h"
 
-#define EACH_LANE(k) for (unsigned(k) = 0; (k) < VELU8_LANES; (k)++)
+#define EACH_LANE(k) for (unsigned(k) = 0; (k) < lane_count; (k)++)
 
-/* 0, 1 and -1 are among the values. */
+/* -1, 0 and 1 are among eight values, and take turns with random ones among fewer. */
 static velu8_vec *some_vector(number *values)
 {
+    static unsigned turn;
     EACH_LANE(k)
-    values[k] = k < 3 ? small((long)k - 1) : random_number();
+    {
+        const unsigned kind = turn++ % 7;
+        values[k] = kind < 3 ? small((long)kind - 1) : random_number();
+    }
     return vector_of(values);
 }
 
@@ -29,7 +33,7 @@ static number integer(int64_t value)
     return a;
 }
 
-FIELD_TEST(set_int_and_mul_int_take_every_integer_of_their_type)
+LANES_TEST(set_int_and_mul_int_take_every_integer_of_their_type)
 {
     const int64_t values[] = {
         0,         1,         -1,           2, 3, -6, INT32_MAX, INT32_MIN, (int64_t)1 << 32,
@@ -48,7 +52,7 @@ FIELD_TEST(set_int_and_mul_int_take_every_integer_of_their_type)
     }
 }
 
-FIELD_TEST(halves_conjugates_and_parts_are_those_of_the_reference)
+LANES_TEST(halves_conjugates_and_parts_are_those_of_the_reference)
 {
     number a[VELU8_LANES];
     const velu8_vec *v = some_vector(a);
@@ -69,7 +73,7 @@ FIELD_TEST(halves_conjugates_and_parts_are_those_of_the_reference)
 }
 
 /* The exponent is zero, then all ones, and then random. */
-FIELD_TEST(a_power_takes_just_the_low_bits_and_0_to_the_0_is_1)
+LANES_TEST(a_power_takes_just_the_low_bits_and_0_to_the_0_is_1)
 {
     const size_t lengths[] = {0, 1, 2, 7, 8, 9, 65, 200};
     number a[VELU8_LANES];
@@ -90,7 +94,7 @@ FIELD_TEST(a_power_takes_just_the_low_bits_and_0_to_the_0_is_1)
     mpz_clear(exponent);
 }
 
-FIELD_TEST(a_zero_in_any_lanes_spoils_no_other_inverse)
+LANES_TEST(a_zero_in_any_lanes_spoils_no_other_inverse)
 {
     const uint8_t masks[] = {0, 0xff, 1, 0x80, 0x7f, 0xfe, 0x55, 0x18};
     for (size_t n = 0; n < LENGTH(masks); n++) {
@@ -106,12 +110,22 @@ FIELD_TEST(a_zero_in_any_lanes_spoils_no_other_inverse)
 
 /* ---- Points */
 
-enum { AT_INFINITY, ORIGIN, ORDER_2, ON_CURVE, ALSO_ON_CURVE, ON_TWIST, ALSO_ON_TWIST, ORDER_4 };
+enum {
+    AT_INFINITY,
+    ORIGIN,
+    ORDER_2,
+    ON_CURVE,
+    ALSO_ON_CURVE,
+    ON_TWIST,
+    ALSO_ON_TWIST,
+    ORDER_4,
+    KINDS
+};
 
 /* A curve for each lane, with an x of each kind. */
 typedef struct {
     number a[VELU8_LANES];
-    ratio xs[VELU8_LANES][VELU8_LANES];
+    ratio xs[VELU8_LANES][KINDS];
     velu8_curve *curve;
 } curves;
 
@@ -142,11 +156,11 @@ static curves *make_curves(void)
 static velu8_point *points_of(const curves *c, unsigned shift, ratio *xs)
 {
     EACH_LANE(k)
-    xs[k] = c->xs[k][(k + shift) % VELU8_LANES];
+    xs[k] = c->xs[k][(k + shift) % KINDS];
     return projective(xs);
 }
 
-FIELD_TEST(repeated_doubling_takes_every_point_and_no_doubling_at_all)
+LANES_TEST(repeated_doubling_takes_every_point_and_no_doubling_at_all)
 {
     const curves *c = make_curves();
     const size_t counts[] = {0, 1, 2, 3, 20};
@@ -165,26 +179,30 @@ FIELD_TEST(repeated_doubling_takes_every_point_and_no_doubling_at_all)
     }
 }
 
-FIELD_TEST(infinity_and_order_2_are_on_the_curve_and_the_twist_is_not)
+LANES_TEST(infinity_and_order_2_are_on_the_curve_and_the_twist_is_not)
 {
     const curves *c = make_curves();
-    for (unsigned shift = 0; shift < VELU8_LANES; shift += 3) {
+    for (unsigned shift = 0; shift < KINDS; shift += lane_count < 3 ? 1 : 3) {
         ratio xs[VELU8_LANES];
         const unsigned found = velu8_on_curve(field, points_of(c, shift, xs), c->curve);
+        assert_int_equal(found & ~ALL_LANES, 0);
         EACH_LANE(k)
         assert_int_equal(found >> k & 1,
                          is_zero(xs[k].bottom) || is_square(y_squared(c->a[k], xs[k].top)));
     }
 }
 
-FIELD_TEST(every_two_kinds_of_point_have_the_stated_equality_and_difference)
+/* Fewer lanes take a sample. */
+LANES_TEST(every_two_kinds_of_point_have_the_stated_equality_and_difference)
 {
     const curves *c = make_curves();
-    for (unsigned shift = 0; shift < VELU8_LANES; shift++) {
+    for (unsigned shift = 0; shift < KINDS; shift++) {
         ratio us[VELU8_LANES], vs[VELU8_LANES], expected;
-        velu8_point *p = points_of(c, 0, us), *q = points_of(c, shift, vs), *r = shift % 2 ? p : q;
-        assert_int_equal(velu8_point_equal(field, p, q), shift ? 0 : 0xff);
+        velu8_point *p = points_of(c, 3 * shift, us), *q = points_of(c, 4 * shift, vs),
+                    *r = shift % 2 ? p : q;
+        assert_int_equal(velu8_point_equal(field, p, q), shift ? 0 : ALL_LANES);
         const unsigned found = velu8_xdifference(field, r, p, q, c->curve);
+        assert_int_equal(found & ~ALL_LANES, 0);
         EACH_LANE(k)
         {
             assert_int_equal(found >> k & 1, x_difference(&expected, c->a[k], us[k], vs[k]));

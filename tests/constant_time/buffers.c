@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <xmmintrin.h>
 
+#include "c/field/vectors.h"
 #include "operations.h"
 #include "sage/tools/filters/fake_pool.h"
 
@@ -63,13 +64,26 @@ static void run_in_next_rounding_mode(void *const *at)
     assert_int_equal(after & ~MXCSR_FLAGS, before & ~MXCSR_FLAGS);
 }
 
+/* Vectors of scalar elements may end in padding, which no call writes. */
+static bool differ(const slot *s, const char *a, const char *b)
+{
+    if (s->kind == BYTES || s->kind == INTEGERS)
+        return memcmp(a, b, s->size) != 0;
+    const velu8_vectors form = velu8_vectors_of(field);
+    const size_t used = (size_t)velu8_groups(field, form.table) * form.table->size;
+    for (size_t at = 0; at < s->size; at += form.size)
+        if (memcmp(a + at, b + at, used) != 0)
+            return true;
+    return false;
+}
+
 /* Part of a map is unused. */
 static void run_and_compare(void *const *at, const char *how)
 {
     run_in_next_rounding_mode(at);
     FOR_EACH_SLOT (k, op)
         if (op->slots[k].use & WRITTEN && op->slots[k].kind != MAP && at[k] &&
-            memcmp(at[k], expected[k], op->slots[k].size) != 0)
+            differ(&op->slots[k], at[k], expected[k]))
             fail_msg("buffer %zu differs when buffers are %s", k, how);
 }
 

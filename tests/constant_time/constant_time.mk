@@ -14,7 +14,8 @@ $(CALLS)/observe.o $(CALLS)/reload.o: $(BUILD)/%.o: %.asm
 	$(begin)
 	$(NASM) $(STRICT) -f elf64 $< $(output)
 
-WRAPS_secrets   := velu8_declassify velu8_backend_choose velu8_field_choose velu8_keccak_x8
+WRAPS_secrets   := velu8_declassify velu8_backend_choose velu8_field_choose velu8_keccak_x8 \
+                   velu8_field_with_lanes
 WRAPS_leftovers := malloc calloc aligned_alloc free
 WRAPS_resources := $(WRAPS_leftovers) realloc
 link_checker     = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(addprefix -Xlinker --wrap=,getrandom $(WRAPS_$(@F))) \

@@ -58,10 +58,10 @@ static slot some_bytes(size_t size)
 
 static slot encoded(void)
 {
-    uint8_t *bytes = buffer(VELU8_LANES * element_bytes);
-    for (size_t lane = 0; lane < VELU8_LANES; lane++)
+    uint8_t *bytes = buffer(lane_count * element_bytes);
+    for (size_t lane = 0; lane < lane_count; lane++)
         encode(element(bytes, lane), with_zeros ? small(0) : random_number());
-    return (slot){BYTES, READ | SECRET, VELU8_LANES * element_bytes, bytes};
+    return (slot){BYTES, READ | SECRET, lane_count * element_bytes, bytes};
 }
 
 /* Any vectors are a point, a curve or a map, if not a meaningful one. */
@@ -69,8 +69,7 @@ static slot operand(slot_kind kind)
 {
     uint8_t *vectors = buffer(size_of(kind));
     for (size_t at = 0; at < size_of(kind); at += size_of(VECTOR))
-        assert_int_equal(velu8_load(field, (void *)(vectors + at), encoded().input, VELU8_LANES),
-                         0);
+        assert_int_equal(velu8_load(field, (void *)(vectors + at), encoded().input, lane_count), 0);
     return (slot){kind, READ | SECRET, size_of(kind), vectors};
 }
 
@@ -80,15 +79,16 @@ static slot updated(slot s)
     return s;
 }
 
-#define ON_LANES(name, traits, ...) OFFER(name, traits, field, VELU8_LANES, __VA_ARGS__)
+#define ON_LANES(name, traits, ...) OFFER(name, traits, field, lane_count, __VA_ARGS__)
 
 void offer_field(const char *const *words)
 {
     choose_field(words[0], number_in(words[1]));
+    choose_lanes(subject_lanes);
     const slot a = operand(VECTOR), b = operand(VECTOR), c = operand(VECTOR), r = result(VECTOR);
     const slot p = operand(POINT), q = operand(POINT), d = operand(POINT), to = result(POINT);
     const slot on = operand(CURVE), map = operand(MAP), bytes = encoded(), mask = some_bytes(1);
-    const slot scalars = some_bytes((size_t)VELU8_LANES * ((BITS + 7) / 8));
+    const slot scalars = some_bytes((size_t)lane_count * ((BITS + 7) / 8));
     const slot text = {BYTES, WRITTEN, bytes.size, NULL}, lanes = {BYTES, WRITTEN, 1, NULL};
 
     ON_LANES(load, CHECKS_POINTERS, r, bytes);
@@ -112,7 +112,7 @@ void offer_field(const char *const *words)
     ON_LANES(equal, 0, lanes, a, b);
     ON_LANES(select, 0, r, a, b, mask);
     ON_LANES(cswap, 0, updated(a), updated(b), mask);
-    ON_LANES(permute, 0, r, a, some_bytes(VELU8_LANES));
+    ON_LANES(permute, 0, r, a, some_bytes(lane_count));
     ON_LANES(broadcast, 0, r, a, mask);
 
     ON_LANES(point_load, CHECKS_POINTERS, to, bytes);

@@ -5,6 +5,7 @@ import pytest
 from tests.constant_time.subjects import (
     ACTIONS,
     CSIDH_512,
+    FEWER_LANES,
     FIELDS,
     KEYS,
     SECRET,
@@ -40,6 +41,8 @@ def variant(name, program):
         *each(["--only csidh_action csidh csidh512-dummyfree 2"], "model"),
         *each([*FIELDS, *chains("wrong"), "sike SIKEp377 2"], "avx2"),
         *each(["--only csidh_public csidh ctidh511 1"], "haswell"),
+        *each(FEWER_LANES, "model"),
+        *each(FEWER_LANES, "avx2"),
     ],
 )
 def test_no_compiler_branches_on_a_secret(name, tables, subject):
@@ -52,6 +55,7 @@ def test_no_compiler_branches_on_a_secret(name, tables, subject):
     each(
         [
             *FIELDS,
+            *FEWER_LANES,
             *chains("wrong"),
             "--threads 2 sike SIKEp434 3",
             "--threads 2 csidh ctidh511 1",

@@ -7,7 +7,7 @@
 
 #define MOST_OPERATIONS 64
 
-unsigned threads = 1;
+unsigned threads = 1, subject_lanes = VELU8_LANES;
 int siblings = -1;
 bool planted, with_zeros;
 velu8_plan *offered_plan;
@@ -178,6 +178,8 @@ int check_subject(int argc, char **argv, size_t variants,
             request.only = argv[++k];
         else if (strcmp(argv[k], "--threads") == 0)
             threads = number_in(argv[++k]);
+        else if (strcmp(argv[k], "--lanes") == 0)
+            subject_lanes = number_in(argv[++k]);
         else if (strcmp(argv[k], "--siblings") == 0)
             siblings = (int)strtol(argv[++k], NULL, 10);
         else

@@ -12,8 +12,9 @@
  *     sike SET COUNT
  *     csidh SET COUNT
  *
- * Before it may stand --only GLOB, --threads N, --plant for the checker's own planted fault, and
- * --siblings N, which forces square-root Velu on a small grid with that many trees side by side. */
+ * Before it may stand --only GLOB, --threads N, --plant for the checker's own planted fault,
+ * --lanes N for the field of `field` and `smooth`, and --siblings N, which forces square-root Velu
+ * on a small grid with that many trees side by side. */
 #pragma once
 
 #include "c/base/factors.h"
@@ -55,7 +56,7 @@ typedef struct {
 
 #define FOR_EACH_SLOT(k, op) for (size_t(k) = 0; (op)->slots[k].use; (k)++)
 
-extern unsigned threads;
+extern unsigned threads, subject_lanes;
 extern int siblings; /* or -1 */
 extern bool planted;
 

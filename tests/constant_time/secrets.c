@@ -37,9 +37,13 @@ static void shuffle(fe_vector *r, const fe_vector *a, uint64_t from, unsigned ma
 static const velu8_field *modelled(const velu8_field *real)
 {
     const velu8_field *model = model_field_of(real);
-    velu8_field_module *module = (velu8_field_module *)model->table->field;
-    model_shuffle = module->shuffle.run;
-    module->shuffle.run = shuffle;
+    for (int layout = VELU8_NARROW1; layout < VELU8_LAYOUTS; layout++) {
+        if (!model->layouts[layout])
+            continue;
+        velu8_field_module *module = (velu8_field_module *)model->layouts[layout]->field;
+        model_shuffle = module->shuffle.run; /* it is the same on every layout */
+        module->shuffle.run = shuffle;
+    }
     return model;
 }
 
@@ -67,6 +71,17 @@ WRAP(velu8_status, velu8_field_choose,
     if (status == VELU8_OK && runs_on("model"))
         *found = modelled(*found);
     return status;
+}
+
+/* A model is one field, and not an array of them. */
+WRAP(velu8_status, velu8_field_with_lanes,
+     (const velu8_field **result, const velu8_field *from, unsigned lanes))
+{
+    if (!runs_on("model"))
+        return __real_velu8_field_with_lanes(result, from, lanes);
+    ((velu8_field *)from)->halvings = (unsigned)__builtin_ctz(VELU8_LANES / lanes);
+    *result = from;
+    return VELU8_OK;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 

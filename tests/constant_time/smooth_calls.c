@@ -19,7 +19,7 @@ static slot vectors(slot_kind kind, size_t count)
     uint8_t *memory = buffer(size);
     for (size_t at = 0; at < size; at += each)
         assert_int_equal(
-            velu8_load(field, (void *)(memory + at), random_elements(VELU8_LANES), VELU8_LANES),
+            velu8_load(field, (void *)(memory + at), random_elements(lane_count), lane_count),
             VELU8_OK);
     return (slot){kind, READ | SECRET, size, memory};
 }
@@ -27,6 +27,7 @@ static slot vectors(slot_kind kind, size_t count)
 void offer_smooth(const char *const *words)
 {
     choose_field(words[0], number_in(words[1]));
+    choose_lanes(subject_lanes);
     const velu8_factors degree = factors_in(words[2]);
     const size_t n = number_in(words[3]), size = n * element_bytes;
     if (!offered_plan)
@@ -43,7 +44,7 @@ void offer_smooth(const char *const *words)
                        elements(POINTS * n), statuses(n)}});
 
     const slot curve = vectors(CURVE, 1), points = vectors(POINT, POINTS);
-    OFFER(isogeny_lanes, WIPES | ALLOCATES, offered_plan, VELU8_LANES,
+    OFFER(isogeny_lanes, WIPES | ALLOCATES, offered_plan, lane_count,
           {CURVE, WRITTEN, curve.size, NULL}, {POINT, WRITTEN, points.size, NULL}, curve,
           vectors(POINT, 1), points, with(OPTIONAL, output(1)));
 

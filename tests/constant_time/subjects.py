@@ -39,6 +39,19 @@ THETA = ["theta p434 7 3 1", "theta p434 3 1 8"]
 COMPRESSED = "sike SIKEp434_compressed"
 
 
+def with_fewer_lanes(*subjects, counts=(1, 2, 4)):
+    return [f"--lanes {lanes} {subject}" for subject in subjects for lanes in counts]
+
+
+# Between them: each narrow table with the kernels that it lacks, the half table, padded scalar
+# elements, and spare lanes.  Chains move between those for degree 2, and for a team.
+FEWER_LANES = [
+    *with_fewer_lanes(*FIELDS),
+    *with_fewer_lanes("field ctidh1024 1", counts=[2]),
+    *with_fewer_lanes("smooth p434 2 2 1", "--threads 2 smooth p434 1 2^4*3^2*199 1"),
+]
+
+
 def prime_of(subject):
     kind, name = re.search(
         r"(?:^| )(field|chain|wrong|smooth|torsion|theta|sqisign|sike|csidh) (\S+)", subject

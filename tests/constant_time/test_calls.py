@@ -10,6 +10,7 @@ from tests.constant_time.subjects import (
     ACTIONS,
     COMPRESSED,
     CSIDH_512,
+    FEWER_LANES,
     FIELDS,
     KEYS,
     SECRET,
@@ -20,6 +21,7 @@ from tests.constant_time.subjects import (
     each,
     every_field,
     memcheck,
+    with_fewer_lanes,
 )
 from tests.support.cases import USUAL, glob, up_to
 from tests.support.runners import BASE, FAST, SLOW, assert_passes, run
@@ -53,6 +55,10 @@ TOOLS = [*SMOOTH, *TORSION, *THETA, f"{COMPRESSED} 3"]
         *each([TORSION[1], THETA[0], f"{COMPRESSED} 1"], "adx"),
         *each(["--siblings 2 wrong csidh512 2 131 1 1 1", "field ctidh1024 1"], "avx2"),
         *each(["--only csidh_action csidh ctidh511 1"], "haswell"),
+        *each([f"--lanes 1 {FIELDS[0]}", f"--lanes 2 {FIELDS[0]}"], "model"),
+        *each([f"--lanes 4 {FIELDS[-1]}", f"--lanes 2 {SMOOTH[0]}"], "model"),
+        *each([f"--lanes 2 {FIELDS[0]}", f"--lanes 4 {FIELDS[-1]}"], "avx2"),
+        *each(["--lanes 2 --only @(ladder*|permute) field ctidh1024 1"], "haswell"),
         *each(["--only csidh_action csidh ctidh511 7"], "haswell", repeated=True),
         *each(
             [f"{KEYS} csidh {name} 2" for name in ("ctidh1024", "ctidh2048", "sqale4096")], "base"
@@ -107,6 +113,8 @@ SHORT = "--only @(load|mul|permute|curve_store|xdbladd|ladder3|sqrt)"
             *chains("wrong"),
             *PROTOCOLS,
             *TOOLS,
+            *FEWER_LANES,
+            *with_fewer_lanes("field p751 1", "field p751 2", counts=[4]),
             "sike SIKEp751 1",
             f"{ACTIONS} csidh csidh512-dummyfree 1",
             "csidh ctidh1024 1",
@@ -144,6 +152,7 @@ FITTING = [(p.name, d) for p in PRIMES.values() for d in p.degrees if p.bits * d
             *(f"field {name} {d}" for name, d in FITTING if PRIMES[name].bits > 700),
             *(f"wrong {name} {d} 401 1 2 9" for name, d in FITTING if PRIMES[name].bits > 700),
             FIELDS[-1],
+            "--lanes 4 field p751 2",
             "sike SIKEp751 9",
             "sike SIKEp751_compressed 3",
             "theta p751 9 2 8",
@@ -174,6 +183,7 @@ def test_a_stack_that_is_too_small_is_caught():
             *chains("chain"),
             *PROTOCOLS[:2],
             *TOOLS,
+            *FEWER_LANES,
             "sqisign p324 2",
             "csidh ctidh511 1",
             *(f"{KEYS} csidh {name} 3" for name in ("csidh512", "ctidh1024", "sqale9216")),
@@ -221,7 +231,7 @@ def test_a_fault_with_a_buffer_is_caught(fault, name, complaint):
     [
         *each([*FIELDS, *chains("wrong"), "--threads 2 chain p434 2 3 2 2 19", *TOOLS]),
         *each([*PROTOCOLS[:3], PROTOCOLS[-1], "--only *_action csidh csidh512-dummyfree 1"]),
-        *each(["sqisign p324 9"]),
+        *each(["sqisign p324 9", f"--lanes 1 {SMOOTH[2]}"]),
         *each([f"csidh {name} 9" for name in CSIDH_512], repeated=True),
     ],
 )
@@ -253,6 +263,7 @@ def test_a_fault_with_a_resource_is_caught(fault, complaint):
 # They take no buffer of the caller's data, or wrap a call of the list.
 WITHOUT_DATA = re.compile(
     r"velu8_(.*_(bytes|size|find|create(_smooth)?|destroy)|.*_find_.*|field_(bits|prime)|prime_name"
+    r"|field_(with_)?lanes"
     r"|strerror|version|backend|wipe|csidh_ell|point_[xz]|curve_[ac]24|crypto_.*|.*_name)"
 )
 

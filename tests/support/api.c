@@ -12,6 +12,7 @@
 bool short_run;
 const velu8_field *field;
 size_t element_bytes;
+unsigned lane_count = VELU8_LANES;
 
 void choose_field(const char *prime, unsigned degree)
 {
@@ -21,6 +22,13 @@ void choose_field(const char *prime, unsigned degree)
     assert_int_equal(status, VELU8_OK);
     use_field(field->prime, degree);
     element_bytes = degree * mpz_sizeinbase(modulus, 256);
+    lane_count = VELU8_LANES;
+}
+
+void choose_lanes(unsigned lanes)
+{
+    assert_int_equal(velu8_field_with_lanes(&field, field, lanes), VELU8_OK);
+    lane_count = lanes;
 }
 
 const velu8_prime *least_prime(void)
@@ -56,6 +64,20 @@ static int run_kind(test_kind kind)
     return count ? _cmocka_run_group_tests("api", registered[kind].tests, count, NULL, NULL) : 0;
 }
 
+static int run_with_any_lanes(void)
+{
+    const bool was_short = short_run;
+    int failures = 0;
+    for (unsigned lanes = VELU8_LANES; lanes && registered[WITH_ANY_LANES].count; lanes /= 2) {
+        fprintf(stderr, "lanes: %u\n", lanes);
+        choose_lanes(lanes);
+        failures += run_kind(WITH_ANY_LANES);
+        short_run = true;
+    }
+    short_run = was_short;
+    return failures;
+}
+
 static int run_on_each_field(const char *primes)
 {
     int failures = 0, fields = 0;
@@ -67,6 +89,7 @@ static int run_on_each_field(const char *primes)
             fprintf(stderr, "%s, degree %u\n", name, degree);
             choose_field(name, degree);
             failures += run_kind(ON_EACH_FIELD);
+            failures += run_with_any_lanes();
         }
     }
     if (!fields)
@@ -90,7 +113,8 @@ int run_registered(int argc, char **argv)
             cmocka_set_test_filter(argv[k]);
     int failures = run_kind(ONCE);
     failures += short_run ? 0 : run_kind(UNLESS_SHORT);
-    failures += registered[ON_EACH_FIELD].count ? run_on_each_field(primes) : 0;
+    if (registered[ON_EACH_FIELD].count || registered[WITH_ANY_LANES].count)
+        failures += run_on_each_field(primes);
     return failures != 0;
 }
 

@@ -18,12 +18,18 @@ extern const velu8_field *field;
 extern size_t element_bytes;
 void choose_field(const char *prime, unsigned degree);
 
+/* Gives `field` so many lanes.  Choosing a field sets them to 8. */
+extern unsigned lane_count;
+void choose_lanes(unsigned lanes);
+#define ALL_LANES ((1U << lane_count) - 1)
+
 /* The least prime of the build, and the field under test on another back end. */
 const velu8_prime *least_prime(void);
 const velu8_field *on_backend(velu8_backend_id backend);
 
-/* A TEST runs once, a FIELD_TEST on each field, and a LONG_TEST once unless the run is short. */
-typedef enum { ONCE, ON_EACH_FIELD, UNLESS_SHORT, TEST_KINDS } test_kind;
+/* A TEST runs once, a FIELD_TEST on each field, and a LONG_TEST once unless the run is short.  A
+ * LANES_TEST runs on each field, and then in a short run with 4, 2 and 1 lanes. */
+typedef enum { ONCE, ON_EACH_FIELD, WITH_ANY_LANES, UNLESS_SHORT, TEST_KINDS } test_kind;
 void register_test(test_kind kind, struct CMUnitTest test);
 
 #define DEFINE_TEST(kind, name)                                                                    \
@@ -35,6 +41,7 @@ void register_test(test_kind kind, struct CMUnitTest test);
     static void name(void **state __attribute__((unused)))
 #define TEST(name) DEFINE_TEST(ONCE, name)
 #define FIELD_TEST(name) DEFINE_TEST(ON_EACH_FIELD, name)
+#define LANES_TEST(name) DEFINE_TEST(WITH_ANY_LANES, name)
 #define LONG_TEST(name) DEFINE_TEST(UNLESS_SHORT, name)
 
 /* The body of main, which main.c supplies by default.  It takes [--short] [--prime GLOB], and

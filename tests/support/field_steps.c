@@ -26,9 +26,9 @@ static number predict_lane(field_step *s, const number *r, number *a, const numb
         a[k] = chosen ? r[k] : x;
         return chosen ? x : r[k];
     case PERMUTE:
-        return a[s->bytes[k] % VELU8_LANES];
+        return a[s->bytes[k] % lane_count];
     case BROADCAST:
-        return a[any_lane(s) % VELU8_LANES];
+        return a[any_lane(s) % lane_count];
     case EQUAL:
         s->mask |= (unsigned)equal(x, y) << k;
         return r[k];
@@ -44,9 +44,9 @@ void predict_step(field_step *s, number *r, number *a, const number *b)
 {
     static number next[VELU8_LANES];
     s->mask = 0;
-    for (unsigned k = 0; k < VELU8_LANES; k++)
+    for (unsigned k = 0; k < lane_count; k++)
         next[k] = predict_lane(s, r, a, b, k);
-    memcpy(r, next, sizeof next);
+    memcpy(r, next, lane_count * sizeof *next);
 }
 
 bool run_step(const field_step *s, velu8_vec *r, velu8_vec *a, const velu8_vec *b)

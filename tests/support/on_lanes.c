@@ -3,9 +3,9 @@
 static void load(velu8_vec *r, const number *values)
 {
     uint8_t bytes[VELU8_LANES * sizeof(number)];
-    for (size_t k = 0; k < VELU8_LANES; k++)
+    for (size_t k = 0; k < lane_count; k++)
         encode(element(bytes, k), values[k]);
-    assert_int_equal(velu8_load(field, r, bytes, VELU8_LANES), VELU8_OK);
+    assert_int_equal(velu8_load(field, r, bytes, lane_count), VELU8_OK);
 }
 
 velu8_vec *vector_of(const number *values)
@@ -18,7 +18,7 @@ velu8_vec *vector_of(const number *values)
 void *projective(const ratio *values)
 {
     number tops[VELU8_LANES], bottoms[VELU8_LANES];
-    for (size_t k = 0; k < VELU8_LANES; k++) {
+    for (size_t k = 0; k < lane_count; k++) {
         const number scale = random_number();
         tops[k] = mul(scale, values[k].top);
         bottoms[k] = mul(scale, values[k].bottom);
@@ -32,7 +32,7 @@ void *projective(const ratio *values)
 number value_in(const velu8_vec *vector, unsigned lane)
 {
     uint8_t bytes[VELU8_LANES * sizeof(number)];
-    velu8_store(field, bytes, vector, VELU8_LANES);
+    velu8_store(field, bytes, vector, lane_count);
     return decode(element(bytes, lane));
 }
 
