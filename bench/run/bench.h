@@ -82,6 +82,7 @@ peer_function *peer_find(const velu8_prime *prime, const char *prefix, const cha
 void bench_kernels(const velu8_field *field);
 contender kernel_enter(const velu8_table *table, const char *name); /* free its context */
 void fill_elements(const velu8_table *table, void *buffer, size_t size);
+void bench_lanes(const velu8_field *fp, const velu8_field *fp2); /* lanes.c.  fp2 may be NULL. */
 
 /* batches.c.  Races one operation at several counts and on one and two threads. */
 typedef struct {

@@ -48,6 +48,7 @@ static void bench_backend(velu8_backend_id backend)
         bench_kernels(fp);
         if (fp2)
             bench_kernels(fp2);
+        bench_lanes(fp, fp2);
         if (passes(options.field, "fp")) {
             bench_csidh(fp);
             bench_degrees(fp);

@@ -109,6 +109,7 @@ static const char *kernel_name(size_t k)
                                              "compressed_decaps",
                                              "theta",
                                              "sqisign",
+                                             "lanes",
                                              NULL};
     return k < KERNELS ? kernel_rows[k].name : operations[k - KERNELS];
 }

@@ -79,6 +79,18 @@ def test_every_kernel_of_the_library_has_a_row():
 
 
 @pytest.mark.needs("p434")
+def test_a_public_call_stands_beside_its_kernel_for_each_number_of_lanes():
+    table = rows("--kernel=lanes", "--field=fp2")
+    assert columns(table, "name", "variant", "items") == [
+        (f"{call}, {lanes} lane{'s' * (lanes > 1)}", *row)
+        for lanes in (1, 2, 4, 8)
+        for call in ("mul", "ladder")
+        for row in (("scalar kernel", 1), ("public call", lanes))
+    ]
+    assert all(("gain" in row) == (row["variant"] == "public call") for row in table)
+
+
+@pytest.mark.needs("p434")
 def test_the_table_says_what_it_shows():
     text = bench("--kernel=mul", "--field=fp2").stdout
     assert "measured on" in text
