@@ -53,6 +53,7 @@ static void sum_costs(velu8_strategy *strategy)
             (velu8_strategy_step){costs, step->multiply_before + costs->multiply, evaluate[1]};
     }
     const uint32_t length = strategy->length;
+    /* NOLINTNEXTLINE(*DivideZero): a chain has steps */
     strategy->mean.multiply = (uint32_t)(strategy->steps[length].multiply_before / length);
     strategy->mean.generate = (uint32_t)(generate / length);
     for (uint32_t n = 1; n <= strategy->costs->ways; n++)

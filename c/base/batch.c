@@ -91,6 +91,7 @@ velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_work *work)
         return error;
     }
     task t = {batch, work, batch->errors};
+    /* NOLINTNEXTLINE(*NonNullParamChecker): only a measuring arena gives NULL */
     memset(t.errors, 0, threads * sizeof *t.errors); /* a busy pool runs fewer threads */
     batch->pool->run(batch->pool, (unsigned)threads, run_share, &t);
     for (size_t thread = 0; thread < threads && error == VELU8_OK; thread++)

@@ -16,6 +16,7 @@ static inline size_t velu8_larger(size_t a, size_t b)
 /* The largest share, when `count` things are divided evenly. */
 static inline size_t velu8_shares(size_t count, size_t ways)
 {
+    /* NOLINTNEXTLINE(*DivideZero): callers have at least one way */
     return (count + ways - 1) / ways;
 }
 

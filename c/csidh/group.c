@@ -292,6 +292,7 @@ void velu8_csidh_group_run(const void *context, velu8_group *group)
     lay_out(g, &group->scratch, job);
     g->count = count;
     g->walk.lanes.workers = workers;
+    /* NOLINTNEXTLINE(*NullDereference): the job of an open batch has it */
     g->walk.stream = job->shared->stream;
     g->walk.stream.name = first;
     for (size_t k = 0; k < count; k++) {

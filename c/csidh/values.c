@@ -42,6 +42,7 @@ static void share_denominator(const denominator *d)
         for (size_t k = 0; k < rows; k++) {
             ec_pair *giant = AT(d->grid->giants, backwards ? rows - 1 - k : k);
             if (k == 0) {
+                /* NOLINTNEXTLINE(*NonNullParamChecker): only a measuring arena gives NULL */
                 COPY(table, d->z, PART(table, giant, dif), 1);
                 continue;
             }

@@ -42,6 +42,7 @@ static void take_steps(const sweep *s, const ec_baby *babies, size_t steps)
 
 static void save_products(const sweep *s)
 {
+    /* NOLINTNEXTLINE(*NonNullParamChecker): only a measuring arena gives NULL */
     COPY(s->table, s->saved, s->products, s->count + 1);
 }
 

@@ -90,6 +90,7 @@ static void middle(velu8_workspace ws, fe_sum *r, size_t rows, const fe *a, size
     if (rows == na && na <= VELU8_POLY_LEAF) {
         (na == 1 ? fe_sum_product : na == 2 ? fe_poly_middle2 : fe_poly_middle3)(table, r, a, c);
     } else if (na <= h) {
+        /* NOLINTNEXTLINE(*DivideZero): a factor has coefficients */
         const size_t first = h / na * na;
         middle(ws, r, first, a, na, c);
         middle(ws, AT(r, first), rows - first, a, na, AT(c, first));

@@ -7,7 +7,6 @@
 #include "c/field/power.h"
 
 enum {
-    SMALL_RADIX = 100, /* a digit takes as many factors of one prime as stay below this */
     MOST_BABIES = 2048,
     WINDOW = 3, /* the bits that the kernel `lookup` takes */
     ENTRIES = 1 << WINDOW
@@ -30,19 +29,6 @@ static uint64_t radix_of(velu8_factor digit)
     return radix;
 }
 
-void velu8_log_digits(velu8_factors *digits, velu8_factors primes)
-{
-    for (size_t k = 0; k < primes.count; k++) {
-        velu8_factor digit = {primes.at[k].ell, 1};
-        while (radix_of(digit) * digit.ell < SMALL_RADIX)
-            digit.e++;
-        for (uint32_t left = primes.at[k].e; left; left -= digit.e) {
-            digit.e = digit.e < left ? digit.e : left;
-            digits->at[digits->count++] = digit;
-        }
-    }
-}
-
 /* ---- Public exponents */
 
 static velu8_number product_of(velu8_curves *on, velu8_factors factors)
@@ -57,6 +43,7 @@ static void raise_to(const velu8_table *table, fe *r, const fe *a, velu8_number 
 {
     uint64_t rest[velu8_shares(n.bits, 64)];
     const size_t words = sizeof rest / sizeof *rest;
+    /* NOLINTNEXTLINE(*NonNullParamChecker): only a measuring arena gives NULL */
     for (memcpy(rest, n.words, sizeof rest); !velu8_integer_divide(NULL, rest, words, 3); a = r) {
         velu8_integer_divide(rest, rest, words, 3);
         ec_unit_cube(table, r, a);
@@ -115,7 +102,7 @@ static void take_fingerprints(velu8_curves on, fingerprint *r, size_t stride, co
  */
 static size_t babies_for(uint64_t radix)
 {
-    return radix < SMALL_RADIX
+    return radix < VELU8_SMALL_RADIX
                ? radix
                : velu8_smaller((size_t)2 << velu8_bit_length(radix) / 2, MOST_BABIES);
 }
@@ -226,7 +213,8 @@ static void solve(velu8_curves on, babies *b, uint64_t *logs, size_t words, fe *
 
 static size_t most_babies(const velu8_torsion *torsion)
 {
-    return velu8_larger(SMALL_RADIX, babies_for(torsion->digits.at[torsion->digits.count - 1].ell));
+    return velu8_larger(VELU8_SMALL_RADIX,
+                        babies_for(torsion->digits.at[torsion->digits.count - 1].ell));
 }
 
 void velu8_logs(velu8_curves on, uint64_t *logs, fe *base, fe *roots, size_t count)

@@ -5,9 +5,6 @@
 
 enum { VELU8_MOST_LOGS = 4 };
 
-/* Appends the radices of a logarithm's digits, which are fewer than the bits of N. */
-void velu8_log_digits(velu8_factors *digits, velu8_factors primes);
-
 /* The items whose root of unity, of an order that divides the primes' product, has a smaller one.
  */
 velu8_mask velu8_not_primitive(velu8_curves on, const fe *root, velu8_factors primes);

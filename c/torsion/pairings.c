@@ -58,6 +58,7 @@ static void climb(velu8_curves on, const velu8_order *order, ladders *l, size_t 
     COPY(table, high, base, 1);
     for (size_t k = 0; k < count; k++)
         COPY(table, NTH(table, sums, k),
+             /* NOLINTNEXTLINE(*DivideZero): a run belongs to a pairing */
              point_of(&l->list[runs[k] % l->count], 1 - runs[k] / l->count), 1);
 
     while (!bit_of(&order->ladder, last_one))

@@ -16,7 +16,7 @@ void velu8_search(const velu8_torsion *torsion, const uint8_t *const *curves, ve
         const velu8_table *table =
             velu8_table_for(torsion->field, (size_t)__builtin_popcount(items));
         const uint8_t *chosen[VELU8_LANES] = {NULL};
-        size_t numbers[VELU8_LANES], count = 0;
+        size_t numbers[VELU8_LANES] = {0}, count = 0;
         for (size_t k = 0; k < VELU8_LANES && count < table->width; k++)
             if (items >> k & 1) {
                 chosen[count] = curves[k];

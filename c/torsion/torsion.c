@@ -1,8 +1,21 @@
 /* Making a torsion object. */
 #include "torsion.h"
 #include "c/base/integer.h"
-#include "logs.h"
 #include <stdlib.h>
+
+/* The radices of a logarithm's digits, which are fewer than the bits of N. */
+static void choose_digits(velu8_factors *digits, velu8_factors primes)
+{
+    for (size_t k = 0; k < primes.count; k++) {
+        velu8_factor digit = {primes.at[k].ell, 1};
+        for (uint64_t radix = digit.ell; radix * digit.ell < VELU8_SMALL_RADIX; radix *= digit.ell)
+            digit.e++;
+        for (uint32_t left = primes.at[k].e; left; left -= digit.e) {
+            digit.e = digit.e < left ? digit.e : left;
+            digits->at[digits->count++] = digit;
+        }
+    }
+}
 
 static size_t words_of(const velu8_torsion *t)
 {
@@ -104,7 +117,7 @@ static velu8_status complete(velu8_torsion *t)
     divide_by(t, x, t->radical.primes);
     set_multiplier(t, &t->to_radical, x);
 
-    velu8_log_digits(&t->digits, primes);
+    choose_digits(&t->digits, primes);
     do
         t->non_square++;
     while (velu8_integer_is_square(t->non_square * t->non_square + 1, p, words - 1));

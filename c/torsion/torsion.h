@@ -5,6 +5,9 @@
 #include "kernels.h"
 #include <velu8/torsion.h>
 
+/* A digit of a logarithm takes as many factors of one prime as stay below this. */
+enum { VELU8_SMALL_RADIX = 100 };
+
 typedef struct velu8_number {
     uint64_t *words;
     size_t bits;

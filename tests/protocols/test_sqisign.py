@@ -104,8 +104,8 @@ def degenerate(s):
 
 
 def forged(s):
-    """A chain that fails leaves A = 0 as the commitment, whose hash anyone can compute.  So the hash
-    does not reject these, and the checks of the bases, the chain and the splitting must."""
+    """A chain that fails leaves A = 0 as the commitment, whose hash anyone can compute.  So only
+    the checks of the bases, the chain and the splitting can reject these."""
     item = replace(stored(s.name)[0], message=b"never signed")
     hashed = b"SQI" + item.pk + bytes(s.pk - 1) + item.message
     k = int.from_bytes(hashlib.shake_256(hashed).digest(s.security // 8), "little")

@@ -56,7 +56,7 @@ static models draw_special(void)
 CHECK(isomorphism, NOT_NARROW | SLOW)
 {
     models m[VELU8_LANES];
-    bool expected[VELU8_LANES];
+    bool expected[VELU8_LANES] = {false};
     for (unsigned item = 0; item < table->width; item++) {
         m[item] = random_below(2) ? draw_models() : draw_special();
         expected[item] =

@@ -160,7 +160,7 @@ static triple draw_pair(void *pair, void *curve, unsigned item)
 
 CHECK(is_pair, PAIRING)
 {
-    bool expected[VELU8_LANES];
+    bool expected[VELU8_LANES] = {false};
     FOR_EACH_ITEM (item) {
         const triple t = draw_pair(in(0), in(1), item);
         const ratio thirds[] = {x_of(t.difference), x_of(chord(t.e, t.p, t.q)), x_infinity(),

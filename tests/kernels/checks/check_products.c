@@ -26,7 +26,7 @@ static point put_lifted(void *lifted, void *a, unsigned item)
 
 CHECK(lifted_dbl, THETA)
 {
-    point points[VELU8_LANES];
+    point points[VELU8_LANES] = {0};
     FOR_EACH_ITEM (item)
         points[item] = put_lifted(in(1), in(2), item);
     run();
@@ -41,7 +41,7 @@ CHECK(lifted_dbl, THETA)
 
 CHECK(lifted_on_curve, THETA)
 {
-    unsigned kinds[VELU8_LANES];
+    unsigned kinds[VELU8_LANES] = {0};
     FOR_EACH_ITEM (item) {
         put_lifted(in(0), in(1), item);
         kinds[item] = random_below(4); /* off the curve, infinity, and twice as it is */
@@ -246,7 +246,7 @@ CHECK(hint_fits, THETA)
  */
 CHECK(hinted_difference, THETA | SLOW)
 {
-    point points[VELU8_LANES][2];
+    point points[VELU8_LANES][2] = {0};
     affine_curve curves[VELU8_LANES];
     ratio first[VELU8_LANES];
     for (unsigned turn = 0; turn < 2; turn++) {

@@ -66,7 +66,7 @@ static ratio draw_x(void *pair, unsigned item, ratio other)
 
 CHECK(point_equal, NOT_NARROW)
 {
-    bool same[VELU8_LANES];
+    bool same[VELU8_LANES] = {false};
     for (unsigned item = 0; item < table->width; item++) {
         const ratio p = draw_x(in(0), item, whole(small(1)));
         same[item] = same_ratio(p, draw_x(in(1), item, p));
@@ -83,7 +83,7 @@ number curve_value(number a, number x)
 
 CHECK(on_curve, NOT_NARROW | SLOW)
 {
-    bool on[VELU8_LANES];
+    bool on[VELU8_LANES] = {false};
     for (unsigned item = 0; item < table->width; item++) {
         const number a = draw_curve(in(1), item);
         on[item] = is_square(curve_value(a, value_of(draw_x(in(0), item, whole(small(1))))));
@@ -116,7 +116,7 @@ static bool find_difference(ratio *r, number a, ratio x_p, ratio x_q)
 CHECK(xdifference, NOT_NARROW | SLOW)
 {
     ratio expected[VELU8_LANES];
-    bool exists[VELU8_LANES];
+    bool exists[VELU8_LANES] = {false};
     for (unsigned item = 0; item < table->width; item++) {
         const number a = draw_curve(in(3), item);
         const ratio p = draw_x(in(1), item, whole(small(1)));

@@ -159,7 +159,7 @@ CHECK(theta_orient, THETA)
 {
     across = false;
     theta nulls[VELU8_LANES];
-    bool isotropic[VELU8_LANES];
+    bool isotropic[VELU8_LANES] = {false};
     FOR_EACH_POINT (item) {
         theta null = random_theta();
         null.at[0] = small(1);
