@@ -16,7 +16,7 @@ unsigned lane_count = VELU8_LANES;
 
 void choose_field(const char *prime, unsigned degree)
 {
-    const velu8_status status = velu8_field_find(&field, prime, degree);
+    const velu8_status status = find_any_field(&field, prime, degree);
     if (status == VELU8_ERR_NAME)
         skip();
     assert_int_equal(status, VELU8_OK);
