@@ -69,7 +69,8 @@ VELU8_API uint32_t velu8_csidh_ell(const velu8_csidh *set, size_t index);
 VELU8_API velu8_status velu8_csidh_keygen(const velu8_csidh *set, size_t count, int8_t *sk);
 
 /* The same from the caller's source, which fills `bytes` and returns 0, or else fails.  It is
- * called on the calling thread.  Which key given bytes make may change between releases. */
+ * called on the calling thread, once for each key.  Given bytes make the same key in every release
+ * and on every back end: docs/csidh.md states the mapping. */
 typedef int velu8_random_source(void *context, uint8_t *bytes, size_t count);
 VELU8_API velu8_status velu8_csidh_keygen_from(const velu8_csidh *set, size_t count, int8_t *sk,
                                                velu8_random_source *source, void *context);
