@@ -3,7 +3,8 @@
 
 ; points = the two with x = A/(u^2 - 1), or x = u if A = 0, and with -x - A.  side = x^3 + Ax^2 + x
 ; at the first, times a square.  If that is a square, the first lies on the curve and the second on
-; its twist, else the other way round; if it is 0, both have order 2.  u is not 0, 1 or -1.  5M + 2S.
+; its twist, else the other way round; if it is 0, both have order 2.  5M + 2S.
+; u = 0 gives (0, 0) for one point, and for A other than 0, u = 1 or -1 gives infinity for both.
 KERNEL elligator, points, side, u, curve
     MEMBERS points, 2 * ELEMENT, p, q
     POINTS  points.p, points.q

@@ -85,7 +85,18 @@ const char *velu8_strerror(velu8_status status)
     case VELU8_ERR_PRIME_COMPOSITE:
         return "p is composite: a field needs a prime";
     case VELU8_ERR_NO_RUNTIME:
-        return "this build takes only its own primes: build with RUNTIME_PRIMES=1, or add p to PRIMES";
+        return "this build takes only its own primes: build with RUNTIME_PRIMES=1, or add p to "
+               "PRIMES";
+    case VELU8_ERR_CSIDH_FIELD:
+        return "CSIDH needs a field of degree 1, over a prime that is 3 mod 4";
+    case VELU8_ERR_CSIDH_ELLS:
+        return "the ells of a CSIDH set must be odd, divide p + 1, and be in ascending order";
+    case VELU8_ERR_CSIDH_BOUNDS:
+        return "each bound must be at most 127 and cover one ell or more, and together they must "
+               "cover each ell once";
+    case VELU8_ERR_NOT_CTIDH:
+        return "highctidh has only ctidh511, ctidh512, ctidh1024 and ctidh2048: for this set, use "
+               "velu8_csidh_keygen_from";
     case VELU8_STATUS_MAX:
         break;
     }

@@ -6,7 +6,8 @@
 static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
 {
     if (!job->set || (job->count && !complete) ||
-        job->count > SIZE_MAX / (sizeof(int32_t) * job->set->prime_count))
+        job->count > SIZE_MAX / velu8_larger(sizeof(int32_t) * job->set->prime_count,
+                                             velu8_csidh_pk_bytes(job->set)))
         return VELU8_ERR_ARGUMENT;
     velu8_csidh_options *options = &job->options;
     if (!options->field)
@@ -17,6 +18,7 @@ static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
         return VELU8_ERR_ARGUMENT;
     if (job->count == 0)
         return VELU8_OK;
+    job->validate |= job->pk && !velu8_csidh_walk_notices(job->set);
 
     const size_t team = velu8_csidh_wants_workers(job) ? VELU8_CSIDH_THREADS : 0;
     velu8_batch batch = {.pool = pool,

@@ -5,14 +5,13 @@
 #include "primes.h"
 #include "set.h"
 
-enum { WITH_DUMMIES, DUMMY_FREE };
-
-/* The last arguments are the velu8_csidh_repeat of its batches. */
-#define VELU8_DEFINE_CSIDH(name, prime, style, ...)                                                \
+/* `kind` ends the name of a velu8_csidh_style.  The last arguments are the velu8_csidh_repeat of
+ * its batches. */
+#define VELU8_DEFINE_CSIDH(name, prime, kind, ...)                                                 \
     velu8_status velu8_csidh_find_##name(const velu8_csidh **set)                                  \
     {                                                                                              \
         static const velu8_csidh_repeat key_space[] = {__VA_ARGS__, {0}};                          \
         static velu8_csidh_definition definition = {VELU8_FP_OF_##prime, key_space,                \
-                                                    .dummy_free = (style)};                        \
+                                                    .style = VELU8_CSIDH_##kind};                  \
         return velu8_csidh_choose(set, &definition);                                               \
     }

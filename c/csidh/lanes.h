@@ -44,14 +44,15 @@ static inline uint32_t velu8_csidh_degree(velu8_csidh_choice ell, size_t item)
     return degree;
 }
 
-/* A shortest chain for an odd prime. */
+/* A chain for an odd prime below 2^24. */
 velu8_csidh_prime velu8_csidh_chain(uint32_t ell);
 
-/* Each of one or two points P of odd order becomes a generator of <[n]P>, for the product n of the
- * factors. */
+/* Each of one or two points is multiplied by the cofactor, unless that is NULL.  The result P, of
+ * odd order, becomes a generator of <[n]P> for the product n of the factors.  On any curve, what
+ * comes out is P times some of the factors. */
 void velu8_csidh_multiply(const velu8_csidh_lanes *lanes, ec_point *points, size_t count,
-                          const ec_curve *curve, const velu8_csidh_choice *factors,
-                          size_t factor_count);
+                          const ec_curve *curve, const velu8_csidh_cofactor *cofactor,
+                          const velu8_csidh_choice *factors, size_t factor_count);
 
 /* Fills in the batch's plans, and notes their sizes in the set. */
 void velu8_csidh_plan_isogeny(velu8_csidh *set, velu8_csidh_batch *batch);

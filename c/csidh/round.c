@@ -57,8 +57,8 @@ static void multiply_by_batches(const velu8_csidh_walk *walk, size_t height, siz
 {
     for (size_t position = first; position <= last; position++)
         walk->factors[position - first] = choice_at(walk, position);
-    velu8_csidh_multiply(&walk->lanes, point_at(walk, height), points, walk->curve, walk->factors,
-                         last + 1 - first);
+    velu8_csidh_multiply(&walk->lanes, point_at(walk, height), points, walk->curve, NULL,
+                         walk->factors, last + 1 - first);
 }
 
 /* ---- Secret choices */
@@ -234,7 +234,7 @@ static velu8_mask squares(const velu8_csidh_lanes *lanes, const fe *a)
 }
 
 /* One of the curve, then one of its twist. */
-static void sample_points(velu8_csidh_walk *walk)
+static void sample_by_elligator(velu8_csidh_walk *walk)
 {
     const velu8_table *table = walk->lanes.table;
     fe *u = (fe *)point_at(walk, 2), *side = NTH(table, u, 1);
@@ -246,15 +246,12 @@ static void sample_points(velu8_csidh_walk *walk)
                  NTH(table, (fe *)point_at(walk, 1), part), swap);
 }
 
-/* Multiplies the points by 4 and by every prime that the item has not chosen.  In a batch of the
- * round that takes one chain fewer than it has primes: after the chosen one, each is the next. They
- * go by length, so that only the shortest chain is spared. */
+/* Multiplies the points by the cofactor and by every prime that the item has not chosen.  In a
+ * batch of the round that takes one chain fewer than it has primes: after the chosen one, each is
+ * the next. They go by length, so that only the shortest chain is spared. */
 static void clear_cofactor(const velu8_csidh_walk *walk, size_t points)
 {
     const velu8_csidh_batches *batches = walk->batches;
-    for (size_t k = 0; k < 2 * points; k++)
-        ec_xdbl(walk->lanes.table, point_at(walk, k / 2), point_at(walk, k / 2), walk->curve);
-
     size_t position = 0, count = 0;
     for (const velu8_csidh_batch *batch = batches->at; batch < batches->at + batches->count;
          batch++) {
@@ -271,15 +268,15 @@ static void clear_cofactor(const velu8_csidh_walk *walk, size_t points)
         }
         position += in_round;
     }
-    velu8_csidh_multiply(&walk->lanes, point_at(walk, 0), points, walk->curve, walk->factors,
-                         count);
+    velu8_csidh_multiply(&walk->lanes, point_at(walk, 0), points, walk->curve, &walk->set->cofactor,
+                         walk->factors, count);
 }
 
 void velu8_csidh_round(velu8_csidh_walk *walk)
 {
     const size_t last = walk->strategy.count - 1;
     choose_steps(walk);
-    sample_points(walk);
+    (walk->set->sample_points ? walk->set->sample_points : sample_by_elligator)(walk);
     clear_cofactor(walk, copy_points(walk, 0, 0, 0, last));
     follow_strategy(walk, 0, 0, last);
 }

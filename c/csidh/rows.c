@@ -48,6 +48,12 @@ velu8_mask velu8_csidh_take_rest(const velu8_csidh_grid *grid, size_t step)
     return items_beyond(grid, rest_of, step);
 }
 
+/* The fewest baby steps with which a degree is spread.  They bound the room for its rows. */
+static uint32_t fewest_to_spread(uint32_t greatest)
+{
+    return greatest >> 15 ? VELU8_CSIDH_BABIES : VELU8_LANES;
+}
+
 /* ---- Costs, in hundredths of a multiplication */
 
 enum { M = 100, S = 85, PRODUCT = 47, REDUCE = 55 };
@@ -110,8 +116,9 @@ static void make_plan(velu8_csidh *set, velu8_csidh_plan *plan, velu8_csidh_choi
     plan->push_cost = (uint32_t)((best[4] - best[2]) / 2 / M);
 
     for (const velu8_csidh_shape *s = plan->shapes; s < plan->shapes + VELU8_CSIDH_SHAPES; s++) {
-        const uint32_t b = s->babies < VELU8_LANES ? s->babies : VELU8_LANES; /* as if spread */
-        const uint32_t rows = rows_of(ell.primes[ell.count - 1].ell, b) + 1;
+        const uint32_t greatest = ell.primes[ell.count - 1].ell,
+                       spread = fewest_to_spread(greatest);
+        const uint32_t rows = rows_of(greatest, s->babies < spread ? s->babies : spread) + 1;
         set->most_rows = rows > set->most_rows ? rows : set->most_rows;
         if (s->polynomials && s->babies > set->most_babies)
             set->most_babies = s->babies;
@@ -145,7 +152,7 @@ static uint32_t babies_to_spread(const velu8_csidh_lanes *lanes, uint32_t greate
     const size_t step = (size_t)7 * 8, factors = 5 * (points + 1);
     size_t best = SIZE_MAX;
     uint32_t chosen = 0;
-    for (uint32_t b = VELU8_LANES; b <= VELU8_CSIDH_BABIES; b += VELU8_LANES) {
+    for (uint32_t b = fewest_to_spread(greatest); b <= VELU8_CSIDH_BABIES; b += VELU8_LANES) {
         const size_t vectors = b / VELU8_LANES, rows = rows_of(greatest, b);
         const size_t wide = (9 + factors / 2) * vectors + (points + 1) * rows;
         const size_t cost = (b + rows) * step + wide * lanes->wide_cost;

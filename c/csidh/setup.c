@@ -1,24 +1,54 @@
-/* What is worked out from a parameter set when it is first found. */
+/* What is worked out from the parameters of a set, whether it is built in or the caller's. */
 #include "c/base/integer.h"
-#include "c/field/prime.h"
 #include "lanes.h"
+#include "secret_keys.h"
 
-#include <stdlib.h>
+/* A key takes so many more random bits than its number has, and is that close to uniform. */
+enum { SPARE_BITS = 128 };
 
-/* The next odd prime factor of p + 1. */
-static void add_prime(velu8_csidh *set)
+/* A table may have more. */
+static size_t words_of_p(const velu8_field *field)
 {
-    uint32_t ell = set->prime_count ? set->primes[set->prime_count - 1].ell : 1;
-    for (bool found = false; !found;) {
+    return velu8_shares(field->prime->bits, 64);
+}
+
+/* Leaves the odd part of p + 1, from which each prime is then divided. */
+static void start_cofactor(velu8_csidh *set)
+{
+    const size_t words = words_of_p(set->field);
+    uint64_t *odd = set->cofactor.odd;
+    velu8_integer_divide(odd, set->field->prime->p, words, 2);
+    for (size_t k = 0; ++odd[k] == 0; k++)
+        continue;
+    for (set->cofactor.doublings = 1; odd[0] % 2 == 0; set->cofactor.doublings++)
+        velu8_integer_divide(odd, odd, words, 2);
+}
+
+/* The next of the list or, without one, the least factor of a cofactor that has no square. */
+static void add_prime(velu8_csidh *set, const uint32_t *ells)
+{
+    const size_t index = set->prime_count++, words = words_of_p(set->field);
+    uint64_t *odd = set->cofactor.odd;
+    uint32_t ell = ells ? ells[index] : index ? set->primes[index - 1].ell + 2 : 3;
+    while (velu8_integer_divide(NULL, odd, words, ell))
         ell += 2;
-        found = velu8_integer_divide(NULL, set->field->prime->p, set->field->table->words, ell) ==
-                ell - 1;
-        for (size_t k = 0; found && k < set->prime_count; k++)
-            found = ell % set->primes[k].ell != 0;
-    }
-    set->primes[set->prime_count] = velu8_csidh_chain(ell);
-    set->primes[set->prime_count].index = (uint32_t)set->prime_count;
-    set->prime_count++;
+    velu8_integer_divide(odd, odd, words, ell);
+    set->primes[index] = velu8_csidh_chain(ell);
+    set->primes[index].index = (uint32_t)index;
+}
+
+static uint32_t products_in(velu8_counts counts)
+{
+    return (uint32_t)counts.mul + counts.sqr;
+}
+
+static void finish_cofactor(velu8_csidh *set)
+{
+    velu8_csidh_cofactor *cofactor = &set->cofactor;
+    const velu8_curve_module *curve = set->field->layouts[VELU8_SCALAR]->curve;
+    cofactor->odd_bits = velu8_integer_bits(cofactor->odd, words_of_p(set->field));
+    set->chains_cost += (uint32_t)((cofactor->doublings - 2) * products_in(curve->xdbl.counts) +
+                                   (cofactor->odd_bits - 1) * products_in(curve->xdbladd.counts));
 }
 
 /* Of the last `count` primes so far.  Returns it. */
@@ -36,7 +66,8 @@ static const velu8_csidh_batch *add_batch(velu8_csidh *set, velu8_csidh_batches 
         sorted[position] = prime;
     }
     const velu8_counts step = set->field->layouts[VELU8_SCALAR]->curve->xadd.counts;
-    batch->multiply_cost = (uint32_t)(step.mul + step.sqr) * (sorted[count - 1].length + 2);
+    batch->multiply_cost = products_in(step) * (sorted[count - 1].length + 2);
+    batch->key_bits = velu8_csidh_key_bits(batch);
     velu8_csidh_plan_isogeny(set, batch);
     return batch;
 }
@@ -55,7 +86,7 @@ static void find_key_factors(velu8_csidh *set)
 
 /* Returns the room for the set itself, which comes first. */
 static velu8_csidh *lay_out(velu8_csidh *set, velu8_arena *arena,
-                            const velu8_csidh_definition *given)
+                            const velu8_csidh_parameters *given)
 {
     size_t batches = 0, primes = 0;
     for (const velu8_csidh_repeat *s = given->key_space; s->repeats; s++) {
@@ -68,71 +99,42 @@ static velu8_csidh *lay_out(velu8_csidh *set, velu8_arena *arena,
     set->key_space.at = velu8_take(arena, batches, sizeof(velu8_csidh_batch));
     set->unbounded.by_length = set->primes;
     set->unbounded.at = velu8_take(arena, primes, sizeof(velu8_csidh_batch));
+    set->cofactor.odd = velu8_take(arena, words_of_p(set->field), sizeof(uint64_t));
     set->to_key = velu8_take(arena, 1, velu8_field_bytes(set->field));
     set->from_key = velu8_take(arena, 1, velu8_field_bytes(set->field));
     return room;
 }
 
-/* Callers keep pointers to sets, even while the process exits, so no destructor may free them. They
- * lie in static memory instead, which dlclose unmaps.  An untouched page costs nothing. */
-enum { ALL_PRIMES = 2048, EACH_SET = 4096 };
-enum { EACH_PRIME = 2 * (sizeof(velu8_csidh_prime) + sizeof(velu8_csidh_batch)) };
-static _Alignas(VELU8_ALIGNMENT) char store[EACH_PRIME * ALL_PRIMES + EACH_SET * VELU8_CSIDH_SETS];
-
-/* Only a thread that races another to the first use of a set takes heap. */
-static void *room_for(velu8_csidh_definition *given, size_t bytes)
+size_t velu8_csidh_room_bytes(const velu8_csidh_parameters *given)
 {
-    static atomic_size_t used;
-    const size_t at =
-        atomic_exchange(&given->has_room, true) ? sizeof store : atomic_fetch_add(&used, bytes);
-    return at + bytes <= sizeof store ? store + at : malloc(bytes);
+    velu8_arena arena = {0};
+    lay_out(&(velu8_csidh){.field = given->field}, &arena, given);
+    return velu8_round_up(arena.used);
 }
 
-static velu8_csidh *make_set(velu8_csidh_definition *given, const velu8_field *field)
+velu8_csidh *velu8_csidh_make(void *room, const velu8_csidh_parameters *given)
 {
-    velu8_csidh empty = {.field = field, .key_space.dummy_free = given->dummy_free};
-    velu8_arena arena = {0};
-    lay_out(&empty, &arena, given);
-    arena = (velu8_arena){room_for(given, velu8_round_up(arena.used)), .size = arena.used};
-    if (!arena.memory)
-        return NULL;
+    velu8_csidh empty = {given->field, given->style,
+                         .key_space.dummy_free = given->style == VELU8_CSIDH_DUMMY_FREE};
+    velu8_arena arena = {room, .size = velu8_csidh_room_bytes(given)};
     velu8_csidh *set = lay_out(&empty, &arena, given);
     *set = empty;
+    start_cofactor(set);
+    size_t key_bits = 0;
     for (const velu8_csidh_repeat *s = given->key_space; s->repeats; s++) {
         for (size_t repeat = 0; repeat < s->repeats; repeat++) {
             for (size_t k = 0; k < s->size; k++) {
-                add_prime(set);
+                add_prime(set, given->ells);
                 set->chains_cost += add_batch(set, &set->unbounded, 1, 0)->multiply_cost;
             }
-            add_batch(set, &set->key_space, s->size, s->bound);
+            key_bits += add_batch(set, &set->key_space, s->size, s->bound)->key_bits;
         }
     }
+    finish_cofactor(set);
+    set->random_words =
+        velu8_larger(words_of_p(set->field), velu8_shares(key_bits + SPARE_BITS, 64));
     find_key_factors(set);
     return set;
-}
-
-velu8_status velu8_csidh_choose(const velu8_csidh **set, velu8_csidh_definition *definition)
-{
-    if (!set)
-        return VELU8_ERR_ARGUMENT;
-    *set = NULL;
-    const velu8_field *field;
-    const velu8_status status = velu8_field_choose(&field, definition->fields, NULL, 1);
-    if (status != VELU8_OK)
-        return status;
-
-    velu8_csidh *known = atomic_load(&definition->set);
-    if (!known) {
-        velu8_csidh *made = make_set(definition, field);
-        if (!made)
-            return VELU8_ERR_MEMORY;
-        if (atomic_compare_exchange_strong(&definition->set, &known, made))
-            known = made;
-        else if ((uintptr_t)made - (uintptr_t)store >= sizeof store)
-            free(made); /* NOLINT(*unix.Malloc): it lies outside the store */
-    }
-    *set = known;
-    return VELU8_OK;
 }
 
 size_t velu8_csidh_sk_bytes(const velu8_csidh *set)

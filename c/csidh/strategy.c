@@ -22,15 +22,15 @@ static uint32_t chain_rate(const velu8_csidh_lanes *lanes, size_t first, size_t 
 static void find_splits(velu8_csidh_strategy *strategy)
 {
     const velu8_csidh_lanes *lanes = strategy->lanes;
-    const uint32_t *multiply = strategy->multiply, *push = strategy->push;
+    const uint64_t *multiply = strategy->multiply, *push = strategy->push;
     const size_t n = strategy->count;
     for (size_t i = n; i-- > 0;) {
         strategy->cost[i * n + i] = 0;
         for (size_t j = i + 1; j < n; j++) {
-            uint32_t best = UINT32_MAX;
+            uint64_t best = UINT64_MAX;
             for (size_t k = i + 1; k <= j; k++) {
-                const uint32_t cost =
-                    strategy->cost[i * n + k - 1] + strategy->cost[k * n + j] +
+                const uint64_t cost =
+                    (uint64_t)strategy->cost[i * n + k - 1] + strategy->cost[k * n + j] +
                     chain_rate(lanes, i, k - 1) * (multiply[j + 1] - multiply[k]) +
                     chain_rate(lanes, k, j) * (multiply[k] - multiply[i]) +
                     velu8_csidh_points_for(k, j) * (push[k] - push[i]);
@@ -39,7 +39,7 @@ static void find_splits(velu8_csidh_strategy *strategy)
                     strategy->second[i * n + j] = (uint16_t)k;
                 }
             }
-            strategy->cost[i * n + j] = best;
+            strategy->cost[i * n + j] = (uint32_t)velu8_smaller(best, UINT32_MAX);
         }
     }
 }

@@ -10,13 +10,14 @@
 
 #include "lanes.h"
 
-/* Costs are in eighths of a multiplication on the lanes' table. */
+/* Costs are in eighths of a multiplication on the lanes' table.  Those of whole strategies stop
+ * at 2^32 - 1, which takes many degrees in the millions. */
 typedef struct velu8_csidh_strategy {
     const velu8_csidh *set;
     const velu8_csidh_lanes *lanes;
     size_t count;
     const velu8_csidh_batch **batches; /* ascending: the last pushes no points */
-    uint32_t *multiply, *push;         /* one point's, summed over the batches before each */
+    uint64_t *multiply, *push;         /* one point's, summed over the batches before each */
     uint32_t *cost;                    /* at i * count + j, for batches i to j, both included */
     uint16_t *second;                  /* likewise: where their second part starts */
 } velu8_csidh_strategy;

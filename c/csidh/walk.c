@@ -1,7 +1,5 @@
 /* Which rounds a walk takes, and when it ends.  That follows from the budgets, which are public. */
 #include "walk.h"
-#include "c/base/declassify.h"
-#include "c/base/shake.h"
 
 /* On a supersingular curve a step succeeds two times in three at least, so this many passes in a
  * row fail with a chance below 2^-128.  It bounds the time on any input. */
@@ -26,8 +24,7 @@ void velu8_csidh_walk_lay_out(velu8_csidh_walk *walk, velu8_arena *arena)
         velu8_take(arena, VELU8_LANES, velu8_field_bytes(field) + batches * sizeof(uint64_t));
 }
 
-/* From the items to the table, or back. */
-static void move_curves(const velu8_csidh_walk *walk, bool back)
+void velu8_csidh_move_curves(const velu8_csidh_walk *walk, bool back)
 {
     const velu8_table *table = walk->lanes.table;
     uint8_t *items[VELU8_LANES] = {NULL};
@@ -72,7 +69,7 @@ static velu8_mask open_batches(const velu8_csidh_walk *walk, const velu8_csidh_b
 
 void velu8_csidh_walk_run(velu8_csidh_walk *walk)
 {
-    move_curves(walk, false);
+    velu8_csidh_move_curves(walk, false);
     allow_tries(walk);
     walk->checked = false;
     for (unsigned idle = 0;; idle = walk->advanced ? 0 : idle + 1) {
@@ -91,29 +88,5 @@ void velu8_csidh_walk_run(velu8_csidh_walk *walk)
             velu8_csidh_round(walk);
         }
     }
-    move_curves(walk, true);
-}
-
-/* A supersingular curve and its twist have p + 1 points, so that kills every x.  An ordinary one
- * has p + 1 - t, with 0 < |t| < 2 sqrt(p), and p + 1 kills 2|t| of them at most.  So one x decides,
- * and as it comes from a hash of the curve, no curve can be made to suit it. */
-void velu8_csidh_walk_validate(velu8_csidh_walk *walk)
-{
-    const velu8_table *table = walk->lanes.table;
-    const size_t bytes = velu8_field_bytes(walk->lanes.field);
-    ec_point *point = walk->stack;
-    move_curves(walk, false);
-    for (size_t k = 0; k < walk->count; k++)
-        velu8_shake256(walk->random + k * bytes, bytes, walk->items[k]->curve, bytes);
-    velu8_csidh_random_element(walk, PART(table, point, x), walk->random);
-    fe_one(table, PART(table, point, z));
-
-    ec_xdbl(table, point, point, walk->curve);
-    ec_xdbl(table, point, point, walk->curve);
-    for (size_t k = 0; k < walk->set->prime_count; k++)
-        walk->factors[k] = (velu8_csidh_choice){&walk->set->primes[k], 1, NULL};
-    velu8_csidh_multiply(&walk->lanes, point, 1, walk->curve, walk->factors,
-                         walk->set->prime_count);
-    /* Public: this is the items' status. */
-    velu8_csidh_reject(walk, ~velu8_declassify(ec_is_infinity(table, point)));
+    velu8_csidh_move_curves(walk, true);
 }

@@ -69,11 +69,22 @@ static inline bool velu8_csidh_unfinished(const velu8_csidh_item *item,
     return item->status == VELU8_OK && left;
 }
 
+/* From the items to the table, or back. */
+void velu8_csidh_move_curves(const velu8_csidh_walk *walk, bool back);
+
 /* Spends the items' budgets, as far as the policy goes.  It fails items with VELU8_ERR_ORDINARY. */
 void velu8_csidh_walk_run(velu8_csidh_walk *walk);
 
 /* Fails the items whose curves, which are not singular, are ordinary. */
 void velu8_csidh_walk_validate(velu8_csidh_walk *walk);
+
+/* Whether a walk by itself would fail them as surely. */
+bool velu8_csidh_walk_notices(const velu8_csidh *set);
+
+/* The first two points of the stack become uniform ones of the curve and of its twist, up to their
+ * parts of even order.  p has at most VELU8_CSIDH_SMALL_BITS, and the curves are supersingular. */
+enum { VELU8_CSIDH_SMALL_BITS = 63 };
+void velu8_csidh_sample_uniformly(velu8_csidh_walk *walk);
 
 /* One step for each batch of the strategy, from fresh points. */
 void velu8_csidh_round(velu8_csidh_walk *walk);

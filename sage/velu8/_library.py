@@ -24,7 +24,7 @@ CAUSES = (
     *("ell_repeated", "no_model", "not_isomorphic", "needs_fp2", "torsion_order", "point_count"),
     *("not_torsion", "not_basis", "no_theta", "off_curve", "not_isotropic", "no_gluing"),
     *("product_midway", "no_splitting", "signature", "prime_size", "prime_even"),
-    *("prime_composite", "no_runtime"),
+    *("prime_composite", "no_runtime", "csidh_field", "csidh_ells", "csidh_bounds", "not_ctidh"),
 )
 
 _P = c_void_p

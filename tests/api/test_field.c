@@ -46,7 +46,7 @@ TEST(each_status_has_its_own_sentence)
     const char *unknown = velu8_strerror((velu8_status)1000);
     assert_true(strlen(unknown) > 0);
     assert_string_equal(velu8_strerror((velu8_status)-1), unknown);
-    for (velu8_status s = VELU8_OK; s <= VELU8_ERR_NO_RUNTIME; s++) {
+    for (velu8_status s = VELU8_OK; s <= VELU8_ERR_NOT_CTIDH; s++) {
         assert_string_not_equal(velu8_strerror(s), unknown);
         for (velu8_status earlier = VELU8_OK; earlier < s; earlier++)
             assert_string_not_equal(velu8_strerror(s), velu8_strerror(earlier));

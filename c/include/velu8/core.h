@@ -51,6 +51,10 @@ typedef enum {
     VELU8_ERR_PRIME_EVEN = 35,         /* p is even */
     VELU8_ERR_PRIME_COMPOSITE = 36,    /* p is odd and composite */
     VELU8_ERR_NO_RUNTIME = 37,         /* the build has no kernels for primes given at run time */
+    VELU8_ERR_CSIDH_FIELD = 38,        /* CSIDH needs Fp, with p = 3 mod 4 */
+    VELU8_ERR_CSIDH_ELLS = 39,         /* the ells are not odd ascending factors of p + 1 */
+    VELU8_ERR_CSIDH_BOUNDS = 40,       /* the bounds do not cover the ells, or one is above 127 */
+    VELU8_ERR_NOT_CTIDH = 41,          /* the set is not one of highctidh's four */
     VELU8_STATUS_MAX = 0x7fffffff      /* no status: it makes the type as wide as an int */
 } velu8_status;
 
