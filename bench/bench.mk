@@ -1,10 +1,10 @@
 # `make bench` measures and `make model` models.  Both take the comma lists PRIME, BACKEND, FIELD
 # and KERNEL, and JSON=1 (with make -s, so that nothing else is printed).  `make bench` also
 # takes ROUNDS, and KERNEL may name an operation there; run/options.c lists them.  With PEERS, a folder,
-# it ends with the table of docs/performance.md, and draws its chart.
+# it ends with the table of docs/performance.md, and draws its chart.  With CSIDH, it times that set.
 
 # The values reach the programs through the environment, so no shell reads them as code.
-$(foreach name,PRIME BACKEND FIELD KERNEL PEERS ROUNDS, \
+$(foreach name,PRIME BACKEND FIELD KERNEL PEERS ROUNDS CSIDH, \
   $(eval override $(name) := $$(value $(name)))$(eval export $(name)))
 BENCH_FILTERS = --prime="$$PRIME" --backend="$$BACKEND" --field="$$FIELD" --kernel="$$KERNEL" \
                 $(if $(filter 1,$(JSON)),--json)
@@ -46,7 +46,7 @@ BENCH_PAGE = $(and $(PEERS),$(if $(filter 1,$(JSON)),,yes))
 check-programs: $(BUILD)/bench/bench
 bench: $(BUILD)/bench/bench
 	@$(if $(BENCH_PAGE),$(call record,$(BUILD)/bench/peers.json $(BUILD)/bench/peers.svg))
-	@$< $(BENCH_FILTERS) --peers="$$PEERS" $(if $(ROUNDS),--rounds="$$ROUNDS") \
+	@$< $(BENCH_FILTERS) --peers="$$PEERS" --csidh="$$CSIDH" $(if $(ROUNDS),--rounds="$$ROUNDS") \
 	    $(if $(BENCH_PAGE),--record=$(BUILD)/bench/peers.json)
 	@$(if $(BENCH_PAGE),$(WITH_PATH) $(DEV_PYTHON) -m bench.report.page \
 	    $(BUILD)/bench/peers.svg <$(BUILD)/bench/peers.json)

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include <velu8/csidh.h>
 #include <velu8/isogeny.h>
 
 #include "c/field/prime.h"
@@ -17,6 +18,7 @@ typedef struct {
     const char *prime, *backend, *field, *kernel;
     const char *peers;  /* a folder, or empty */
     const char *record; /* a file that gets the report as JSON too, or empty */
+    const char *csidh;  /* a set to time instead of all else, or empty */
     unsigned rounds;
     bool json;
 } bench_options;
@@ -153,3 +155,8 @@ void bench_phases(const velu8_field *field);
 
 /* csidh.c.  Takes Fp, and passes over a prime that has no sets. */
 void bench_csidh(const velu8_field *field);
+
+/* own_set.c reads a set from text, and csidh.c times it. */
+#define MOST_ELLS 1000 /* more than divide any p + 1 */
+void bench_own_set(const char *text);
+void race_own_set(const velu8_field *field, const velu8_csidh *set);

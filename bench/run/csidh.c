@@ -23,7 +23,7 @@ static const struct {
             {"sqale9216", "sqale9216", .slow = true}};
 
 /* Eight items, with room for those of any set. */
-enum { MOST_PK = 1152, MOST_SK = 838 };
+enum { MOST_PK = 1152, MOST_SK = MOST_ELLS };
 
 typedef struct {
     _Alignas(VELU8_ALIGNMENT) uint8_t pk[VELU8_LANES * MOST_PK], result[VELU8_LANES * MOST_PK];
@@ -45,6 +45,13 @@ static void run_validate(void *context)
     const batch *b = context;
     const action *a = b->job;
     require(velu8_csidh_validate(a->set, b->count, a->pk, NULL, b->pool), "validate");
+}
+
+static void run_shared(void *context)
+{
+    const batch *b = context;
+    action *a = b->job;
+    require(velu8_csidh_shared(a->set, b->count, a->result, a->pk, a->sk, NULL, b->pool), "shared");
 }
 
 /* With validation, which highctidh's call includes too. */
@@ -113,16 +120,25 @@ static rival find_avx_csidh(action *a, const char *style, size_t width)
 }
 
 /* The curves are the keys' public ones.  A slow set keeps A = 0, which takes the same time. */
-static action *make_action(size_t set)
+static action *action_in(const velu8_csidh *set, bool slow)
 {
     action *a = allocate(sizeof *a);
-    require(velu8_csidh_find(&a->set, sets[set].name), sets[set].name);
+    a->set = set;
     a->pk_bytes = velu8_csidh_pk_bytes(a->set);
     a->sk_bytes = velu8_csidh_sk_bytes(a->set);
     require(velu8_csidh_keygen(a->set, VELU8_LANES, a->sk), "keygen");
-    if (!sets[set].slow)
+    for (size_t k = 0; k < VELU8_LANES * a->sk_bytes; k++)
+        a->exponents[k] = (int32_t)a->sk[k];
+    if (!slow)
         require(velu8_csidh_public(a->set, VELU8_LANES, a->pk, a->sk, NULL, NULL), "public");
     return a;
+}
+
+static action *make_action(size_t set)
+{
+    const velu8_csidh *found;
+    require(velu8_csidh_find(&found, sets[set].name), sets[set].name);
+    return action_in(found, sets[set].slow);
 }
 
 /* A time counts only if both sides reach the same curves. */
@@ -193,8 +209,6 @@ static void race_validation(const velu8_field *field, size_t set)
 static void race_vartime(const velu8_field *field, size_t set)
 {
     action *a = make_action(set);
-    for (size_t k = 0; k < VELU8_LANES * a->sk_bytes; k++)
-        a->exponents[k] = (int32_t)a->sk[k];
     race_batches((subject){field, "fp", "vartime", NULL, 0}, run_vartime, a, NULL, false);
     free(a);
 }
@@ -220,4 +234,18 @@ void bench_csidh(const velu8_field *field)
         race_validation(field, validator);
     if (validator < COUNT(sets) && passes(options.kernel, "vartime"))
         race_vartime(field, validator);
+}
+
+void race_own_set(const velu8_field *field, const velu8_csidh *set)
+{
+    static const struct {
+        const char *name;
+        void (*run)(void *);
+    } calls[] = {{"shared", run_shared}, {"validate", run_validate}, {"vartime", run_vartime}};
+    action *a = action_in(set, false);
+    for (size_t k = 0; k < COUNT(calls); k++)
+        if (passes(options.kernel, calls[k].name))
+            race_batches((subject){field, "fp", calls[k].name, NULL, 0}, calls[k].run, a, NULL,
+                         false);
+    free(a);
 }

@@ -40,6 +40,10 @@ static void bench_backend(velu8_backend_id backend)
     if (setenv("VELU8_BACKEND", name, 1) || !velu8_backend() || strcmp(velu8_backend(), name) != 0)
         die("the library did not take the back end %s", name);
     race_start();
+    if (*options.csidh) {
+        bench_own_set(options.csidh);
+        return;
+    }
     for (size_t k = 0; k < velu8_prime_count; k++) {
         const velu8_field *fp = &velu8_fields[k][0][backend];
         const velu8_field *fp2 = velu8_fields[k][1] ? &velu8_fields[k][1][backend] : NULL;

@@ -12,10 +12,10 @@
 
 static const char usage[] =
     "usage: bench [--prime=LIST] [--backend=LIST] [--field=LIST] [--kernel=LIST]\n"
-    "             [--peers=FOLDER] [--rounds=N] [--json] [--record=FILE]\n"
+    "             [--peers=FOLDER] [--rounds=N] [--json] [--record=FILE] [--csidh=SET]\n"
     "Lists have commas.  An unknown name is answered with the known ones.";
 
-bench_options options = {"", "", "", "", "", "", 7, false};
+bench_options options = {"", "", "", "", "", "", "", 7, false};
 
 /* What KERNEL=peers stands for: the operations in the table of bench/report/page.py. */
 static const char with_peers[] =
@@ -97,6 +97,7 @@ static const char *kernel_name(size_t k)
                                              "crossover",
                                              "phases",
                                              "vartime",
+                                             "shared",
                                              "smooth",
                                              "basis",
                                              "combine",
@@ -144,20 +145,17 @@ static unsigned read_rounds(const char *text)
 
 void read_options(int argc, char **argv)
 {
-    enum { PRIME, BACKEND, FIELD, KERNEL, PEERS, RECORD, ROUNDS, JSON };
-    static const struct option known[] = {{"prime", required_argument, NULL, PRIME},
-                                          {"backend", required_argument, NULL, BACKEND},
-                                          {"field", required_argument, NULL, FIELD},
-                                          {"kernel", required_argument, NULL, KERNEL},
-                                          {"peers", required_argument, NULL, PEERS},
-                                          {"rounds", required_argument, NULL, ROUNDS},
-                                          {"json", no_argument, NULL, JSON},
-                                          {"record", required_argument, NULL, RECORD},
-                                          {0}};
-    const char **texts[] = {&options.prime,  &options.backend, &options.field,
-                            &options.kernel, &options.peers,   &options.record};
+    enum { PRIME, BACKEND, FIELD, KERNEL, PEERS, RECORD, CSIDH, ROUNDS, JSON };
+    static const struct option known[] = {
+        {"prime", required_argument, NULL, PRIME}, {"backend", required_argument, NULL, BACKEND},
+        {"field", required_argument, NULL, FIELD}, {"kernel", required_argument, NULL, KERNEL},
+        {"peers", required_argument, NULL, PEERS}, {"rounds", required_argument, NULL, ROUNDS},
+        {"json", no_argument, NULL, JSON},         {"record", required_argument, NULL, RECORD},
+        {"csidh", required_argument, NULL, CSIDH}, {0}};
+    const char **texts[] = {&options.prime, &options.backend, &options.field, &options.kernel,
+                            &options.peers, &options.record,  &options.csidh};
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
-        if (option <= RECORD)
+        if (option <= CSIDH)
             *texts[option] = optarg;
         else if (option == ROUNDS)
             options.rounds = read_rounds(optarg);

@@ -27,6 +27,12 @@ static const char *cpu_name(void)
     return name + strspn(name, " ");
 }
 
+/* A prime that is given at run time has no name. */
+static const char *prime_label(const velu8_field *field)
+{
+    return field->prime->name ? field->prime->name : "own";
+}
+
 void report_start(void)
 {
     rows = mmap(NULL, sizeof *rows, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -75,7 +81,7 @@ static void write_row(FILE *file, const subject *about, const contender *c)
             "%s\n{\"prime\": \"%s\", \"backend\": \"%s\", \"field\": \"%s\", \"name\": \"%s\", "
             "\"variant\": \"%s\", \"items\": %u, \"threads\": %u, \"minimum\": %.1f, "
             "\"median\": %.1f, \"quartiles\": [%.1f, %.1f], \"cycles\": %.1f, \"per_item\": %.1f",
-            *rows ? "," : "", about->field->prime->name, velu8_backends[about->field->backend].name,
+            *rows ? "," : "", prime_label(about->field), velu8_backends[about->field->backend].name,
             about->layout, about->name, c->variant ? c->variant : "", c->items, c->threads,
             c->minimum, c->median, c->quartiles[0], c->quartiles[1], c->cycles,
             c->minimum / c->items);
@@ -119,7 +125,7 @@ static void print_row(const subject *about, const contender *c)
 {
     if (*rows == 0)
         print_heading();
-    printf(LABELS " %5u %7u %11.0f %11.0f %11.0f %11.1f", about->field->prime->name,
+    printf(LABELS " %5u %7u %11.0f %11.0f %11.0f %11.1f", prime_label(about->field),
            velu8_backends[about->field->backend].name, about->layout, about->name,
            c->variant ? c->variant : "-", c->items, c->threads, c->minimum, c->median, c->cycles,
            c->minimum / c->items);
