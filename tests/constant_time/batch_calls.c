@@ -6,6 +6,7 @@
 #include "c/sike/set.h"
 #include "operations.h"
 #include "tests/support/chain.h"
+#include "tests/support/csidh.h"
 
 static slot random_input(size_t size)
 {
@@ -107,6 +108,7 @@ static int system_source(void *context, uint8_t *bytes, size_t count)
 
 CALL(csidh_keygen, velu8_csidh_keygen(h, n, v[0]))
 CALL(csidh_keygen_from, velu8_csidh_keygen_from(h, n, v[0], system_source, NULL))
+CALL(csidh_keygen_highctidh, velu8_csidh_keygen_highctidh(h, n, v[0], system_source, NULL))
 CALL(csidh_public, velu8_csidh_public(h, n, v[0], v[1], v[2], pool))
 CALL(csidh_validate, velu8_csidh_validate(h, n, v[0], v[1], pool))
 CALL(csidh_shared, velu8_csidh_shared(h, n, v[0], v[1], v[2], v[3], pool))
@@ -139,12 +141,8 @@ static void offer_nibbles(const velu8_csidh *set, size_t n, slot sk)
                       {output(sk.size), with(SECRET, given(nibbles, size)), statuses(n)}});
 }
 
-void offer_csidh(const char *const *words)
+static void offer_set(const velu8_csidh *set, size_t n)
 {
-    const size_t n = number_in(words[1]);
-    const velu8_csidh *set;
-    assert_int_equal(velu8_csidh_find(&set, words[0]), VELU8_OK);
-    choose_field(set->field->prime->name, 1);
     const size_t primes = velu8_csidh_sk_bytes(set), size = n * velu8_csidh_pk_bytes(set);
     int8_t *keys = buffer(n * primes);
     assert_int_equal(velu8_csidh_keygen(set, n, keys), VELU8_OK);
@@ -158,6 +156,8 @@ void offer_csidh(const char *const *words)
 
     OFFER(csidh_keygen, ANY_BATCH | DRAWS, set, n, output(sk.size));
     OFFER(csidh_keygen_from, ANY_BATCH | DRAWS, set, n, output(sk.size));
+    if (set->style == VELU8_CSIDH_HIGHCTIDH)
+        OFFER(csidh_keygen_highctidh, ANY_BATCH | DRAWS, set, n, output(sk.size));
     OFFER(csidh_public, ANY_BATCH | DRAWS, set, n, r, sk, each);
     OFFER(csidh_validate, ANY_BATCH, set, n, pk, each);
     OFFER(csidh_shared, ANY_BATCH | DRAWS, set, n, r, pk, sk, each);
@@ -167,4 +167,25 @@ void offer_csidh(const char *const *words)
     OFFER(csidh_pk_to_a, ANY_BATCH, set, n, r, any, each);
     OFFER(csidh_pk_from_a, ANY_BATCH, set, n, r, any, each);
     offer_nibbles(set, n, sk);
+}
+
+void offer_csidh(const char *const *words)
+{
+    const velu8_csidh *set;
+    assert_int_equal(velu8_csidh_find(&set, words[0]), VELU8_OK);
+    choose_field(set->field->prime->name, 1);
+    offer_set(set, number_in(words[1]));
+}
+
+/* A process has one such subject, whose set serves every variant. */
+void offer_own_csidh(const char *const *words)
+{
+    static velu8_csidh *set;
+    if (!number_in(words[0]))
+        choose_field(words[0], 1);
+    else if (!set && !choose_small_field(strtoul(words[0], NULL, 10)))
+        skip();
+    if (!set)
+        set = make_least_set(5);
+    offer_set(set, number_in(words[1]));
 }

@@ -24,6 +24,7 @@ const subject_kind subject_kinds[] = {
     {"sqisign", offer_sqisign, "p324", {"p324", "2"}},
     {"sike", offer_sike, "p377", {"SIKEp377", "2"}},
     {"csidh", offer_csidh, "csidh512", {"ctidh511", "2"}},
+    {"own_csidh", offer_own_csidh, "csidh512", {"csidh512", "2"}},
 };
 const size_t subject_kind_count = LENGTH(subject_kinds);
 

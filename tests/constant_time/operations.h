@@ -11,6 +11,7 @@
  *     sqisign PRIME COUNT
  *     sike SET COUNT
  *     csidh SET COUNT
+ *     own_csidh PRIME COUNT                     a few of its ells; the prime may be a number
  *
  * Before it may stand --only GLOB, --threads N, --plant for the checker's own planted fault, and
  * --siblings N, which forces square-root Velu on a small grid with that many trees side by side. */
@@ -109,6 +110,7 @@ void offer_theta(const char *const *words);
 void offer_sqisign(const char *const *words);
 void offer_sike(const char *const *words);
 void offer_csidh(const char *const *words);
+void offer_own_csidh(const char *const *words);
 
 static inline unsigned number_in(const char *word)
 {

@@ -48,4 +48,5 @@ void fuzz_sqisign(void);
 void fuzz_compressed(void);
 void fuzz_csidh_bytes(void);
 void fuzz_csidh_action(void);
+void fuzz_csidh_sets(void);
 void fuzz_operations(void);

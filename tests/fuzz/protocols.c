@@ -157,6 +157,23 @@ static int8_t *take_key(const velu8_csidh *set)
     return sk;
 }
 
+/* Zeros, as past the input's end, would be rejected for ever. */
+static int then_random(void *context, uint8_t *bytes, size_t count)
+{
+    from_input(context, bytes, count);
+    if (is_filled(bytes, count, 0))
+        random_bytes(bytes, count);
+    return 0;
+}
+
+static void check_highctidh(const velu8_csidh *set)
+{
+    int8_t *sk = buffer(set->prime_count);
+    const velu8_status status = velu8_csidh_keygen_highctidh(set, 1, sk, then_random, NULL);
+    INSIST(status == (set->style == VELU8_CSIDH_HIGHCTIDH ? VELU8_OK : VELU8_ERR_NOT_CTIDH));
+    INSIST(status ? is_filled(sk, set->prime_count, UNTOUCHED) : is_key(set, sk, INT8_MAX));
+}
+
 static void check_nibbles(const velu8_csidh *set)
 {
     const size_t primes = set->prime_count, size = (primes + 1) / 2;
@@ -194,6 +211,7 @@ void fuzz_csidh_bytes(void)
         return;
     const uint8_t *pk = take_public_key();
     check_nibbles(usual);
+    check_highctidh(usual);
     uint8_t *a = buffer(element_bytes), *back = buffer(element_bytes);
     const velu8_status status = is_in_range(pk) ? VELU8_OK : VELU8_ERR_RANGE;
     FOR_EACH_BACKEND (way) {

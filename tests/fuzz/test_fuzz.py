@@ -18,6 +18,7 @@ TARGETS = {
     "plan": (300, ()),
     "chain": (200, ("p434", "csidh512")),
     "csidh-bytes": (800, ("csidh512",)),
+    "csidh-sets": (300, ()),
     "sike": (30, ("p377",)),
     "compressed": (8, ("p434",)),
     "factors": (300, ()),

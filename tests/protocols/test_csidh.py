@@ -250,6 +250,11 @@ def test_the_rules_of_the_header_hold(runner):
     assert_passes(runner.run("test_csidh", [] if runner == BEST else ["--short"]))
 
 
+@pytest.mark.parametrize("runner", FAST)
+def test_sets_of_ones_own_agree_with_the_reference(runner):
+    assert_passes(runner.run("test_csidh_create", ["--short"] if runner.emulated else []))
+
+
 # ---- Other implementations ----
 
 
