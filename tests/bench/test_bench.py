@@ -137,6 +137,41 @@ def test_csidh_has_rows_and_the_batching_methods_stand_side_by_side():
     assert [row["variant"] for row in table if row["variant"]] == methods
 
 
+@pytest.mark.parametrize("text", ["419/3,5,7/2:4,1:2", "0x1A3/3,5,7/1:2*3", "p434/3/1:1"])
+@pytest.mark.needs("p434")
+def test_a_csidh_set_of_ones_own_has_its_rows(text):
+    table = [row for row in rows(f"--csidh={text}") if row["items"] == 8]
+    prime = "p434" if text.startswith("p434") else "own"
+    assert columns(table, "prime", "name") == [
+        (prime, n) for n in ("shared", "validate", "vartime")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("4*105-1/3/1:1", "expected '/' at '*105-1"),
+        ("$(echo 419)/3/1:1", "expected a number"),
+        ("p0/3/1:1", "no prime or parameter set has that name"),
+        ("9" * 2800 + "/3/1:1", "expected a smaller number"),
+        ("415/3/1:1", "p is composite"),
+        ("419/3,4294967301/2:1", "expected a smaller number"),
+        ("419/3,11/2:1", "must be odd, divide p + 1"),
+        ("419/3", "expected ',' or '/'"),
+        ("419/3/1", "expected ':'"),
+        ("419/3/1:1*1001", "expected fewer bounds"),
+        ("419/3/1:1/", "expected ',' or the end"),
+        ("419/3,5/1:1", "cover each ell once"),
+    ],
+    ids=lambda value: value[:20],
+)
+@pytest.mark.needs("p434")
+def test_a_bad_csidh_set_gets_a_clear_error(text, message):
+    result = bench(f"--csidh={text}")
+    assert result.returncode == 1
+    assert message in result.stderr
+
+
 @pytest.mark.parametrize("name", ["ctidh511", "validate"])
 @pytest.mark.needs("csidh512")
 def test_a_csidh_peer_that_disagrees_is_not_timed(tmp_path, name):

@@ -36,12 +36,15 @@ SMOOTH = ["smooth p434 1 2*3 3", "smooth p434 1 2^5*5 1", "--threads 2 smooth p4
 TORSION = ["torsion p434 2^13*3 5", "torsion csidh512 3*131 1"]
 # One item across the lanes, and a batch whose first step is also the last with torsion above it.
 THETA = ["theta p434 7 3 1", "theta p434 3 1 8"]
+# Uniform points over a tiny field, and Elligator's with a large cofactor.
+OWN_CSIDH = ["own_csidh 419 3", "own_csidh csidh512 2"]
 COMPRESSED = "sike SIKEp434_compressed"
 
 
 def prime_of(subject):
     kind, name = re.search(
-        r"(?:^| )(field|chain|wrong|smooth|torsion|theta|sqisign|sike|csidh) (\S+)", subject
+        r"(?:^| )(field|chain|wrong|smooth|torsion|theta|sqisign|sike|(?:own_)?csidh) (\S+)",
+        subject,
     ).groups()
     name = name.removesuffix("_compressed")
     return "csidh512" if kind == "csidh" and name in CSIDH_512 else name.removeprefix("SIKE")
@@ -49,7 +52,8 @@ def prime_of(subject):
 
 def each(subjects, *before, repeated=False):
     """As parameters, which are skipped where the build lacks their prime."""
-    return [case(*before, s, needs=[prime_of(s)], repeated=repeated) for s in subjects]
+    needs = {s: [] if prime_of(s).isdigit() else [prime_of(s)] for s in subjects}
+    return [case(*before, s, needs=needs[s], repeated=repeated) for s in subjects]
 
 
 def every_field(fewest_bits, most_bits, options=""):

@@ -12,6 +12,7 @@ from tests.constant_time.subjects import (
     CSIDH_512,
     FIELDS,
     KEYS,
+    OWN_CSIDH,
     SECRET,
     SMOOTH,
     THETA,
@@ -27,7 +28,7 @@ from tools.project import BUILD, PRIMES, ROOT
 
 PROTOCOLS = ["sike SIKEp434 3", "--threads 2 sike SIKEp434 1", "csidh ctidh511 2"]
 PROTOCOLS += [f"--threads 2 {ACTIONS} csidh ctidh511 1"]
-TOOLS = [*SMOOTH, *TORSION, *THETA, f"{COMPRESSED} 3"]
+TOOLS = [*SMOOTH, *TORSION, *THETA, f"{COMPRESSED} 3", *OWN_CSIDH]
 
 # ---- Constant time
 
@@ -45,6 +46,7 @@ TOOLS = [*SMOOTH, *TORSION, *THETA, f"{COMPRESSED} 3"]
         *each([f"{KEYS} csidh {name} 1" for name in CSIDH_512[1:4]], "adx", repeated=True),
         *each(["--threads 2 --only csidh_shared csidh ctidh511 1"], "base"),
         *each(["--only csidh_action csidh ctidh511 2"], "model"),
+        *each([f"{SECRET} {subject}" for subject in OWN_CSIDH], "avx2"),
         *each([*FIELDS, *chains("wrong")[::2], *SMOOTH, TORSION[0], *THETA], "avx2"),
         *each(
             [*chains("wrong")[1::2], "sike SIKEp434 4", f"{COMPRESSED} 4"], "avx2", repeated=True
