@@ -48,9 +48,9 @@ static uint32_t read_number(const char **text)
     return (uint32_t)number;
 }
 
-static velu8_field *read_field(const char **text)
+/* p starts as zero. */
+static void read_prime(const char **text, uint64_t *p)
 {
-    uint64_t p[MOST_WORDS] = {0};
     if (isalpha((unsigned char)**text)) {
         char *name = strndup(*text, strcspn(*text, "/"));
         const velu8_field *named;
@@ -61,9 +61,6 @@ static velu8_field *read_field(const char **text)
     } else {
         read_integer(text, p, MOST_WORDS);
     }
-    velu8_field *field;
-    require(velu8_field_create(&field, (const uint8_t *)p, sizeof p, 1), "CSIDH");
-    return field;
 }
 
 static size_t read_ells(const char **text, uint32_t *ells)
@@ -100,7 +97,8 @@ void bench_own_set(const char *text)
 {
     uint32_t ells[MOST_ELLS];
     velu8_csidh_bound bounds[MOST_ELLS];
-    velu8_field *field = read_field(&text);
+    uint64_t p[MOST_WORDS] = {0};
+    read_prime(&text, p);
     if (!accept(&text, '/'))
         expected("'/'", text);
     const size_t count = read_ells(&text, ells);
@@ -110,7 +108,9 @@ void bench_own_set(const char *text)
     if (*text)
         expected("',' or the end", text);
 
+    velu8_field *field;
     velu8_csidh *set;
+    require(velu8_field_create(&field, (const uint8_t *)p, sizeof p, 1), "CSIDH");
     require(velu8_csidh_create(&set, field, ells, count, bounds, bound_count), "CSIDH");
     race_own_set(field, set);
     velu8_csidh_destroy(set);
