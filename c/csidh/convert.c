@@ -19,7 +19,7 @@ velu8_status velu8_csidh_convert(const velu8_csidh *set, size_t count, velu8_arr
                                  velu8_csidh_converter *converter)
 {
     if (!set || (count && !(out.start && in.start)) ||
-        count > SIZE_MAX / velu8_larger(out.stride, in.stride))
+        count > SIZE_MAX / velu8_larger(velu8_larger(out.stride, in.stride), sizeof *each))
         return VELU8_ERR_ARGUMENT;
     velu8_batch batch = {.stack_bytes = velu8_secret_stack_bytes(set->field)};
     return velu8_batch_once(

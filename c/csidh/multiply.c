@@ -2,7 +2,7 @@
 #include "lanes.h"
 
 /* Short chains end near the golden ratio, so the search keeps this close to it.  That is every
- * chain for ell below 10,000, and finds one of at most 40 steps for each prime below 2^24. */
+ * chain for ell below 10,000, and finds one of at most 36 steps for each prime below 2^24. */
 enum { WINDOW = 4096 };
 
 /* A step makes (a, b) into (a, a + b), or (b, a + b) if it swaps.  So the last (a, b) decides the

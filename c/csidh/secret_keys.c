@@ -39,7 +39,7 @@ velu8_status velu8_csidh_keygen_with(velu8_csidh_sampler *sampler, const velu8_c
                                      size_t count, int8_t *sk, velu8_random_source *source,
                                      void *context)
 {
-    if (!set || (count && !sk) || count > SIZE_MAX / set->prime_count)
+    if (!set || (count && !sk) || count > PTRDIFF_MAX / set->prime_count)
         return VELU8_ERR_ARGUMENT;
     velu8_status status = VELU8_OK;
     for (size_t k = 0; k < count && status == VELU8_OK; k++)
@@ -65,11 +65,6 @@ velu8_status velu8_csidh_keygen(const velu8_csidh *set, size_t count, int8_t *sk
 
 /* ---- Nibbles */
 
-static unsigned nibble_shift(size_t k)
-{
-    return k % 2 ? 0 : 4;
-}
-
 static velu8_array keys_at(const velu8_csidh *set, const void *start, bool packed)
 {
     return (velu8_array){start, !set ? 0 : packed ? (set->prime_count + 1) / 2 : set->prime_count};
@@ -78,16 +73,18 @@ static velu8_array keys_at(const velu8_csidh *set, const void *start, bool packe
 static velu8_status pack_key(const velu8_csidh *set, uint8_t *nibbles, const uint8_t *sk)
 {
     const velu8_status status = check(set, (const int8_t *)sk, NIBBLE_BOUND);
-    memset(nibbles, status == VELU8_OK ? 0 : INVALID_NIBBLES, (set->prime_count + 1) / 2);
-    for (size_t k = 0; status == VELU8_OK && k < set->prime_count; k++)
-        nibbles[k / 2] |= (uint8_t)((sk[k] & 0xfU) << nibble_shift(k));
+    for (size_t k = 0; k < set->prime_count; k += 2) {
+        const unsigned low = k + 1 < set->prime_count ? sk[k + 1] & 0xfU : 0;
+        nibbles[k / 2] =
+            status == VELU8_OK ? (uint8_t)((unsigned)sk[k] << 4 | low) : INVALID_NIBBLES;
+    }
     return status;
 }
 
 static velu8_status unpack_key(const velu8_csidh *set, uint8_t *sk, const uint8_t *nibbles)
 {
     for (size_t k = 0; k < set->prime_count; k++)
-        sk[k] = (uint8_t)(((nibbles[k / 2] >> nibble_shift(k) & 0xf) ^ 8) - 8);
+        sk[k] = (uint8_t)(((nibbles[k / 2] >> (k % 2 ? 0 : 4) & 0xf) ^ 8) - 8);
     const velu8_status status = check(set, (const int8_t *)sk, NIBBLE_BOUND);
     if (status != VELU8_OK)
         memset(sk, INVALID_BYTE, set->prime_count);

@@ -178,6 +178,7 @@ def test_a_stack_that_is_too_small_is_caught():
             *TOOLS,
             "sqisign p324 2",
             "csidh ctidh511 1",
+            "own_csidh 11 2",
             *(f"{KEYS} csidh {name} 3" for name in ("csidh512", "ctidh1024", "sqale9216")),
         ]
     ),

@@ -251,8 +251,15 @@ def test_the_rules_of_the_header_hold(runner):
 
 
 @pytest.mark.parametrize("runner", FAST)
+@pytest.mark.lengthy
+@pytest.mark.repeated("base", "adx", "avx2", "fma")
 def test_sets_of_ones_own_agree_with_the_reference(runner):
-    assert_passes(runner.run("test_csidh_create", ["--short"] if runner.emulated else []))
+    assert_passes(runner.run("test_csidh_create", []))
+
+
+@pytest.mark.parametrize("runner", [runner for runner in FAST if runner != BEST])
+def test_fewer_sets_of_ones_own_agree_on_the_other_back_ends(runner):
+    assert_passes(runner.run("test_csidh_create", ["--short"]))
 
 
 # ---- Other implementations ----

@@ -130,7 +130,7 @@ OWN = {
     "more keys than curves": (419, [3, 5, 7], KeySpace([2, 1], [127, 3])),
     "one key": (11, [3], KeySpace([1], [0])),
     "more keys than p": (P512.p, P512.ells, KeySpace([1] * 74, [127] * 74)),
-    "batches around 2^64 keys": (P512.p, P512.ells, KeySpace([24, 26, 24], [23, 26, 29])),
+    "batches around 2^64 keys": (P512.p, P512.ells, KeySpace([24, 26, 24], [31, 26, 29])),
     "one batch": (P512.p, P512.ells, KeySpace([74], [127])),
 }
 
