@@ -54,7 +54,9 @@ static void read_prime(const char **text, uint64_t *p)
     if (isalpha((unsigned char)**text)) {
         char *name = strndup(*text, strcspn(*text, "/"));
         const velu8_field *named;
-        require(name ? velu8_field_find(&named, name, 1) : VELU8_ERR_MEMORY, "CSIDH");
+        if (!name)
+            die("out of memory");
+        require(velu8_field_find(&named, name, 1), "CSIDH");
         velu8_field_prime(named, (uint8_t *)p);
         *text += strlen(name);
         free(name);

@@ -65,7 +65,7 @@ static void draw_batch(int8_t *exponents, const velu8_csidh_batch *batch, uint64
                        size_t fraction_words)
 {
     const size_t words = velu8_shares(batch->key_bits + BOUND_BITS, 64);
-    uint64_t rank[MOST_WORDS], rest[MOST_WORDS], budget = batch->bound;
+    uint64_t rank[MOST_WORDS] = {0}, rest[MOST_WORDS], budget = batch->bound;
     delannoy ways = count_vectors(batch->count, batch->bound, words);
     take_digit(rank, fraction, fraction_words, &ways);
     for (size_t n = batch->count; n-- > 0;) {

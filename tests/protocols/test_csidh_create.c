@@ -173,8 +173,8 @@ static number add_action(actions *all, number a, const int8_t *key)
 {
     const size_t primes = velu8_csidh_sk_bytes(set), at = all->count++;
     memcpy(all->keys + at * primes, key, primes);
-    for (size_t k = 0; k < primes; k++)
-        all->exponents[at * primes + k] = (int32_t)key[k];
+    for (size_t k = at * primes; k < (at + 1) * primes; k++)
+        all->exponents[k] = (int32_t)all->keys[k];
     const number result = act(set, a, all->exponents + at * primes);
     encode_key(element(all->curves, at), a);
     encode_key(element(all->results, at), result);
