@@ -1,7 +1,7 @@
 /* Fresh points over a small field.
  *
  * Elligator reaches half of the x, and which half depends on the curve.  Over a small field that
- * shows in the chance of a kernel, which may even be 0.  So here x is uniform on the projective
+ * shows in the chance of a kernel, which is public.  So here x is uniform on the projective
  * line, and is drawn until the curve and its twist both have one.  Each has p + 1 points: two over
  * each of its own x, and one over each x of order 1 or 2.  A coin gives those x to one or the
  * other, so that a draw is on either side with chance 1/2, and uniform there, whatever the curve.

@@ -262,6 +262,10 @@ def test_fewer_sets_of_ones_own_agree_on_the_other_back_ends(runner):
     assert_passes(runner.run("test_csidh_create", ["--short"]))
 
 
+def test_a_tiny_field_reveals_no_sign():
+    assert_passes(BEST.run("test_csidh_reveals", []))
+
+
 # ---- Other implementations ----
 
 

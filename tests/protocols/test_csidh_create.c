@@ -294,13 +294,6 @@ TEST(exponents_reach_127)
 
 /* ---- Larger fields ---- */
 
-static int from_tests(void *context, uint8_t *bytes, size_t count)
-{
-    (void)context;
-    random_bytes(bytes, count);
-    return 0;
-}
-
 static void check_ordinary_curves(void)
 {
     enum { COUNT = 5 };
@@ -322,7 +315,7 @@ static void check_set(number a, size_t count)
     actions all = room_for(count);
     int8_t *key = buffer(velu8_csidh_sk_bytes(set));
     while (all.count < count) {
-        assert_int_equal(velu8_csidh_keygen_from(set, 1, key, from_tests, NULL), VELU8_OK);
+        assert_int_equal(velu8_csidh_keygen_from(set, 1, key, draw_for_tests, NULL), VELU8_OK);
         a = add_action(&all, a, key);
     }
     check_calls(&all);

@@ -49,6 +49,13 @@ velu8_csidh *make_least_set(size_t most)
     return set;
 }
 
+int draw_for_tests(void *context, uint8_t *bytes, size_t count)
+{
+    (void)context;
+    random_bytes(bytes, count);
+    return 0;
+}
+
 bool has_p_plus_1_points(unsigned long a)
 {
     static uint8_t roots[1 << 16];

@@ -15,6 +15,9 @@ size_t least_ells(uint32_t *ells, size_t most);
  * no such prime. */
 velu8_csidh *make_least_set(size_t most);
 
+/* A source that gives random_bytes. */
+velu8_random_source draw_for_tests;
+
 /* By counting points, for p below 2^16.  The curve is not singular. */
 bool has_p_plus_1_points(unsigned long a);
 
