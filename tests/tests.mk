@@ -26,7 +26,7 @@ $(TEST_PROGRAMS) $(EMU_PROGRAMS):
 	$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) $^ -Wl,--as-needed -lcmocka -lgmp -lm -pthread $(output)
 
 WRAP_HEAP := $(foreach name,malloc calloc aligned_alloc realloc free,-Wl,--wrap=$(name))
-$(foreach name,limits resources csidh_create theta_limits sqisign_limits,$(addsuffix /tests/test_$(name),$(BUILD) $(BUILD)/emu)): \
+$(foreach name,limits resources create csidh_create theta_limits sqisign_limits,$(addsuffix /tests/test_$(name),$(BUILD) $(BUILD)/emu)): \
     private TEST_LDFLAGS := $(WRAP_HEAP)
 $(addsuffix /tests/test_csidh_reveals,$(BUILD) $(BUILD)/emu): private TEST_LDFLAGS := -Wl,--wrap=velu8_declassify
 

@@ -142,6 +142,9 @@ void bench_plans(const velu8_field *field);
 void bench_smooth(const velu8_field *fp, const velu8_field *fp2);
 void bench_torsion(const velu8_field *field);
 
+/* runtime.c */
+void bench_runtime(const velu8_field *built);
+
 /* theta.c.  Takes Fp2. */
 void bench_theta(const velu8_field *field);
 

@@ -49,7 +49,9 @@ void fill_elements(const velu8_table *table, void *buffer, size_t size)
     for (size_t offset = 0; offset + table->size <= size; offset += table->size) {
         for (size_t k = 0; k < count; k++) {
             size_t word = k / table->lanes % table->words; /* a top word of 0 keeps it below p */
-            words[k] = word + 1 < table->words ? (offset + word + 1) * 0x9E3779B97F4A7C15 : 0;
+            words[k] = word + 1 < velu8_shares(table->bits, 64)
+                           ? (offset + word + 1) * 0x9E3779B97F4A7C15
+                           : 0;
         }
         fe_load(table, (fe *)((uint8_t *)buffer + offset), words);
     }

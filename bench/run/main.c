@@ -49,9 +49,10 @@ static void bench_backend(velu8_backend_id backend)
         const velu8_field *fp2 = velu8_fields[k][1] ? &velu8_fields[k][1][backend] : NULL;
         if (!passes(options.prime, fp->prime->name))
             continue;
-        bench_kernels(fp);
-        if (fp2)
-            bench_kernels(fp2);
+        for (size_t degree = 0; degree < 1U + (fp2 != NULL); degree++) {
+            bench_kernels(degree ? fp2 : fp);
+            bench_runtime(degree ? fp2 : fp);
+        }
         bench_lanes(fp, fp2);
         if (passes(options.field, "fp")) {
             bench_csidh(fp);

@@ -111,6 +111,7 @@ static const char *kernel_name(size_t k)
                                              "theta",
                                              "sqisign",
                                              "lanes",
+                                             "runtime",
                                              NULL};
     return k < KERNELS ? kernel_rows[k].name : operations[k - KERNELS];
 }

@@ -5,7 +5,7 @@ import os
 import hatchling.build
 from hatchling.build import *  # noqa: F403
 
-SETTINGS = ("PRIMES", "BACKENDS", "CC", "CPPFLAGS", "CFLAGS", "LDFLAGS", "NASM")
+SETTINGS = ("PRIMES", "RUNTIME_PRIMES", "BACKENDS", "CC", "CPPFLAGS", "CFLAGS", "LDFLAGS", "NASM")
 
 Settings = dict[str, str | list[str]] | None
 

@@ -3,6 +3,8 @@
 import pytest
 
 from tests.support.cases import DISTINCT, LEAST, USUAL, case, glob, up_to
+from tests.support.given import LOOPED, ONE_MOD_4, given
+from tests.support.given import USUAL as USUAL_GIVEN
 from tests.support.runners import (
     BASE,
     BEST,
@@ -20,8 +22,8 @@ INSTRUMENTED = [
     *(f"test_{name}" for name in ("small_operations", "smooth", "lanes", "isomorphism")),
     *("test_torsion", "test_compression", "test_theta"),
 ]
-# These three watch the stack or the heap, which memcheck and the sanitizers would take over.
-PROGRAMS = [*INSTRUMENTED, "test_limits", "test_resources", "test_theta_limits"]
+# These watch the stack or the heap, which memcheck and the sanitizers would take over.
+PROGRAMS = [*INSTRUMENTED, "test_limits", "test_resources", "test_theta_limits", "test_create"]
 UNKNOWN, UNSUPPORTED = "NULL 5 5", "NULL 6 6"
 
 
@@ -38,6 +40,26 @@ def test_the_rules_of_the_headers_hold(runner, program):
     short = runner.backend in ("base", "adx") and runner != BEST
     primes = glob(up_to(1100, DISTINCT) or [LEAST.name])
     assert_passes(runner.run(program, ["--short"] if short else ["--prime", primes]))
+
+
+WITH_FIELD_TESTS = ("field", "curve", "small_operations", "isogeny", "smooth", "isomorphism")
+WITH_FIELD_TESTS += ("torsion", "theta", "limits", "theta_limits")
+
+
+@pytest.mark.parametrize("runner", FAST)
+@pytest.mark.repeated("base", "adx")
+@pytest.mark.parametrize("name", WITH_FIELD_TESTS)
+@pytest.mark.parametrize(
+    "prime", [given(USUAL_GIVEN), given(ONE_MOD_4), given(LOOPED, repeated=True)]
+)
+def test_the_rules_of_the_headers_hold_in_a_field_made_at_run_time(runner, name, prime):
+    assert_passes(runner.run(f"test_{name}", ["--short", "--prime", prime]))
+
+
+@pytest.mark.parametrize("runner", [BEST])
+@pytest.mark.parametrize("prime", [given(1048415 * 2**1004 - 1), given(1045949 * 2**2028 - 1)])
+def test_the_largest_theta_chains_keep_to_their_limits(runner, prime):
+    assert_passes(runner.run("test_theta_limits", ["--short", "--prime", prime, "a_chain*"]))
 
 
 @pytest.mark.parametrize("runner", SLOW)

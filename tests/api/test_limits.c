@@ -1,5 +1,6 @@
 /* How much stack and heap the library takes, against the limits that it states.
  * constant_time/leftovers.c and resources.c measure every public call; these are the extremes. */
+#include "c/runtime/classes.h"
 #include <math.h>
 
 #include "c/field/prime.h"
@@ -66,23 +67,30 @@ TEST(the_meters_see_waste)
 }
 
 /* On every back end, whether or not this CPU runs it. */
-TEST(the_stated_stack_keeps_to_its_limits)
+static void check_stated_stack(const velu8_field *const fields[2], size_t bits)
 {
     const size_t thread_overhead = 8192; /* the C library's share of a thread's stack */
-    for (size_t prime = 0; prime < velu8_prime_count; prime++) {
-        for (size_t k = 0; k < (size_t)2 * VELU8_BACKENDS; k++) {
-            const velu8_field *every = velu8_fields[prime][k % 2],
-                              *f = every ? &every[k / 2] : NULL;
-            if (!f || !f->table)
-                continue;
-            const size_t bits = f->prime->bits, bytes = velu8_stack_bytes(f);
-            if (bytes > (bits <= 1024                      ? 65536
-                         : bits * f->table->degree <= 2048 ? 131072 - thread_overhead
-                                                           : MIB))
-                fail_msg("%s, degree %u, on %s: %zu bytes", f->prime->name, f->table->degree,
-                         velu8_backends[f->backend].name, bytes);
-        }
+    for (size_t k = 0; k < (size_t)2 * VELU8_BACKENDS; k++) {
+        const velu8_field *f = fields[k % 2] ? &fields[k % 2][k / 2] : NULL;
+        if (!f || !f->table)
+            continue;
+        const size_t bytes = velu8_stack_bytes(f);
+        if (bytes > (bits <= 1024                      ? 65536
+                     : bits * f->table->degree <= 2048 ? 131072 - thread_overhead
+                                                       : MIB))
+            fail_msg("%zu bits, degree %u, on %s: %zu bytes", bits, f->table->degree,
+                     velu8_backends[f->backend].name, bytes);
     }
+}
+
+/* A size class must keep to the limit of its least prime. */
+TEST(the_stated_stack_keeps_to_its_limits)
+{
+    for (size_t k = 0; k < velu8_prime_count; k++)
+        check_stated_stack(velu8_fields[k], velu8_fields[k][0]->prime->bits);
+    for (size_t k = 0; velu8_size_classes[k][0]; k++)
+        check_stated_stack(velu8_size_classes[k],
+                           k ? velu8_size_classes[k - 1][0]->prime->bits + 1 : 3);
 }
 
 static void call_ladders(void)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support.cases import USUAL, case
+from tests.support.given import LOOPED, ONE_MOD_4, needs_classes
 from tests.support.runners import valgrind
 from tools.project import BUILD, PRIMES
 from tools.runners import cpu_lacks
@@ -67,6 +68,28 @@ def each(subjects, *before, repeated=False):
     """As parameters, which are skipped where the build lacks their prime."""
     needs = {s: [] if prime_of(s).isdigit() else [prime_of(s)] for s in subjects}
     return [case(*before, s, needs=needs[s], repeated=repeated) for s in subjects]
+
+
+def at_run_time(*before):
+    """Fields made at run time: both kinds of root, a looped core, and each module's formulas."""
+    small = hex(2**13 * 3**2 * 5 * 199 * (2**110 + 49) - 1)
+    subjects = [
+        f"field {small} 2",
+        f"field {ONE_MOD_4:#x} 1",
+        f"--only !(sqrt|xdifference) field {LOOPED:#x} 1",
+    ]
+    subjects += [
+        f"wrong {small} 2 3 2 2 9",
+        f"smooth {small} 1 2^5*5*199 1",
+        f"torsion {small} 2^13*3 5",
+    ]
+    subjects += [f"theta {small} 7 3 1", f"theta {small} 3 1 8"]
+    return [
+        pytest.param(
+            *before, s, marks=needs_classes, id=" ".join([*before, re.sub(r"0x\w+", "given", s)])
+        )
+        for s in subjects
+    ]
 
 
 def every_field(fewest_bits, most_bits, options=""):

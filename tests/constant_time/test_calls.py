@@ -18,6 +18,7 @@ from tests.constant_time.subjects import (
     SMOOTH,
     THETA,
     TORSION,
+    at_run_time,
     chains,
     each,
     every_field,
@@ -54,6 +55,8 @@ TOOLS = [*SMOOTH, *TORSION, *THETA, f"{COMPRESSED} 3", *OWN_CSIDH]
             [*chains("wrong")[1::2], "sike SIKEp434 4", f"{COMPRESSED} 4"], "avx2", repeated=True
         ),
         *each([*SMOOTH[:2], THETA[0]], "model"),
+        *at_run_time("avx2"),
+        *at_run_time("adx")[:3],
         *each([TORSION[1], THETA[0], f"{COMPRESSED} 1"], "adx"),
         *each(["--siblings 2 wrong csidh512 2 131 1 1 1", "field ctidh1024 1"], "avx2"),
         *each(["--only csidh_action csidh ctidh511 1"], "haswell"),
@@ -110,6 +113,7 @@ SHORT = "--only @(load|mul|permute|curve_store|xdbladd|ladder3|sqrt)"
 @pytest.mark.parametrize(
     "subject",
     ALL_FIELDS
+    + at_run_time()
     + each(
         [
             *chains("wrong"),
@@ -180,6 +184,7 @@ def test_a_stack_that_is_too_small_is_caught():
 @pytest.mark.parametrize(
     "subject",
     ALL_FIELDS
+    + at_run_time()[:3]
     + each(
         [
             *chains("chain"),

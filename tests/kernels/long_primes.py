@@ -34,6 +34,7 @@ AWKWARD = {
     "unrolled_zeros": "337*2^400*3^240-1",
     "looped_zeros": "215*2^500*3^330-1",
     "nearly_all_zeros": "915*2^1000-1",
+    "largest_theta": "1045949*2^2028-1",
     "karatsuba_zeros": "3735*2^3000-1",
 }
 
@@ -46,7 +47,7 @@ def test_the_kernels_of_an_awkward_prime(name):
         for emu in ("", "emu/")
         for program in ("test_kernels", "kernel_digests")
     ]
-    variables = [f"BUILD={build}", f"PRIMES={name}={AWKWARD[name]}"]
+    variables = [f"BUILD={build}", f"PRIMES={name}={AWKWARD[name]}", "RUNTIME_PRIMES=0"]
     subprocess.run(["make", "-s", *variables, "bochs", *programs], cwd=ROOT, check=True)
     tests = [
         sys.executable,

@@ -5,7 +5,8 @@ import tarfile
 
 from backends import BACKENDS
 from expression import parse
-from tables import FIELDS, modules
+from include_file import has_theta
+from tables import FIELDS, MODULES
 
 from tests.packaging.tools import assert_hardened, dist, make, make_command, output, run, symbols
 from tests.support.runners import require
@@ -57,7 +58,7 @@ def test_the_tarball_builds_a_users_primes_with_their_compiler_and_flags(tree):
         return listed, set(re.findall(r"-o out/\S*?(\w+)\.o", commands))
 
     only_fp = [("linux", "128", "Fp")]
-    assert build_and_list("gcc", PRIMES=MINE)[0] == only_fp
+    assert build_and_list("gcc", PRIMES=MINE, RUNTIME_PRIMES=0)[0] == only_fp
     make("out/examples/cgl", tree=tree, BUILD="out")
     assert "Fp2 needs p = 3 mod 4" in run(build / "examples/cgl", "linux", "message").stderr
 
@@ -70,7 +71,8 @@ def test_the_tarball_builds_a_users_primes_with_their_compiler_and_flags(tree):
     assert build_and_list("clang")[0] == only_fp
 
     # A new value under the old name rebuilds that prime's objects, and no others.
-    kernels = {f"{field}_{m}" for d, field in FIELDS.items() for m in modules(parse(OTHER), d)}
+    kernels = {f"{field}_{m}" for d, field in FIELDS.items() for m in MODULES[d]}
+    kernels -= set() if has_theta(parse(OTHER)) else {"fp2_theta"}
     objects = {f"linux_{backend}_{kernel}" for backend in BACKENDS for kernel in kernels}
     changed = build_and_list("clang", PRIMES=f"linux={OTHER}")
     assert changed[0] == [("linux", "128", "Fp and Fp2")]

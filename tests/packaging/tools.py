@@ -12,7 +12,7 @@ from tools.project import ROOT
 # What an outer make or the user's shell would otherwise pass on.
 INHERITED = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "PRIMES", "BUILD", "DESTDIR")
 INHERITED += ("PREFIX", "LIBDIR", "INCLUDEDIR", "CC", "CFLAGS", "CPPFLAGS", "LDFLAGS")
-INHERITED += ("PYTHONPATH", "BACKENDS", "PRIME")
+INHERITED += ("PYTHONPATH", "BACKENDS", "PRIME", "RUNTIME_PRIMES")
 
 
 def run(*command, cwd=None, **env):

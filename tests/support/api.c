@@ -81,11 +81,12 @@ static int run_with_any_lanes(void)
 static int run_on_each_field(const char *primes)
 {
     int failures = 0, fields = 0;
-    for (size_t k = 0; k < velu8_prime_count; k++) {
-        const char *name = velu8_prime_name(k);
+    for (size_t k = 0; k < velu8_prime_count + is_given(primes); k++) {
+        const char *name = k < velu8_prime_count ? velu8_prime_name(k) : primes;
         if (fnmatch(primes, name, FNM_EXTMATCH) != 0)
             continue;
-        for (unsigned degree = 1; degree <= 2 && velu8_fields[k][degree - 1]; degree++, fields++) {
+        for (unsigned degree = 1; find_any_field(&field, name, degree) == VELU8_OK;
+             degree++, fields++) {
             fprintf(stderr, "%s, degree %u\n", name, degree);
             choose_field(name, degree);
             failures += run_kind(ON_EACH_FIELD);

@@ -46,7 +46,7 @@ void register_test(test_kind kind, struct CMUnitTest test);
 
 /* The body of main, which main.c supplies by default.  It takes [--short] [--prime GLOB], and
  * [GLOB] [!GLOB] to pick and leave out tests by name.  Without --prime, the fields are those of
- * p434, or else of the least prime. */
+ * p434, or else of the least prime.  A prime of bench/model/given.h may stand for the GLOB. */
 int run_registered(int argc, char **argv);
 
 /* For a program with a command line of its own.  Returns its exit status. */

@@ -4,8 +4,9 @@ Counts and pointers are computed for real, so a loop of fixed length runs to its
 to the stack is located exactly.  At a branch on a count that the caller gives, both ways are taken,
 and states are joined until nothing changes.
 
-A routine is first run alone, knowing nothing of its registers but avx2's count of items.  If that
-works, it leaves a summary for all its calls.  If not, each call runs it in the caller's state.
+A routine is first run alone, knowing nothing of its registers but avx2's count of items and a size
+class's context.  If that works, it leaves a summary for all its calls.  If not, each call runs it in
+the caller's state.
 """
 
 from functools import cache
@@ -40,6 +41,7 @@ from tests.constant_time.machine.values import (
     SECRET,
     SOME_ARGUMENT,
     UPPER,
+    XMM15,
     ZERO,
     moved,
 )
@@ -49,7 +51,7 @@ KEPT = {RBX: "rbx", RBP: "rbp", **{k: f"r{k}" for k in range(12, 16)}, MXCSR: "M
 ENDBR64 = bytes.fromhex("f30f1efa")
 CALLS = (FlowControl.CALL, FlowControl.INDIRECT_CALL)
 INDIRECT = (FlowControl.INDIRECT_CALL, FlowControl.INDIRECT_BRANCH)
-ITEM_COUNT = 15  # as in asm/base/abi.inc
+ITEM_COUNT, PASSED_CONTEXT, VECTOR_CONTEXT = 15, 10, 14  # as in asm/base/abi.inc
 MOST_BLOCKS = 20_000_000
 SCRATCH = Register(REGISTERS)
 
@@ -66,6 +68,7 @@ class Analysis:
         self.image, self.translator = image, translator_for(backend)
         self.blocks, self.summaries = {}, {}
         self.at, self.counts_items = 0, backend == "avx2"
+        self.keeps_context = XMM15 if backend in ("base", "adx") else VECTOR_CONTEXT
 
     def fresh(self):
         registers = [(number, 0) for number in range(REGISTERS + 1)]
@@ -85,6 +88,8 @@ class Analysis:
         self.at = address
         self.check_landing(address)
         state, constant = self.fresh(), {SOME_ARGUMENT}
+        if self.image.context:
+            state.registers[PASSED_CONTEXT] = IMAGE, self.image.context
         for register, parameter in zip(ARGUMENTS, parameters, strict=False):
             if "*" in parameter:
                 state.registers[register] = parameter, 0
@@ -119,6 +124,8 @@ class Analysis:
             self.summaries[key] = None
             state = self.fresh()
             state.registers[ITEM_COUNT] = items
+            if self.image.context:
+                state.registers[self.keeps_context] = IMAGE, self.image.context
             try:
                 end = self.run(address, state)
             except FaultError:
@@ -211,6 +218,11 @@ class Analysis:
             raise FaultError("rsp is lost")
         if state.cells and min(state.cells) < top[1]:
             state.drop_below_top()
+        if self.image.context and state.registers[self.keeps_context] != (
+            IMAGE,
+            self.image.context,
+        ):
+            raise FaultError("the context is lost")
         summary = self.summary(target[1], state.registers[ITEM_COUNT])
         self.at = block.last
         if summary:

@@ -28,6 +28,7 @@ def string_at(table: bytes, offset: int) -> str:
 class Image:
     def __init__(self, paths: Iterable[Path]) -> None:
         self.sections, self.flags, self.names, self.symbols = [], [], [], []
+        self.pointers, self.context = set(), None  # where addresses lie; that of contexts.py
         relocations = [relocation for path in paths for relocation in self.load(path)]
         self.globals = {s.name: s.address for s in self.symbols if s.is_global}
         for relocation in relocations:
@@ -64,10 +65,20 @@ class Image:
             if not address or kind not in ABSOLUTE_64 | RELATIVE_32:
                 raise ValueError(f"cannot resolve a reference of type {kind} to {name}")
             if kind in ABSOLUTE_64:
-                struct.pack_into("<Q", self.sections[section], offset, address + addend)
+                self.write_pointer((section << SPACING) + offset, address + addend)
             else:
                 distance = address + addend - (section << SPACING) - offset
                 struct.pack_into("<i", self.sections[section], offset, distance)
+
+    def write_pointer(self, at: int, address: int) -> None:
+        struct.pack_into("<Q", self.sections[at >> SPACING], at & (1 << SPACING) - 1, address)
+        self.pointers.add(at)
+
+    def add_constants(self, data: bytearray) -> int:
+        self.sections.append(data)
+        self.flags.append(0)
+        self.names.append(".rodata")
+        return len(self.sections) - 1 << SPACING
 
     def read(self, address: int, size: int) -> bytes:
         """Fewer bytes where the section ends."""

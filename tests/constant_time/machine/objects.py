@@ -8,10 +8,12 @@ python3 -m tests.constant_time.machine.objects build/kernels/p434_ifma_*.o
 import re
 import sys
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 from tests.constant_time.machine.analysis import Analysis
+from tests.constant_time.machine.contexts import add_context, limbs_of
 from tests.constant_time.machine.elf import DATA, FUNCTION, Image
 from tests.constant_time.machine.state import FaultError
 
@@ -66,13 +68,13 @@ class Table:
             if address := self.image.number(entry, 8):
                 yield Kernel(name, parameters, address, self.image.read(entry + 8, 16))
 
-    def stated_stack(self):
+    def stated_stack(self, core, scale):
         """Its own frames, and those of the field modules below it, as c/field/stack.c adds them."""
-        stack, root = (self.image.number(self.address + at, 4) for at in (0, 4))
+        stack, root = (int(self.image.number(self.address + at, 4) * scale) for at in (0, 4))
         if self.module == "field":
             stack = root = 0
         for field in {self.field, self.field.replace("fp2", "fp")}:
-            below = self.image.globals[f"{self.core}_{field}_field_module"]
+            below = self.image.globals[f"{core}_{field}_field_module"]
             stack += self.image.number(below, 4)
             root += max(self.image.number(below + at, 4) for at in (0, 4))
         return max(stack, root)
@@ -94,15 +96,15 @@ def objects_of(build, prime, backend):
     return [path for name in names if (path := build / "kernels" / name).exists()]
 
 
-def check_tables(image, tables):
+def check_tables(image, tables, scale=1):
     """Returns the addresses of their kernels."""
     analysis, checked = Analysis(image, tables[0].backend), set()
+    [core] = {table.core for table in tables if table.module == "field"}
     for table in tables:
-        assert table.core == tables[0].core, "the objects are of several primes or back ends"
         for kernel in table.kernels():
             taken, stated = (
                 analysis.check_entry(kernel.address, kernel.parameters),
-                table.stated_stack(),
+                table.stated_stack(core, scale),
             )
             if taken > stated:
                 raise FaultError(
@@ -135,6 +137,18 @@ def check_objects(paths):
         for symbol in entries:
             check_function(image, symbol)
     return len(entries)
+
+
+def check_class(build, name, backend, with_formulas, two_adicity):
+    """A size class, and if asked the shared formulas in each layout that it has.  Returns as above."""
+    image = Image(
+        objects_of(build, name, backend) + objects_of(build, "Any", backend) * with_formulas
+    )
+    core, limbs = f"velu8_{name}_{backend}", limbs_of(build, name, backend)
+    add_context(image, core, limbs, two_adicity)
+    tables = [t for t in tables_of(image) if f"{core}_{t.field}_field_module" in image.globals]
+    scale = max(Fraction(limbs, limbs_of(build, "Any", backend)), 1)
+    return len(check_tables(image, tables, scale))
 
 
 if __name__ == "__main__":

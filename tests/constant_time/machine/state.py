@@ -116,7 +116,8 @@ class State:
         self.reach(address)
         base, offset = address
         if base == IMAGE and offset is not None and self.image.is_constant(offset):
-            return NUMBER, self.image.number(offset, size)
+            is_pointer = size == 8 and offset in self.image.pointers
+            return IMAGE if is_pointer else NUMBER, self.image.number(offset, size)
         if type(base) is tuple and offset in self.cells:
             written_from, written, value = self.cells[offset]
             if written_from == base and written >= size:

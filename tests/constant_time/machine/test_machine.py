@@ -5,15 +5,22 @@ import os
 import subprocess
 
 import pytest
+import size_classes
 
 from tests.support.cases import LEAST
+from tests.support.given import HAS_CLASSES, needs_classes
 from tools.project import BUILD, PRIMES, ROOT
 from tools.runners import NEEDS, NOT_INSTALLED
 
 if importlib.util.find_spec("iced_x86"):
     from tests.constant_time.machine.analysis import Analysis
     from tests.constant_time.machine.elf import Image
-    from tests.constant_time.machine.objects import check_objects, objects_of, tables_of
+    from tests.constant_time.machine.objects import (
+        check_class,
+        check_objects,
+        objects_of,
+        tables_of,
+    )
     from tests.constant_time.machine.state import FaultError
 else:
     pytestmark = pytest.mark.skip(f"the Python package iced-x86 {NOT_INSTALLED}")
@@ -27,6 +34,20 @@ def test_every_kernel_keeps_the_rules(prime, backend):
     assert check_objects(objects_of(BUILD, prime, backend)) > 0
 
 
+# The least class has every layout.  The formulas state their stack for the second here, and scale it
+# for the third.  The number is the power of 2 in p - 1.
+WITH_FORMULAS = {374: 1, 1030: 3, 9216: 2}
+CLASSES = [f"Class{bits}" for bits in size_classes.BITS] * HAS_CLASSES
+
+
+@needs_classes
+@pytest.mark.parametrize("backend", NEEDS)
+@pytest.mark.parametrize("bits", size_classes.BITS)
+def test_every_kernel_of_a_size_class_keeps_the_rules(bits, backend):
+    options = bits in WITH_FORMULAS, WITH_FORMULAS.get(bits, 2)
+    assert check_class(BUILD, f"Class{bits}", backend, *options) >= (180 if options[0] else 50)
+
+
 @pytest.mark.parametrize("name", UTILITIES)
 def test_every_utility_keeps_the_rules(name):
     assert check_objects([BUILD / f"asm/{name}.o"]) > 0
@@ -37,7 +58,8 @@ def test_those_are_all_the_objects_of_the_library_that_nasm_made():
     compiled = {f"{path.stem}.o" for path in BUILD.glob("gen/*.c")}
     compiled |= {f"{path.parent.name}-{path.stem}.o" for path in ROOT.glob("c/**/*.c")}
     compiled |= {f"{path.stem}.o" for path in ROOT.glob("sched/*.c")}
-    checked = {path.name for p in PRIMES for b in NEEDS for path in objects_of(BUILD, p, b)}
+    names = [*PRIMES, *CLASSES, *["Any"] * HAS_CLASSES]
+    checked = {path.name for p in names for b in NEEDS for path in objects_of(BUILD, p, b)}
     assert set(members) - compiled - {f"{name}.o" for name in UTILITIES} == checked
 
 
@@ -183,3 +205,16 @@ def test_a_table_that_states_too_little_stack_is_caught(tmp_path):
     table = next(t for t in tables_of(image) if (t.field, t.module) == ("fp", "field"))
     with pytest.raises(FaultError, match=r"takes \d+ bytes of stack, not"):
         check_objects(patched(tmp_path, "base", "field", image.read(table.address, 8), bytes(8)))
+
+
+@needs_classes
+@pytest.mark.parametrize(("backend", "keeps_it"), [("ifma", "4d89d6"), ("adx", "664d0f6efa")])
+def test_an_entry_that_drops_its_context_is_caught(tmp_path, backend, keeps_it):
+    (tmp_path / "kernels").mkdir()
+    (tmp_path / "gen").symlink_to(BUILD / "gen")
+    move = bytes.fromhex(keeps_it)
+    for path in objects_of(BUILD, "Class374", backend):
+        patched = path.read_bytes().replace(move, b"\x90" * len(move))
+        (tmp_path / "kernels" / path.name).write_bytes(patched)
+    with pytest.raises(FaultError, match="the context is lost"):
+        check_class(tmp_path, "Class374", backend, False, 1)

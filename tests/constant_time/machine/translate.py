@@ -23,6 +23,7 @@ from tests.constant_time.machine.values import (
     SECRET,
     SF,
     UPPER,
+    XMM15,
     ZERO,
     ZF,
     signed,
@@ -203,6 +204,11 @@ def steps_of(instruction, backend):
         raise FaultError("a legacy SSE instruction sits in vector code")
     if floating and backend != "fma":
         raise FaultError("floating point is for the fma back end alone")
+
+    if x86.Register.XMM15 in registers and not vector_code:
+        if name != "movq" or x86.Register.NONE in registers:
+            raise FaultError("scalar code uses the register of its context")
+        return [(State.move, tuple(tracked(r) or Register(XMM15) for r in registers))]
 
     steps = None if HIGH_BYTES.intersection(registers) else exact_steps(instruction, name)
     if steps is None:

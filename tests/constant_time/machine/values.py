@@ -13,7 +13,8 @@ PUBLIC, ZERO, ONE = (NUMBER, None), (NUMBER, 0), (NUMBER, 1)
 
 RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9 = range(10)
 MASKS = 16  # k0
-CF, OF, ZF, SF, PF, MXCSR, UPPER, REGISTERS = range(24, 32)  # UPPER: of ymm and zmm, or ZERO
+CF, OF, ZF, SF, PF, MXCSR, UPPER = range(24, 31)  # UPPER: of ymm and zmm, or ZERO
+XMM15, REGISTERS = 31, 32  # where scalar code keeps a context
 
 
 def is_public(value):
