@@ -12,13 +12,15 @@
 
 typedef enum { ROLE_in, ROLE_out, ROLE_inout, ROLE_value } kernel_role;
 
+/* clang-format off */
 #define KERNEL_ELEMENT_TYPES(X)                                                                    \
     X(fe)                                                                                          \
     X(fe_sum)                                                                                      \
     X(fe_fraction)                                                                                 \
     X(ec_point)                                                                                    \
     X(ec_curve) X(ec_pair) X(ec_basis) X(ec_map) X(ec_giant) X(ec_baby) X(ec_lifted)               \
-        X(theta_point) X(theta_surface) X(theta_pair) X(theta_forms)
+    X(theta_point) X(theta_surface) X(theta_pair) X(theta_forms)
+/* clang-format on */
 #define KERNEL_TYPE(type) TYPE_##type,
 typedef enum {
     KERNEL_ELEMENT_TYPES(KERNEL_TYPE) TYPE_fe_words,
