@@ -151,7 +151,7 @@ TEST(a_field_knows_its_prime_whatever_zeros_lie_above_it)
         mpz_nextprime(p, p);
         velu8_field *made;
         assert_int_equal(create(&made, p, 700 * (k % 3), 1), VELU8_OK);
-        const size_t bytes = velu8_shares(lengths[k], 8);
+        const size_t bytes = (lengths[k] + 7) / 8;
         uint8_t *found = buffer(bytes);
         velu8_field_prime(made, found);
         assert_memory_equal(found, mpz_limbs_read(p), bytes);

@@ -10,8 +10,8 @@ from tests.support.runners import FAST, SLOW
 
 FIELD = [*CORE, "inv", "is_square", "sqrt", "half", "mul_int"]
 
-# The formulas' checks draw points at random, which a tiny field does not have enough of.  Sage takes
-# those.  17 and 65537 have no odd part in p - 1, and 2^64 - 2^32 + 1 a long chain of roots.
+# The formulas' checks draw points at random, which a tiny field does not have enough of.  Sage
+# takes those.  17 and 65537 have no odd part in p - 1, and 2^64 - 2^32 + 1 a long chain of roots.
 TINY = (5, 17, 431, 65537, 2**64 - 2**32 + 1)
 
 # Each side of where a core's estimate of a quotient moves to another limb.

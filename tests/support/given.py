@@ -9,8 +9,9 @@ HAS_CLASSES = bool(list(BUILD.glob("gen/primes.mk"))) and (
 )
 needs_classes = pytest.mark.skipif(not HAS_CLASSES, reason="the build has RUNTIME_PRIMES=0")
 
-# By the bits of a size class: its greatest prime that is 3 mod 4 is 2^bits - below, and its least is
-# 2^start + above.  The first class starts at 5, and the last two have the built-in primes instead.
+# By the bits of a size class: its greatest prime that is 3 mod 4 is 2^bits - below, and its least
+# is 2^start + above.  The first class starts at 5, and the last two have the built-in primes
+# instead.
 EDGES = {
     374: (65, 1, 5),
     438: (417, 374, 475),

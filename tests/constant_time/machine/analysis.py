@@ -5,8 +5,8 @@ to the stack is located exactly.  At a branch on a count that the caller gives, 
 and states are joined until nothing changes.
 
 A routine is first run alone, knowing nothing of its registers but avx2's count of items and a size
-class's context.  If that works, it leaves a summary for all its calls.  If not, each call runs it in
-the caller's state.
+class's context.  If that works, it leaves a summary for all its calls.  If not, each call runs it
+in the caller's state.
 """
 
 from functools import cache

@@ -1,7 +1,7 @@
 """A context for the objects of a size class, with the numbers that steer their code.
 
-They are public, and the same instructions run for any values.  These take each path: every digit of a
-window, and both kinds of prime.
+They are public, and the same instructions run for any values.  These take each path: every digit of
+a window, and both kinds of prime.
 """
 
 import re

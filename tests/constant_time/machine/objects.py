@@ -140,7 +140,8 @@ def check_objects(paths):
 
 
 def check_class(build, name, backend, with_formulas, two_adicity):
-    """A size class, and if asked the shared formulas in each layout that it has.  Returns as above."""
+    """A size class, and if asked the shared formulas in each layout that it has.  Returns as
+    above."""
     image = Image(
         objects_of(build, name, backend) + objects_of(build, "Any", backend) * with_formulas
     )

@@ -34,8 +34,8 @@ def test_every_kernel_keeps_the_rules(prime, backend):
     assert check_objects(objects_of(BUILD, prime, backend)) > 0
 
 
-# The least class has every layout.  The formulas state their stack for the second here, and scale it
-# for the third.  The number is the power of 2 in p - 1.
+# The least class has every layout.  The formulas state their stack for the second here, and scale
+# it for the third.  The number is the power of 2 in p - 1.
 WITH_FORMULAS = {374: 1, 1030: 3, 9216: 2}
 CLASSES = [f"Class{bits}" for bits in size_classes.BITS] * HAS_CLASSES
 
