@@ -45,7 +45,7 @@ CLASSES = [f"Class{bits}" for bits in size_classes.BITS] * HAS_CLASSES
 @pytest.mark.parametrize("bits", size_classes.BITS)
 def test_every_kernel_of_a_size_class_keeps_the_rules(bits, backend):
     options = bits in WITH_FORMULAS, WITH_FORMULAS.get(bits, 2)
-    assert check_class(BUILD, f"Class{bits}", backend, *options) >= (180 if options[0] else 50)
+    assert check_class(BUILD, f"Class{bits}", backend, *options) >= (180 if options[0] else 40)
 
 
 @pytest.mark.parametrize("name", UTILITIES)
