@@ -5,6 +5,8 @@ of C = 1.5 * 2^(52 + radix), where doubles are 2^radix apart, and a low one, whi
 exact integer.  The proof follows the kernels' worst case, column by column.
 """
 
+from dataclasses import dataclass, replace
+
 import looped
 from layout import Layout, UnprovedError, require
 
@@ -15,6 +17,17 @@ MAX_UNROLLED = 16
 BLOCKS = range(5, 12)
 RATES = looped.Rates(term=2, row=3, latency=20, strip=4, karatsuba=16)
 EXACT = 1 << 53
+
+
+@dataclass
+class FmaLayout(Layout):
+    """With split_columns, a reduction drops a column's excess before it multiplies by -1/p.  That
+    is slower, but it lets a size class, whose -1/p may be any limb, have a larger radix."""
+
+    split_columns: bool = False
+
+    def own_numbers(self) -> dict[str, int]:
+        return {"SPLIT_COLUMNS": int(self.split_columns)}
 
 
 class Column:
@@ -98,7 +111,7 @@ def prove_looped(layout: Layout) -> None:
     require(6 * limb + 1 <= EXACT, "a column of Karatsuba's method is exact")
 
 
-def prove(layout: Layout) -> None:
+def prove(layout: FmaLayout) -> None:
     prove_linear(layout)
     window = len(layout.modulus) - layout.zero_limbs
     require(window <= MAX_WINDOW, "the reduction's columns fit the registers")
@@ -112,7 +125,8 @@ def prove(layout: Layout) -> None:
     if layout.zero_limbs:
         require(lower <= (SLACK - 1) << layout.radix, "the digits carry in one pass")
     else:
-        Column(layout.radix, [lower * abs(layout.inverse)])  # its low half is the quotient digit
+        factor = 1 << (layout.radix - 1) if layout.split_columns else lower
+        Column(layout.radix, [factor * abs(layout.inverse)])  # its low half is the quotient digit
         for k in range(2 * layout.limbs):  # interleaved, both share a high accumulator
             Column(layout.radix, product_terms(layout, k) + reduction_terms(layout, k))
         require(len(layout.modulus) == layout.limbs, "a product's row fits the reduction's window")
@@ -124,7 +138,7 @@ def cost(layout: Layout) -> int:
     return 3 * layout.limbs**2 + 2 * layout.limbs * window
 
 
-def is_proved(layout: Layout) -> bool:
+def is_proved(layout: FmaLayout) -> bool:
     try:
         (prove_looped if layout.block else prove)(layout)
     except UnprovedError:
@@ -134,13 +148,14 @@ def is_proved(layout: Layout) -> bool:
 
 def choose(p: int, generic: bool) -> Layout:
     plain = [
-        Layout(p, radix, -(-p.bit_length() // radix) + spare, unit=1, signed=True, generic=generic)
+        FmaLayout(p, radix, -(-p.bit_length() // radix) + spare, 1, signed=True, generic=generic)
         for radix in range(50, 43, -1)
         for spare in (0, 1)
     ]
-    unrolled = [layout for layout in plain if layout.limbs <= MAX_UNROLLED and is_proved(layout)]
-    if unrolled:
-        return min(unrolled, key=lambda layout: (cost(layout), -layout.max_product))
+    split = [replace(layout, split_columns=True) for layout in plain if generic]
+    for layouts in plain, split:
+        if unrolled := [x for x in layouts if x.limbs <= MAX_UNROLLED and is_proved(x)]:
+            return min(unrolled, key=lambda layout: (cost(layout), -layout.max_product))
     padded = [layout for least in plain for layout in looped.candidates(least, BLOCKS)]
     for layout in sorted(padded, key=lambda x: looped.cost(x, RATES)):
         if is_proved(layout):

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.support.given import needs_classes
 from tests.support.runners import require_module
 from tools.project import BUILD, PRIMES, ROOT
 from tools.runners import NATIVE
@@ -88,6 +89,19 @@ def test_a_public_call_stands_beside_its_kernel_for_each_number_of_lanes():
         for row in (("scalar kernel", 1), ("public call", lanes))
     ]
     assert all(("gain" in row) == (row["variant"] == "public call") for row in table)
+
+
+@needs_classes
+@pytest.mark.needs("p434")
+def test_a_prime_of_the_build_stands_beside_the_same_prime_at_run_time():
+    *races, create = rows("--kernel=runtime", "--field=fp2")
+    assert columns(races, "name", "items", "variant") == [
+        (*work, side)
+        for work in (("mul", 1), ("3^64", 8), ("3^64", 1))
+        for side in ("built", "run time")
+    ]
+    assert all(("gain" in row) == (row["variant"] == "run time") for row in races)
+    assert create["name"] == "field_create"
 
 
 @pytest.mark.needs("p434")

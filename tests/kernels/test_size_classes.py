@@ -24,7 +24,7 @@ def test_every_class_has_its_primes():
 
 
 @pytest.mark.parametrize("runner", FAST)
-@pytest.mark.parametrize("prime", map(given, [*GREATEST.values(), *LEAST.values()]))
+@pytest.mark.parametrize("prime", [given(p) for p in [*GREATEST.values(), *LEAST.values()]])
 def test_the_cores_agree_with_gmp(runner, prime):
     bits = max(int(prime, 16).bit_length(), 374)
     assert_agrees(runner, prime, glob(CORE), "--rounds", 2**14 // bits)
@@ -32,7 +32,7 @@ def test_the_cores_agree_with_gmp(runner, prime):
 
 
 @pytest.mark.parametrize("runner", FAST)
-@pytest.mark.parametrize("prime", map(given, [*TINY, *LIMB_EDGES]))
+@pytest.mark.parametrize("prime", [given(p) for p in [*TINY, *LIMB_EDGES]])
 def test_small_primes_agree_with_gmp(runner, prime):
     assert_agrees(runner, prime, glob(k for k in FIELD if "theta" not in k), "--rounds", 48)
 
@@ -44,7 +44,7 @@ def test_the_largest_classes_agree_with_gmp(runner, prime):
 
 
 @pytest.mark.parametrize("runner", FAST)
-@pytest.mark.parametrize("prime", map(given, [USUAL, 3 * 2**324 - 1, ONE_MOD_4, LOOPED]))
+@pytest.mark.parametrize("prime", [given(p) for p in [USUAL, 3 * 2**324 - 1, ONE_MOD_4, LOOPED]])
 def test_formulas_agree_with_gmp(runner, prime):
     assert_agrees(runner, prime, "!" + glob(CORE)[1:], "--rounds", 4)
 

@@ -170,3 +170,15 @@ def test_a_build_folder_keeps_its_primes_until_it_is_given_others(tmp_path):
     assert names(PRIMES="p434 a=2^127+29") == ["p434", "a"]
     assert names() == ["p434", "a"]
     assert names(PRIMES="p377") == ["p377"]
+
+
+def test_a_build_folder_keeps_its_size_classes_likewise_and_refuses_another_value(tmp_path):
+    def has_classes(**variables):
+        make(tmp_path / "gen/primes.mk", BUILD=tmp_path, PRIMES="p434", **variables)
+        return "Class374" in (tmp_path / "gen/primes.mk").read_text()
+
+    assert [has_classes(), has_classes(RUNTIME_PRIMES=0), has_classes()] == [True, False, False]
+    result = run(*make_command(BUILD=tmp_path, RUNTIME_PRIMES="no"), check=False)
+    assert result.returncode != 0
+    assert "RUNTIME_PRIMES: it must be 0 or 1" in result.stderr
+    assert [has_classes(), has_classes(RUNTIME_PRIMES=1)] == [False, True]

@@ -17,11 +17,16 @@
         vfmadd231pd quotient(%1), excess_of(%1 - 1), down
         %endif
     %else                               ; q is the low half of the column times -1/p
-        vbroadcastsd carry, [modulus_inverse]
-        vbroadcastsd lowest, [modulus_inverse]
-        vfmadd213pd lowest, acc_lo(%1), rounder
-        vsubpd  quotient(%1), rounder, lowest
-        vfmadd231pd quotient(%1), acc_lo(%1), carry
+        %if SPLIT_COLUMNS
+            vmovapd carry, acc_lo(%1)
+            SPLIT   lowest, carry
+            vbroadcastsd lowest, [modulus_inverse]
+            LIMB_PRODUCT lowest, quotient(%1), rounder, carry, [modulus_inverse]{1to8}
+        %else
+            vbroadcastsd carry, [modulus_inverse]
+            vbroadcastsd lowest, [modulus_inverse]
+            LIMB_PRODUCT lowest, quotient(%1), rounder, acc_lo(%1), carry
+        %endif
         vbroadcastsd carry, [rax]
         vfmadd213pd carry, quotient(%1), acc_lo(%1)
     %endif

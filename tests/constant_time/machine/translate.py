@@ -205,9 +205,8 @@ def steps_of(instruction, backend):
     if floating and backend != "fma":
         raise FaultError("floating point is for the fma back end alone")
 
-    if x86.Register.XMM15 in registers and not vector_code:
-        if name != "movq" or x86.Register.NONE in registers:
-            raise FaultError("scalar code uses the register of its context")
+    on_context = x86.Register.XMM15 in registers and not vector_code
+    if on_context and name == "movq" and x86.Register.NONE not in registers:
         return [(State.move, tuple(tracked(r) or Register(XMM15) for r in registers))]
 
     steps = None if HIGH_BYTES.intersection(registers) else exact_steps(instruction, name)
@@ -224,6 +223,7 @@ def steps_of(instruction, backend):
     return (
         steps
         + [(State.assign, (tuple(flags),))] * bool(flags)
+        + [(State.assign, (((XMM15, SECRET),),))] * on_context
         + [DIRTIES] * wide
         + [ROUNDS] * bool(floating)
     )
