@@ -39,6 +39,7 @@ def built_primes(build: Path) -> dict[str, Prime]:
 PRIMES = built_primes(BUILD)
 BUILT = {name: prime.p for name, prime in PRIMES.items()}
 BUILT_IN = primes.built_in()
+HAS_CLASSES = any("NAMES := Class" in path.read_text() for path in BUILD.glob("gen/primes.mk"))
 
 
 def build_lacks(*primes: str) -> str | None:

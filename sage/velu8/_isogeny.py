@@ -1,138 +1,77 @@
-"""Isogenies of prime-power degree."""
+"""Isogenies with a cyclic kernel, of any smooth degree."""
 
-import math
-import operator
-from collections import defaultdict
+import functools
 from collections.abc import Sequence
 from typing import Any, SupportsIndex, TypeVar, overload
 
-from . import _library
-from ._curves import Codomain, model_of
-from ._errors import Batch, Error, named
-from ._library import Field, buffer, check, error_of, lib, pieces
-from ._values import PlainField, Sage, SageField, field_for, is_curve, is_integer, is_point, kind_of
-
-ELL_BITS = 24
-# An anchor's image must not have order 1 or 2.  If any point qualifies, at least half do.
-MAX_ANCHORS = 64
+from ._batch import Batch, Task
+from ._calls import Operation, Request, thread_count
+from ._curves import Codomain, Model, model_of
+from ._errors import Error, named
+from ._factors import Factors, array_of, factors_of, integer
+from ._fields import Field, Prime, prime_of
+from ._library import Handle, lib, pieces
+from ._values import Kind, Sage, SageField, field_for, is_curve, is_integer, is_point, kind_of
 
 Result = tuple[Any, list[Any]]
 
 
-def prime_power(degree: SupportsIndex) -> tuple[int, int]:
-    if not isinstance(degree, SupportsIndex):
-        raise TypeError(f"degree: expected an integer such as 2**216, not {kind_of(degree)}")
-    if (n := operator.index(degree)) == 1:
-        return 3, 0
-    bits = math.log2(max(n, 1))
-    for e in range(round(bits), math.ceil(bits / ELL_BITS) - 1, -1) if n > 1 else ():
-        ell = round(2 ** (bits / e))
-        if abs(e * math.log2(ell) - bits) < 1e-6 and ell**e == n:
-            if all(ell % d for d in range(2, math.isqrt(ell) + 1)):
-                return ell, e
-            break
-    raise Error(
-        "degree",
-        f"the degree is no power of a prime below 2^{ELL_BITS}: make one call for each prime",
+@functools.lru_cache(maxsize=64)
+def _chain(field: Field, degree: Factors, points: int, threads: int) -> Operation:
+    make, destroy = lib.velu8_plan_create_smooth, lib.velu8_plan_destroy
+    plan = Handle(make, field, *array_of(degree), points, threads, destroy=destroy)
+    return Operation(lib.velu8_isogeny, plan, field.size, points * field.size)
+
+
+def _by_x(
+    kind: Kind, a: object, kernel: object, degree: Factors, xs: list[Any], threads: int
+) -> Task[Result]:
+    """The curve is its A, and points are their x."""
+    if any(map(is_point, (kernel, *xs))):
+        raise TypeError("Sage's points need the curve as Sage's EllipticCurve")
+    inputs = (
+        named("curve", kind.encode, a),
+        named("kernel", kind.encode, kernel),
+        b"".join(named(f"point {k}", kind.encode, x) for k, x in enumerate(xs)),
     )
+    codomain, images = yield Request(_chain(kind.field, degree, len(xs), threads), inputs)
+    return kind.decode(codomain, a), [*map(kind.decode, pieces(images, kind.field.size), xs)]
 
 
-class XOnlyItem:
-    """An item whose curve is its A, and whose points are their x."""
+class Quotient:
+    """The isogeny of a curve of Sage's by one point.  The first push finds its codomain."""
 
-    def __init__(
-        self, kind: SageField | PlainField, a: object, kernel: object, xs: list[Any]
-    ) -> None:
-        if any(map(is_point, (kernel, *xs))):
-            raise TypeError("Sage's points need the curve as Sage's EllipticCurve")
-        self.kind, self.given = kind, [a, *xs]
-        self.curve = named("curve", kind.encode, a)
-        self.kernel = named("kernel", kind.encode, kernel)
-        self.xs = [named(f"point {k}", kind.encode, x) for k, x in enumerate(xs)]
+    def __init__(self, model: Model, kernel: Sage, degree: Factors, threads: int) -> None:
+        self.model, self.kernel, self.degree, self.threads = model, kernel, degree, threads
+        self._encoded = named("kernel", model.encode, kernel)
+        self.anchor = 0  # its number
+        self.codomain: Codomain | None = None
 
-    def finish(self, *outputs: bytes) -> Result | None:
-        codomain, *images = map(self.kind.decode, outputs, self.given)
-        return codomain, images
-
-
-class SageCurveItem:
-    """An item on a curve of Sage's.  It pushes its points, then the anchor of Codomain, then the
-    sum of the anchor with each point that has a y."""
-
-    def __init__(self, kind: SageField, curve: Sage, kernel: Sage, points: list[Sage]) -> None:
-        self.kind, self.points = kind, points
-        self.model = named("curve", model_of, kind, curve)
-        self.curve = kind.encode(self.model.a)
-        self.kernel = named("kernel", self._encode, kernel)
-        self._own = [named(f"point {k}", self._encode, point) for k, point in enumerate(points)]
-        self._anchors = 0
-        self._next_anchor()
-
-    def _encode(self, point: Sage) -> bytes:
-        return self.kind.encode((self.model.x_of_point if is_point(point) else self.model.x)(point))
-
-    def _next_anchor(self) -> None:
-        if self._anchors == MAX_ANCHORS:
-            raise Error("sign", "every image has order 1 or 2: give A and each x instead")
-        anchor = self.model.anchor(self._anchors)
-        sums = (anchor + point for point in self.points if is_point(point))
-        self.xs = [*self._own, *map(self._encode, (anchor, *sums))]
-        self._anchors += 1
-
-    def finish(self, *outputs: bytes) -> Result | None:
-        """The result, or None if the item must run again with the next anchor."""
-        a, *xs = map(self.kind.decode, outputs)
-        anchor, *sums = xs[len(self.points) :]
-        if not Codomain.can_anchor(a, anchor):
-            self._next_anchor()
-            return None
-        codomain, rest = Codomain(self.kind, a, anchor), iter(sums)
+    def push(self, points: list[Sage]) -> Task[Result]:
+        """It pushes the points, then the sum of Codomain's anchor with each that has a y, and at
+        first the anchor too."""
+        model, kind = self.model, self.model.field
+        own = [named(f"point {k}", model.encode, point) for k, point in enumerate(points)]
+        while True:
+            anchor, codomain = model.anchor(self.anchor), self.codomain
+            more = [anchor + point for point in points if is_point(point)]
+            pushed = [*own, *map(model.encode, more if codomain else [*more, anchor])]
+            chain = _chain(kind.field, self.degree, len(pushed), self.threads)
+            outputs = yield Request(chain, (model.encoded, self._encoded, b"".join(pushed)))
+            a, *xs = map(kind.decode, pieces(b"".join(outputs), kind.field.size))
+            if not codomain and Codomain.can_anchor(a, xs[-1]):
+                codomain = self.codomain = Codomain(kind, a, xs[-1])
+            if codomain:
+                break
+            self.anchor += 1
+        sums = iter(xs[len(points) :])
         return codomain.curve, [
-            codomain.point(x, next(rest)) if is_point(point) else codomain.x(x)
-            for point, x in zip(self.points, xs, strict=False)
+            codomain.point(x, next(sums)) if is_point(point) else codomain.x(x)
+            for point, x in zip(points, xs, strict=False)
         ]
 
 
-Item = XOnlyItem | SageCurveItem
-
-
-def _run(field: Field, ell: int, e: int, items: list[Item], threads: int) -> list[Any]:
-    """For each item its error, or its codomain and images.  All push equally many points."""
-    points, count = len(items[0].xs), len(items)
-    plan = _library.plan_of(field, ell, e, points, threads)
-    curves, kernels = (b"".join(getattr(i, part) for i in items) for part in ("curve", "kernel"))
-    xs = b"".join(x for item in items for x in item.xs)
-    codomains, images, each = buffer(len(curves)), buffer(len(xs)), _library.statuses(count)
-    with _library.pool_of(threads) as pool:
-        arrays = codomains, images, curves, kernels, xs
-        check(lib.velu8_isogeny(plan.handle, count, *arrays, each, pool), each)
-    pushed = pieces(images.raw, field.size)
-    return [
-        error_of(each[k]) if each[k] else (codomain, *pushed[k * points : (k + 1) * points])
-        for k, codomain in enumerate(pieces(codomains.raw, field.size))
-    ]
-
-
-def _solve(outcomes: list[Any], ell: int, e: int, threads: int) -> None:
-    """Replaces each item by its result or its error, in one call for each shape of item."""
-    while True:
-        shapes = defaultdict(list)
-        for k, item in enumerate(outcomes):
-            if isinstance(item, Item):
-                shapes[item.kind.field, len(item.xs)].append(k)
-        if not shapes:
-            return
-        for (field, _), places in shapes.items():
-            replies = _run(field, ell, e, [outcomes[k] for k in places], threads)
-            for k, reply in zip(places, replies, strict=True):
-                try:
-                    failed = isinstance(reply, Error)
-                    outcomes[k] = reply if failed else outcomes[k].finish(*reply) or outcomes[k]
-                except Error as error:
-                    outcomes[k] = error
-
-
-def _as_list(points: object) -> list[Any]:
+def as_list(points: object) -> list[Any]:
     """A tuple of two integers is one element of Fp2."""
     pair = isinstance(points, tuple) and len(points) == 2 and all(map(is_integer, points))
     if pair or not isinstance(points, list | tuple):
@@ -145,34 +84,33 @@ def _is_row(value: object) -> bool:
 
 
 Plain = TypeVar("Plain", int, tuple[int, int])
-Prime = str | SupportsIndex
 
 
 # fmt: off
 @overload
 def isogeny(
     curve: Plain, kernel: Plain | None, degree: SupportsIndex, points: Sequence[Plain | None] = (),
-    *, prime: Prime, threads: int = 1,
+    *, prime: Prime, threads: int = 1, progress: bool = False,
 ) -> tuple[Plain, list[Plain | None]]: ...
 @overload
 def isogeny(
     curve: bytes, kernel: bytes, degree: SupportsIndex, points: Sequence[bytes] = (),
-    *, prime: Prime, threads: int = 1,
+    *, prime: Prime, threads: int = 1, progress: bool = False,
 ) -> tuple[bytes, list[bytes]]: ...
 @overload
 def isogeny(
     curve: list[Any], kernel: object, degree: SupportsIndex, points: Sequence[object] = (),
-    *, prime: Prime | None = None, threads: int = 1,
+    *, prime: Prime | None = None, threads: int = 1, progress: bool = False,
 ) -> list[Result]: ...
 @overload
 def isogeny(
     curve: object, kernel: list[Any], degree: SupportsIndex, points: Sequence[object] = (),
-    *, prime: Prime | None = None, threads: int = 1,
+    *, prime: Prime | None = None, threads: int = 1, progress: bool = False,
 ) -> list[Result]: ...
 @overload
 def isogeny(
     curve: object, kernel: object, degree: SupportsIndex, points: Sequence[object] = (),
-    *, prime: Prime | None = None, threads: int = 1,
+    *, prime: Prime | None = None, threads: int = 1, progress: bool = False,
 ) -> Any: ...  # noqa: ANN401
 # fmt: on
 def isogeny(
@@ -183,9 +121,10 @@ def isogeny(
     *,
     prime: Prime | None = None,
     threads: int = 1,
+    progress: bool = False,
 ) -> Any:
     """(codomain, images): the quotient of `curve` by the point `kernel`, whose order is exactly
-    `degree`, a prime power, and the images of `points`.
+    `degree`, and the images of `points`.  The primes of the degree are below 2^24.
 
     A curve is Sage's, or the A of y^2 = x^3 + Ax^2 + x.  A point is Sage's, or an x, with None for
     infinity.  An A or x is Sage's, an integer in Fp, a tuple (re, im) in Fp2, or bytes.  Unless the
@@ -193,21 +132,22 @@ def isogeny(
 
     A list of curves, of kernels or of lists of points is a batch, which gives a list of results.
     """
-    ell, e = prime_power(degree)
-    threads = _library.thread_count(threads)
-    name = None if prime is None else _library.name_of(prime)
+    factors = named("degree", lambda: factors_of(integer(degree, "2**216")))
+    threads, p = thread_count(threads), prime_of(prime)
 
-    def prepare(curve: Sage, kernel: object, points: object) -> Item:
-        kind = named("curve", field_for, curve, name)
-        if is_curve(curve) and isinstance(kind, SageField):
-            return SageCurveItem(kind, curve, kernel, _as_list(points))
-        return XOnlyItem(kind, curve, kernel, _as_list(points))
+    def task(curve: Sage, kernel: object, points: object) -> Task[Result]:
+        kind = named("curve", field_for, curve, p)
+        if not (is_curve(curve) and isinstance(kind, SageField)):
+            return (yield from _by_x(kind, curve, kernel, factors, as_list(points), threads))
+        quotient = Quotient(named("curve", model_of, kind, curve), kernel, factors, threads)
+        return (yield from quotient.push(as_list(points)))
 
     batch = Batch(
         curve=(curve, isinstance(curve, list)),
         kernel=(kernel, isinstance(kernel, list)),
         points=(points, isinstance(points, list) and any(map(_is_row, points))),
     )
-    outcomes = batch.prepare(prepare)
-    _solve(outcomes, ell, e, threads)
-    return batch.deliver(outcomes)
+    try:
+        return batch.run(task, threads, progress)
+    except Error as error:  # the degree is no item's fault
+        raise (Error(*error.args[:2]) if error.cause == "hasse" else error) from None

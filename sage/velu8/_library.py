@@ -1,20 +1,15 @@
 """The shared library, through ctypes, which releases the GIL in every call."""
 
 import ctypes
-import functools
-import operator
 import os
 import weakref
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from ctypes import c_char_p, c_int, c_size_t, c_uint, c_uint32, c_void_p
-from itertools import count, takewhile
+from collections.abc import Sequence
+from ctypes import c_char_p, c_int, c_size_t, c_uint, c_uint8, c_uint32, c_void_p
 from pathlib import Path
-from typing import Any, SupportsIndex
+from typing import Any
 
 from ._errors import Error
-
-MAX_THREADS = 1024
+from ._waiting import directly, interruptibly
 
 # The statuses of <velu8/core.h>, from 0.
 CAUSES = (
@@ -28,32 +23,52 @@ CAUSES = (
 )
 
 _P = c_void_p
-_ACTION = (c_int, _P, c_size_t, _P, _P, _P, _P, _P)
-_CONVERSION = (c_int, _P, c_size_t, _P, _P, _P)
+RandomSource = ctypes.CFUNCTYPE(c_int, _P, _P, c_size_t)
+
+
+def _batch(pointers: int) -> tuple[Any, ...]:
+    """A function of a handle, a count and so many pointers."""
+    return c_int, _P, c_size_t, *[_P] * pointers
+
+
 # Each function's result type, then those of its arguments.
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
-    "version": (c_char_p,),
-    "backend": (c_char_p,),
+    **dict.fromkeys(("version", "backend"), (c_char_p,)),
     "strerror": (c_char_p, c_int),
-    "pool_create": (c_int, _P, c_uint),
-    "pool_destroy": (None, _P),
     "prime_name": (c_char_p, c_size_t),
+    "pool_create": (c_int, _P, c_uint),
+    "field_create": (c_int, _P, _P, c_size_t, c_uint),
+    "plan_create_smooth": (c_int, _P, _P, _P, c_size_t, c_size_t, c_uint),
+    "torsion_create": (c_int, _P, _P, _P, c_size_t),
+    "theta_plan_create": (c_int, _P, _P, c_uint32, c_size_t),
+    "csidh_create": (c_int, _P, _P, _P, c_size_t, _P, c_size_t),
+    **{
+        f"{kind}_destroy": (None, _P)
+        for kind in ("pool", "field", "plan", "torsion", "theta_plan", "csidh")
+    },
     "field_find": (c_int, _P, c_char_p, c_uint),
-    "field_bytes": (c_size_t, _P),
+    **dict.fromkeys(("csidh_find", "sqisign_find"), (c_int, _P, c_char_p)),
+    "field_with_lanes": (c_int, _P, _P, c_uint),
+    **dict.fromkeys(("field_bytes", "vec_size", "torsion_scalar_bytes"), (c_size_t, _P)),
+    **dict.fromkeys(
+        ("csidh_sk_bytes", "sqisign_pk_bytes", "sqisign_signature_bytes"), (c_size_t, _P)
+    ),
     "field_prime": (None, _P, _P),
-    "plan_create": (c_int, _P, _P, c_uint32, c_uint32, c_size_t, c_uint),
-    "plan_destroy": (None, _P),
-    "isogeny": (c_int, _P, c_size_t, _P, _P, _P, _P, _P, _P, _P),
-    "csidh_find": (c_int, _P, c_char_p),
     "csidh_ell": (c_uint32, _P, c_size_t),
-    "csidh_sk_bytes": (c_size_t, _P),
-    "csidh_keygen": (c_int, _P, c_size_t, _P),
-    "csidh_validate": (c_int, _P, c_size_t, _P, _P, _P),
-    "csidh_shared": _ACTION,
-    "csidh_action": _ACTION,
-    "csidh_action_vartime": _ACTION,
-    "csidh_pk_to_a": _CONVERSION,
-    "csidh_pk_from_a": _CONVERSION,
+    **dict.fromkeys(("load", "point_load", "curve_load"), (c_int, _P, _P, _P, c_size_t)),
+    **dict.fromkeys(("store", "point_store"), (None, _P, _P, _P, c_size_t)),
+    "is_square": (c_uint8, _P, _P),
+    "sqrt": (c_uint8, _P, _P, _P),
+    "ladder": (None, _P, _P, _P, _P, c_size_t, _P),
+    "csidh_keygen": _batch(1),
+    **dict.fromkeys(("csidh_keygen_from", "csidh_keygen_highctidh"), _batch(3)),
+    **dict.fromkeys(("csidh_validate", "csidh_pk_to_a", "csidh_pk_from_a"), _batch(3)),
+    **dict.fromkeys(("csidh_sk_to_nibbles", "csidh_sk_from_nibbles"), _batch(3)),
+    "torsion_basis": _batch(4),
+    **dict.fromkeys(("csidh_shared", "csidh_action", "csidh_action_vartime"), _batch(5)),
+    **dict.fromkeys(("weil_pairing", "tate_pairing"), _batch(5)),
+    **dict.fromkeys(("torsion_log", "sqisign_verify"), _batch(6)),
+    **dict.fromkeys(("isogeny", "theta_isogeny"), _batch(7)),
 }
 
 
@@ -89,107 +104,29 @@ def check(status: int, each: Sequence[int] = ()) -> None:
         raise OSError(str(error)) if error.cause in ("thread", "random") else error
 
 
+class Handle:
+    """An object of the library, which ctypes passes as its pointer."""
+
+    def __init__(self, make: Any, *arguments: object, destroy: Any = None) -> None:  # noqa: ANN401
+        """One that has a `destroy` keeps its arguments, such as its field, until then."""
+        pointer = self._as_parameter_ = c_void_p()
+        if destroy:  # not at exit, when another thread may still be using it
+            weakref.finalize(self, lambda _: destroy(pointer), arguments).atexit = False
+        call = interruptibly if destroy else directly
+        check(call(make, ctypes.byref(pointer), *arguments, held=self))
+
+
+def c_name(name: str) -> bytes:
+    """Escaped, so that a null character cannot truncate it."""
+    return name.encode("unicode_escape")
+
+
 def buffer(size: int) -> Any:  # noqa: ANN401
     return ctypes.create_string_buffer(size)
 
 
-def statuses(items: int) -> Any:  # noqa: ANN401
-    return (c_int * items)()
-
-
 def pieces(data: bytes, size: int) -> list[bytes]:
     return [data[start : start + size] for start in range(0, len(data), size)]
-
-
-def thread_count(threads: SupportsIndex) -> int:
-    if not 1 <= (number := operator.index(threads)) <= MAX_THREADS:
-        raise Error("argument", f"threads is {number}, and must be 1 to {MAX_THREADS}")
-    return number
-
-
-@contextmanager
-def pool_of(threads: int) -> Iterator[c_void_p]:
-    """A pool for one call, so that no thread is ever left over at a fork."""
-    pool = c_void_p()
-    if threads > 1:
-        check(lib.velu8_pool_create(ctypes.byref(pool), threads))
-    try:
-        yield pool
-    finally:
-        lib.velu8_pool_destroy(pool)
-
-
-class Field:
-    """Fp or Fp2.  Elements are the library's bytes."""
-
-    def __init__(self, name: str, degree: int) -> None:
-        self.name, self.degree = name, degree
-        self.handle = c_void_p()
-        check(lib.velu8_field_find(ctypes.byref(self.handle), name.encode(), degree))
-        self.size: int = lib.velu8_field_bytes(self.handle)
-        self.infinity: bytes = b"\xff" * self.size
-        p = buffer(self.size // degree)
-        lib.velu8_field_prime(self.handle, p)
-        self.p = int.from_bytes(p, "little")
-
-    def coordinates(self, element: bytes) -> list[int]:
-        return [
-            int.from_bytes(part, "little") for part in pieces(element, self.size // self.degree)
-        ]
-
-    def element(self, coordinates: Sequence[int]) -> bytes:
-        """Missing coordinates are zero."""
-        if not all(0 <= coordinate < self.p for coordinate in coordinates):
-            raise Error("range", f"an integer is negative or not below {self.name}: reduce it")
-        parts = (part.to_bytes(self.size // self.degree, "little") for part in coordinates)
-        return b"".join(parts).ljust(self.size, b"\0")
-
-
-field_of: Callable[[str, int], Field] = functools.cache(Field)
-
-
-class Plan:
-    def __init__(self, field: Field, ell: int, e: int, points: int, threads: int) -> None:
-        self.handle = c_void_p()
-        place = ctypes.byref(self.handle)
-        check(lib.velu8_plan_create(place, field.handle, ell, e, points, threads))
-        # Not at exit, when a daemon thread may still be using it.
-        weakref.finalize(self, lib.velu8_plan_destroy, self.handle).atexit = False
-
-
-plan_of = functools.lru_cache(maxsize=64)(Plan)
-
-
-@functools.cache
-def _primes() -> dict[str, int]:
-    names = takewhile(bool, map(lib.velu8_prime_name, count()))
-    return {name: field_of(name, 1).p for name in map(bytes.decode, names)}
-
-
-def primes() -> dict[str, int]:
-    """The primes that this build of the library has, by name."""
-    return dict(_primes())
-
-
-def name_of(prime: str | SupportsIndex) -> str:
-    """The name in this build of a prime, which is given by its name or its value."""
-    wanted = prime if isinstance(prime, str) else operator.index(prime)
-    for name, p in _primes().items():
-        if wanted in (name, p):
-            return name
-    which = repr(wanted) if isinstance(wanted, str) else f"of {wanted.bit_length()} bits like this"
-    raise Error(
-        "name",
-        f"this build has no prime {which}; it has {', '.join(_primes())}.  "
-        'Install it again with PRIMES="name=expression" to add one',
-    )
-
-
-def backend() -> str:
-    """The back end in use: "ifma", "fma", "avx2", "adx" or "base"."""
-    _primes()  # raises if VELU8_BACKEND names one that cannot run
-    name: bytes = lib.velu8_backend()
-    return name.decode()
 
 
 def version() -> str:

@@ -3,11 +3,12 @@
 Sage's objects are recognised by their methods, so that the package works without Sage."""
 
 import functools
+import importlib
 import operator
 from typing import Any
 
 from ._errors import Error
-from ._library import Field, field_of, name_of
+from ._fields import Field, field_of
 
 # Any object of Sage's, which has no type annotations.
 Sage = Any
@@ -39,50 +40,51 @@ def kind_of(value: object) -> str:
     return "None" if value is None else type(value).__name__
 
 
+def bytes_of(value: object) -> bytes:
+    if not isinstance(value, BYTES):
+        raise TypeError(f"expected bytes, not {kind_of(value)}")
+    return bytes(value)
+
+
+def from_sage(module: str, name: str) -> Sage:
+    """Only for callers that hold an object of Sage's, or that must make one."""
+    return getattr(importlib.import_module(f"sage.{module}"), name)
+
+
 class SageField:
     """A field of Sage's, and its isomorphism with the library's Fp or Fp[i]/(i^2 + 1)."""
 
     def __init__(self, ring: Sage) -> None:
+        finite_field = from_sage("rings.finite_rings.finite_field_base", "FiniteField")
         p = int(ring.characteristic())
-        if not p or not ring.is_finite() or ring.order() not in (p, p * p):
+        if p and not isinstance(ring, (finite_field, from_sage("rings.abc", "IntegerModRing"))):
+            raise TypeError(f"its field must come from GF, and not be a {kind_of(ring)}")
+        if not p or ring.order() not in (p, p * p):
             raise Error("field_degree", f"the field must be Fp or Fp2, not {str(ring)[:60]}")
         self.ring = ring
-        self.field: Field = field_of(name_of(p), 1 if ring.order() == p else 2)
+        self.field: Field = field_of(p, 1 if ring.order() == p else 2)
         if self.field.degree == 2:
             # The generator is re + im * i.  Of the two such i, this takes the one with 2 * im even.
             c, b, _ = ring.modulus().monic().list()
-            self._re, self._im = -b / 2, self._even((4 * c - b * b).sqrt()) / 2
-            self._i = (ring.gen() - self._re) / self._im
-
-    @staticmethod
-    def _even(root: Sage) -> Sage:
-        return -root if int(root) % 2 else root
-
-    def _parts(self, value: Sage) -> list[Sage]:
-        if self.field.degree == 1:
-            return [value]
-        polynomial = value.polynomial()
-        return [polynomial[0] + polynomial[1] * self._re, polynomial[1] * self._im]
+            re, im = -b / 2, sage_field(b.parent()).root(4 * c - b * b) / 2
+            self._re, self._im, self._i = int(re), int(im), (ring.gen() - re) / im
 
     def coordinates(self, value: Sage) -> list[int]:
-        return [int(part) for part in self._parts(value)]
+        if self.field.degree == 1:
+            return [int(value)]
+        low, high, *_ = *map(int, value.polynomial().list()), 0, 0
+        return [(low + high * self._re) % self.field.p, high * self._im % self.field.p]
 
     def element(self, re: int, im: int = 0) -> Sage:
         return self.ring(re) + self.ring(im) * self._i if im else self.ring(re)
 
+    def is_square(self, value: Sage) -> bool:
+        return self.field.is_square(self.encode(value))
+
     def root(self, square: Sage) -> Sage:
-        """The root whose first non-zero coordinate is even.  Sage's own choice may be random, and
-        over Fp2 it is slow when a high power of 2 divides p + 1."""
-        if self.field.degree == 1:
-            return self._even(square.sqrt())
-        re, im = self._parts(square)
-        if not im and not re.is_square():
-            return self.element(0, int(self._even((-re).sqrt())))
-        if not im:
-            return self.element(int(self._even(re.sqrt())))
-        half = (re + (re * re + im * im).sqrt()) / 2
-        x = self._even((half if half.is_square() else re - half).sqrt())
-        return self.element(int(x), int(im / (2 * x)))
+        """The library's.  Sage's own choice may be random, and over Fp2 it is slow when a high
+        power of 2 divides p + 1."""
+        return self.decode(self.field.root(self.encode(square)))
 
     def coerce(self, value: object) -> Sage:
         try:
@@ -138,20 +140,29 @@ class PlainField:
         return tuple(parts) if self.field.degree == 2 else parts[0]
 
 
-def field_for(curve: Any, prime: str | None) -> SageField | PlainField:  # noqa: ANN401
+Kind = SageField | PlainField
+
+
+def field_for(curve: Any, p: int | None) -> Kind:  # noqa: ANN401
     """The curve's type gives the field's degree.  Sage's objects also give the prime."""
     if is_curve(curve) or is_element(curve):
         found = sage_field(curve.base_ring() if is_curve(curve) else curve.parent())
-        if prime and field_of(prime, 1).p != found.field.p:
-            raise Error("field", f"it is over {found.field.name}, not {prime}")
+        if p and p != found.field.p:
+            raise Error("field", "it is over another prime")
         return found
     if not is_integer(curve) and not isinstance(curve, (tuple, *BYTES)):
         raise TypeError(f"expected a curve of Sage's or its coefficient A, not {kind_of(curve)}")
-    if prime is None:
-        raise TypeError('it is not Sage\'s, so name the prime, as in prime="p434"')
-    size = field_of(prime, 1).size
+    if p is None:
+        raise TypeError('it is not Sage\'s, so name the prime, as in prime="p434" or prime=431')
+    size = field_of(p, 1).size
     if not isinstance(curve, BYTES):
-        return PlainField(field_of(prime, 2 if isinstance(curve, tuple) else 1))
+        return PlainField(field_of(p, 2 if isinstance(curve, tuple) else 1))
     if (length := len(bytes(curve))) not in (size, 2 * size):
         raise Error("length", f"it has {length} bytes, not {size} for Fp or {2 * size} for Fp2")
-    return PlainField(field_of(prime, length // size))
+    return PlainField(field_of(p, length // size))
+
+
+def parts_of(value: object, count: int, example: str) -> tuple[Any, ...]:
+    if not isinstance(value, list | tuple) or len(value) != count:
+        raise TypeError(f"expected a tuple of {count}, as in {example}")
+    return tuple(value)

@@ -10,6 +10,7 @@ import zipfile
 import pytest
 
 from tests.support.runners import require, require_module
+from tests.support.signed import stored
 from tools.project import ROOT
 
 # The 4-isogeny of the README, where p is 3 mod 4, and the refusal of Fp2 where it is not.
@@ -20,6 +21,19 @@ try:
     print(velu8.isogeny((3, 0), (1, 0), 4, prime="mine"))
 except velu8.Error as error:
     print(error.cause)
+"""
+
+
+# A chain and a pairing over a prime that the build lacks, and a verification.
+WORK = """
+import sys, velu8
+given = {"curve": (0, 0), "prime": 431}
+p, q, difference = velu8.torsion_basis(n=432, **given)
+value = velu8.weil_pairing(p, q, 432, difference=difference, **given)
+a, xs = velu8.isogeny(kernel=(1, 0), degree=4, points=[p, q, difference], **given)
+image = velu8.weil_pairing(*xs[:2], 432, curve=a, difference=xs[2], prime=431)
+pk, message, signature = map(bytes.fromhex, sys.argv[1:])
+print(*value, *image, *velu8.SQIsign("SQIsign_p324_3").verify(pk, [message, b"?"], signature))
 """
 
 
@@ -50,6 +64,16 @@ def use(folder):
     return rest
 
 
+def assert_works(folder):
+    item = next(item for item in stored("SQIsign_p324_3") if item.valid)
+    given = (data.hex() for data in (item.pk, item.message, item.signature))
+    *numbers, good, bad = succeed(run(sys.executable, "-c", WORK, *given, cwd=folder)).split()
+    a, b, *image = map(int, numbers)
+    for _ in range(2):
+        a, b = (a * a - b * b) % 431, 2 * a * b % 431
+    assert (image, good, bad) == ([a, b], "True", "False") and b
+
+
 def test_a_checkout_installs_with_primes_from_the_environment(tmp_path):
     (temporary := tmp_path / "a (temporary) folder").mkdir()
     variables = {"PRIMES": "mine=2^128-159", "TMPDIR": str(temporary)}
@@ -62,15 +86,19 @@ def test_the_sdist_as_a_git_repository_gives_a_wheel_that_installs(tree, tmp_pat
     git = "git", "-c", "user.name=test", "-c", "user.email=test@invalid", "-c", "commit.gpgsign=0"
     for step in (["init"], ["add", "."], ["commit", "-m", "Add everything"]):
         succeed(run(*git, *step, cwd=tree))
-    setting = "--config-settings=PRIMES=mine=2^128-173"
-    succeed(pip("wheel", setting, f"git+{tree.as_uri()}", cwd=tmp_path, PRIMES="p434"))
+    url, setting = f"git+{tree.as_uri()}", "--config-settings=PRIMES=p324 mine=2^128-173"
+    succeed(pip("install", "--target=direct", url, cwd=tmp_path, PRIMES="p324"))
+    assert_works(tmp_path / "direct")
+    succeed(pip("wheel", setting, url, cwd=tmp_path, PRIMES="p434"))
 
     (path,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(path) as wheel:
         files = {name.rpartition(".dist-info/")[2]: wheel.read(name) for name in wheel.namelist()}
-    assert b"Root-Is-Purelib: false" in files["WHEEL"] and b"Requires-Dist" not in files["METADATA"]
+    assert b"Root-Is-Purelib: false" in files["WHEEL"]
+    assert re.findall(rb"Requires-Dist: (.*)", files["METADATA"]) == [b"tqdm; extra == 'progress'"]
     succeed(pip("install", "--target=site", path, cwd=tmp_path))
-    assert use(tmp_path / "site") == f"{{'mine': {2**128 - 173}}}\n((18, 0), [])\n"
+    assert use(tmp_path / "site").endswith(f"'mine': {2**128 - 173}}}\n((18, 0), [])\n")
+    assert_works(tmp_path / "site")
     versions = succeed(run("readelf", "--version-info", "site/velu8/libvelu8.so", cwd=tmp_path))
     minor = max(map(int, re.findall(r"Name: GLIBC_2\.(\d+)", versions)))
     assert re.fullmatch(rf"velu8-[0-9.]+-py3-none-manylinux_2_{minor}_x86_64\.whl", path.name)

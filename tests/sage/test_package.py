@@ -1,12 +1,8 @@
-"""The Python package on integers and bytes, against the vectors.  with_sage.py has the rest."""
+"""The Python package on integers and bytes, against the vectors.  with_sage/ has the rest."""
 
-import importlib
-import json
 import multiprocessing
-import os
 import pickle
 import re
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -15,13 +11,12 @@ from functools import partial
 import pytest
 
 from formats.vector_file import INFINITY
+from tests.support.given import needs_classes
+from tests.support.package import python, velu8
 from tests.support.runners import NATIVE
 from tests.support.vectors import VECTOR_FOLDER
 from tools import make_vectors, replay
-from tools.project import BUILD, PRIMES, ROOT
-
-os.environ["VELU8_LIBRARY"] = str(BUILD / "libvelu8.so")
-velu8 = importlib.import_module("velu8")
+from tools.project import PRIMES, ROOT
 
 FILES = {file.name: file for file in make_vectors.stored(VECTOR_FOLDER)}
 SMALL = min(PRIMES.values(), key=lambda prime: prime.p)
@@ -45,6 +40,7 @@ def chains(file):
     """But those that take seconds: of a large degree, or with a root in the largest fields."""
     least = 3 if file.p.bit_length() > replay.ROOT_BITS else 1
     cases = (case for case in file.cases if case["kind"] == "chain")
+    cases = (case for case in cases if case["status"] != "two_over_fp")  # the package takes those
     return [c for c in cases if c["ell"] <= replay.LARGE_ELL and c["ell"] ** c["e"] >= least]
 
 
@@ -56,17 +52,13 @@ GOOD = next(
 A, K, _, XS = arguments(GOOD)
 
 
-def python(code, **variables):
-    environment = os.environ | {"PYTHONPATH": str(ROOT / "sage")} | variables
-    command = [sys.executable, "-c", code]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-
-
 def test_the_public_surface_is_as_documented():
     public = {name for name in vars(velu8) if not name.startswith("_")}
-    assert public == set(velu8.__all__) == {"CSIDH", "Error", "backend", "isogeny", "primes"}
-    methods = {name for name in vars(velu8.CSIDH) if not name.startswith("_")}
-    assert methods == {"keygen", "public", "shared", "validate", "action_vartime"}
+    assert public == set(velu8.__all__)
+    public |= {name for kind in (velu8.CSIDH, velu8.SQIsign) for name in vars(kind)}
+    reference = (ROOT / "docs/python.md").read_text().split("## Reference")[1]
+    documented = set(re.findall(r"(?m)^\| `\.?(\w+)[(`]", reference.split("###")[0]))
+    assert {name for name in public if not name.startswith("_")} == documented
     assert velu8.primes() == {name: prime.p for name, prime in PRIMES.items()}
 
 
@@ -130,12 +122,15 @@ REFUSALS = {
     "short curve": ({"curve": b"\3"}, "length", "curve: it has 1 bytes"),
     "short kernel": ({"kernel": b""}, "length", "kernel: it has 0 bytes"),
     "uneven": ({"curve": [A, A], "kernel": [K]}, "length", "2 for curve, 1 for kernel"),
-    **{f"degree {n}": ({"degree": n}, "degree", "power") for n in (0, -3, 6, 36, 2**24 + 43)},
+    **{
+        f"degree {n}": ({"degree": n}, "degree", "power")
+        for n in (0, -3, 2**24 + 43, 6 * (2**24 + 43))
+    },
     "near a power": ({"degree": 2**216 + 2}, "degree", "power"),
     "hasse": ({"degree": 3**100_000}, "hasse", "Hasse"),
-    "two": ({"degree": 4}, "two_over_fp", "needs Fp2"),
     "name": ({"prime": f"{SMALL.name}\0"}, "name", f"it has .*{SMALL.name}.*PRIMES="),
-    "value": ({"prime": 431}, "name", "9 bits"),
+    "even": ({"prime": 432}, "prime_even", "even"),
+    "negative prime": ({"prime": -431}, "prime_size", "5"),
     **{f"threads {n}": ({"threads": n}, "argument", "threads") for n in (0, 2**32 + 1)},
     "no prime": ({"prime": None}, None, "name the prime"),
     "text": ({"curve": "6"}, None, "curve: .*not str"),
@@ -153,6 +148,24 @@ def test_a_bad_argument_is_named(refusal):
     with pytest.raises(velu8.Error if cause else TypeError, match=text) as caught:
         isogeny(**{"curve": A, "kernel": K, "degree": 3} | change)
     assert getattr(caught.value, "cause", None) == cause
+
+
+def test_a_degree_past_the_hasse_bound_is_no_items_fault():
+    with pytest.raises(velu8.Error) as caught:
+        isogeny([A, A], K, 3**100_000)
+    assert (caught.value.cause, caught.value.item) == ("hasse", None)
+
+
+@needs_classes
+def test_any_prime_works_and_outlasts_the_caches():
+    primes = [p for p in range(23, 1500, 4) if all(p % d for d in range(2, 20) if d < p)]
+    primes = [p for p in primes if pow(2, p - 1, p) == 1 == pow(3, p - 1, p)]
+    assert len(primes) > velu8._fields.field_of.cache_info().maxsize
+    for p in primes * 2:
+        assert velu8.isogeny((3, 0), (1, 0), 4, prime=p) == ((18, 0), [])
+    with pytest.raises(velu8.Error) as caught:
+        velu8.isogeny(3, 1, 4, prime=429)
+    assert caught.value.cause == "prime_composite"
 
 
 def test_another_thread_runs_during_a_call():
@@ -212,75 +225,3 @@ def test_a_bad_back_end_or_library_is_named():
     assert "velu8.Error: VELU8_BACKEND is unknown" in refusal
     refusal = python("import velu8", VELU8_LIBRARY="").stderr
     assert re.search("ImportError: .*libvelu8.so.*Install the package with pip", refusal)
-
-
-@pytest.mark.needs("csidh512")
-class TestCsidh:
-    @pytest.fixture
-    def csidh(self):
-        return velu8.CSIDH("csidh512")
-
-    @pytest.fixture
-    def actions(self):
-        document = json.loads((ROOT / "tests/vectors/csidh/csidh512.json").read_text())
-        return {
-            action["note"]: (
-                int(action["curve"], 16),
-                action["exponents"],
-                int(action["result"], 16),
-            )
-            for action in document["actions"]
-        }
-
-    def test_actions_are_sages_on_integers_and_on_public_keys(self, csidh, actions):
-        def key(a):
-            return ((a << 512) % csidh.p).to_bytes(64, "little")
-
-        _, alice, public = actions["Alice"]
-        bob, _, secret = actions["Alice on Bob's curve"]
-        signed = bytes(e % 256 for e in alice)
-        assert csidh.public(alice) == key(public)
-        assert csidh.shared([bob, key(bob)], [tuple(alice), signed]) == [secret, key(secret)]
-        curve, exponents, result = actions["beyond a byte"]
-        assert csidh.action_vartime(curve, exponents) == result
-
-    def test_a_pickled_set_exchanges_keys(self):
-        ctidh = pickle.loads(pickle.dumps(velu8.CSIDH("ctidh511")))
-        assert (repr(ctidh), ctidh.p) == ("velu8.CSIDH('ctidh511')", PRIMES["csidh512"].p)
-        secrets = ctidh.keygen(2)
-        assert len(ctidh.keygen()) == len(ctidh.ells) == 74 and secrets[0] != secrets[1]
-        first, second = ctidh.shared(ctidh.public(secrets)[::-1], secrets, threads=2)
-        assert first == second and ctidh.validate(first) is True
-        assert ctidh.keygen(0) == ctidh.public([]) == ctidh.validate([]) == []
-
-    def test_bad_keys_fail_alone(self, csidh):
-        curves = [1, 2, csidh.p, b"\xff" * 64, b"short", (0, 0), 0]
-        assert csidh.validate(curves) == [False] * 6 + [True]
-        zero = [0] * 74
-        keys = [zero] * 6 + [[6, *zero[1:]], [256, *zero[1:]], zero[1:], zero]
-        with pytest.raises(velu8.Error, match="item 0: the curve is not supersingular") as caught:
-            csidh.shared([*curves, 0, 0, 0], keys)
-        *errors, last = caught.value.results
-        causes = "ordinary singular range range length field key_space key_space length"
-        assert (" ".join(error.cause for error in errors), last) == (causes, 0)
-
-    def test_bad_arguments_are_named(self, csidh):
-        with pytest.raises(velu8.Error, match="'csidh513': "):
-            velu8.CSIDH("csidh513")
-        with pytest.raises(velu8.Error, match="32 signed bits"):
-            csidh.action_vartime(0, [2**32] * 74)
-        for key in (dict.fromkeys(csidh.ells, 1), (0.5,) * 74, None, iter([0] * 74)):
-            with pytest.raises(TypeError, match="exponents: "):
-                csidh.action_vartime(0, key)
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=pytest.mark.needs(name))
-        for name in ("ctidh1024", "ctidh2048", "sqale4096", "sqale9216")
-    ],
-)
-def test_a_large_set_knows_its_prime(name):
-    csidh = velu8.CSIDH(name)
-    assert csidh.p == PRIMES[name].p and len(csidh.keygen()) == len(csidh.ells)

@@ -2,11 +2,8 @@
 
 import pytest
 
-from tools.project import BUILD, BUILT_IN
+from tools.project import BUILT_IN, HAS_CLASSES
 
-HAS_CLASSES = bool(list(BUILD.glob("gen/primes.mk"))) and (
-    "CLASS_NAMES := Class" in (BUILD / "gen/primes.mk").read_text()
-)
 needs_classes = pytest.mark.skipif(not HAS_CLASSES, reason="the build has RUNTIME_PRIMES=0")
 
 # By the bits of a size class: its greatest prime that is 3 mod 4 is 2^bits - below, and its least

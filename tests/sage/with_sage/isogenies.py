@@ -1,49 +1,30 @@
-"""The package on Sage's objects, against Sage's own isogenies.  `make verify` runs it in Sage."""
+"""velu8.isogeny and the CSIDH action."""
 
-import contextlib
 import importlib
-import io
-import json
-import os
 import pickle
-import runpy
-import sys
 import unittest
-from tempfile import TemporaryDirectory
 from unittest import mock
 
 from oracle import reference
 from oracle.sagemath import GF, QQ, ZZ, EllipticCurve, PolynomialRing
 from oracle.samples import Sampler
-from tools import check_kat, make_kat
-from tools.project import BUILD, BUILT, ROOT
+from tests.sage.with_sage.common import (
+    SEED,
+    Case,
+    any_prime,
+    disguised,
+    least,
+    needs,
+    point_on,
+    supersingular,
+    velu8,
+)
+from tools.project import BUILT
 
-os.environ["VELU8_LIBRARY"] = str(BUILD / "libvelu8.so")
-velu8 = importlib.import_module("velu8")
 parallel = importlib.import_module("sage.parallel.decorate").parallel
-SEED = "1"
 
 
-def least(residue):
-    return min((p for p in BUILT.values() if p % 4 == residue and p < 2**1024), default=None)
-
-
-def needs(*names):
-    return unittest.skipIf(set(names) - set(BUILT), f"the build's PRIMES lack {' or '.join(names)}")
-
-
-def disguised(s, point):
-    """The same point on a curve in long Weierstrass form."""
-    return point.curve().isomorphism(*(s.element() for _ in range(4)))(point)
-
-
-def point_on(s, curve):
-    while not (points := curve.lift_x(s.element(), all=True)):
-        pass
-    return min(points, key=lambda point: reference.coordinates(point[1]))
-
-
-class Checks(unittest.TestCase):
+class Checks(Case):
     def assert_is_sages(self, kernel, degree, points, result):
         """One isomorphism, and so one sign, must serve every point."""
         kernel.set_order(ZZ(degree), check=False)
@@ -61,12 +42,6 @@ class Checks(unittest.TestCase):
         result = velu8.isogeny(curve, kernel, degree, points)
         self.assert_is_sages(kernel, degree, points, result)
         return result
-
-    def assert_refused(self, cause, text, call, *arguments):
-        with self.assertRaisesRegex(velu8.Error, text) as caught:
-            call(*arguments)
-        self.assertEqual(caught.exception.cause, cause)
-        return caught.exception
 
 
 class OverAnyField:
@@ -116,7 +91,7 @@ class OverAnyField:
         with mock.patch("velu8._curves.Model.anchor", lambda _, number: anchors[number]):
             points = [p, -p, p + kernel, 2 * p, curve(0, 0)]
             self.assert_is_sages(kernel, 3, points, velu8.isogeny(curve, kernel, 3, points))
-        with mock.patch("velu8._curves.Model.anchor", lambda *_: kernel):
+        with mock.patch("velu8._curves.Codomain.can_anchor", lambda *_: False):
             self.assert_refused("sign", "order 1 or 2", velu8.isogeny, curve, kernel, 3)
 
     def test_an_x_gives_an_x(self):
@@ -160,11 +135,14 @@ class Fp(OverAnyField, Checks):
     p, degree = least(3), 1
 
     def test_other_fields_are_refused(self):
-        for field, cause in ((QQ, "field_degree"), (GF(431), "name")):
+        for field, cause in (
+            (QQ, "field_degree"),
+            (GF(7**3), "field_degree"),
+            (GF(3), "prime_size"),
+        ):
             curve = EllipticCurve(field, [1, 0])
             self.assert_refused(cause, "curve: ", velu8.isogeny, curve, curve(0), 1)
         curve = self.kernel().curve()
-        self.assert_refused("two_over_fp", "needs Fp2", velu8.isogeny, curve, curve(0, 0), 2)
         self.assert_refused("field", "kernel: ", velu8.isogeny, curve, GF(431)(5), 3)
 
     def test_sages_integers_are_plain_ones(self):
@@ -201,6 +179,62 @@ class Fp2(OverAnyField, Checks):
             self.check(s, disguised(s, reference.lift(*s.ordinary(ell, e))[1]), ell**e)
 
 
+@any_prime
+class AnyPrime(Checks):
+    def test_any_smooth_degree_over_fp_and_fp2(self):
+        for p, degree in (
+            (419, 1),
+            (431, 1),
+            (431, 2),
+            (2**40 * 3**9 * 5**3 * 7 * 127 * 17 - 1, 2),
+        ):
+            s = Sampler(p, degree, f"{SEED} smooth")
+            for _ in range(6):
+                kernel = 4 * point_on(s, supersingular(s))
+                self.check(s, disguised(s, kernel), kernel.order())
+
+    def test_an_even_degree_over_fp_gives_the_true_codomain(self):
+        s = Sampler(431, 1, f"{SEED} even")
+        for degree in (4, 8, 12, 72):
+            while (kernel := 432 // degree * point_on(s, supersingular(s))).order() != degree:
+                pass
+            self.check(s, kernel, degree)
+
+    def test_a_field_that_is_a_quotient_ring_gives_a_result_or_a_type_error(self):
+        x, t = PolynomialRing(GF(431), "x").gen(), PolynomialRing(GF(7), "t").gen()
+        curve = EllipticCurve(ZZ.quotient(431), [1, 0])
+        self.assertEqual(velu8.isogeny(curve, curve(0), 1)[0], curve)
+        for ring in (
+            x.parent().quotient(x**2 + 1),
+            t.parent().quotient(t - 1),
+        ):
+            curve = EllipticCurve(ring, [1, 0])
+            zero = curve(0)
+            for call, *arguments in (
+                (velu8.isogeny, curve, zero, 1),
+                (velu8.isogeny, ring(0), ring(0), 2),
+                (velu8.hom, curve, zero),
+                (velu8.torsion_basis, curve, 4),
+                (velu8.weil_pairing, zero, zero, 4),
+                (velu8.discrete_log, zero, (zero, zero), 4),
+                (velu8.product_isogeny, (curve, curve), ((zero, zero), (zero, zero)), 3),
+                (velu8.CSIDH(ells=[3, 5, 7], bounds=1).validate, curve),
+            ):
+                self.assertRaises(TypeError, call, *arguments)
+
+    def test_a_set_of_ones_own_walks_sages_isogenies(self):
+        csidh, s = (
+            velu8.CSIDH(p=419, ells=ZZ(105).prime_divisors(), bounds=2),
+            Sampler(419, 1, SEED),
+        )
+        curve = expected = EllipticCurve(s.field, [1, 0])
+        for ell in (3, 3, 7):
+            while not (kernel := 420 // ell * point_on(s, expected)):
+                pass
+            expected = expected.isogeny(kernel).codomain()
+        self.assertTrue(csidh.shared(curve, [2, 0, 1]).is_isomorphic(expected))
+
+
 @needs("csidh512")
 class Action(Checks):
     def test_each_kind_of_curve_gives_its_kind(self):
@@ -218,39 +252,3 @@ class Action(Checks):
         ordinary = EllipticCurve(s.field, [0, 1, 0, 1, 0])
         self.assertEqual(csidh.validate([curve, ordinary]), [True, False])
         self.assert_refused("ordinary", "supersingular", csidh.shared, ordinary, exponents)
-
-
-@unittest.skipUnless(least(1) or least(3), "the build has no small prime")
-class KnownAnswers(unittest.TestCase):
-    def test_a_file_that_kat_makes_passes_check_kat(self):
-        with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()) as output:
-            given = {"PRIME": hex(least(1) or least(3)), "DEGREE": "1", "ISOGENY": "3**2"}
-            make_kat.main(given | {"SEED": SEED, "FILE": f"{folder}/f", "SAGE": sys.executable})
-            self.assertEqual(check_kat.main(f"{folder}/f", ""), 0)
-        self.assertIn("5 cases", output.getvalue())
-
-
-@needs("p434", "csidh512")
-class Example(unittest.TestCase):
-    def test_the_manuals_example_runs(self):
-        manual = (ROOT / "docs/python.md").read_text()
-        names = {"EllipticCurve": EllipticCurve, "GF": GF}
-        exec(manual.split("## In Sage\n\n```python")[1].split("```")[0], names)
-        self.assertTrue(names["csidh"].validate(names["E2"]))
-
-    def test_the_session_agrees_with_sage(self):
-        with contextlib.redirect_stdout(io.StringIO()) as output:
-            runpy.run_path(str(ROOT / "examples/session.py"), run_name="__main__")
-        self.assertIn("The results agree.", output.getvalue())
-
-
-def main():
-    global SEED
-    SEED = json.load(sys.stdin)
-    suite = unittest.defaultTestLoader.loadTestsFromModule(sys.modules[__name__])
-    result = unittest.TextTestRunner(report := io.StringIO()).run(suite)
-    for reason in sorted({reason for _, reason in result.skipped}):
-        print(f"  NOT RUN in part: {reason}")
-    if not result.wasSuccessful():
-        raise SystemExit(report.getvalue())
-    print(f"  {result.testsRun - len(result.skipped)} tests passed")
