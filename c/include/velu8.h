@@ -18,7 +18,7 @@
  * deferred pthread_cancel waits until the call has wiped and returned.  Asynchronous cancellation
  * is not safe, and a source must return: no longjmp, exception or pthread_exit.
  *
- * Unloading.  Destroy your plans and pools before dlclose, which frees all else.
+ * Unloading.  Destroy whatever you created before dlclose, which frees all else.
  *
  * Secrets.  Field elements, points, scalars, lane masks, secret keys and coins are secret.  Fields,
  * degrees, sizes, counts, public keys and statuses are public.

@@ -167,6 +167,6 @@ velu8_status velu8_field_create(velu8_field **field, const uint8_t *p, size_t by
 /* A prime of the build has a name, and is static. */
 void velu8_field_destroy(velu8_field *field)
 {
-    if (field && !field->prime->name)
-        free(field - field->backend - (size_t)field->halvings * VELU8_BACKENDS);
+    if (field && !field->prime->name && !field->halvings)
+        free(field - field->backend);
 }

@@ -185,6 +185,20 @@ TEST(a_field_is_one_allocation_which_may_fail_and_is_freed_whole)
     }
 }
 
+TEST(destroying_a_field_with_fewer_lanes_frees_nothing)
+{
+    need_classes();
+    velu8_field *made;
+    const velu8_field *single;
+    watch_heap(0);
+    assert_int_equal(velu8_field_create(&made, (uint8_t[]){251}, 1, 2), VELU8_OK);
+    assert_int_equal(velu8_field_with_lanes(&single, made, 1), VELU8_OK);
+    velu8_field_destroy((velu8_field *)single);
+    assert_int_not_equal(heap.live, 0);
+    velu8_field_destroy(made);
+    assert_int_equal(heap.live, 0);
+}
+
 /* Counts the primes from 5 to 250 in whose field 2^(p - 1) is 1. */
 static void *count_fields(void *result)
 {

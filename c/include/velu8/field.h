@@ -14,7 +14,7 @@
 VELU8_API const char *velu8_prime_name(size_t index);
 
 /* prime: such a name, like "p434".  degree: 1 for Fp, or 2 for Fp2, which needs p = 3 mod 4.
- * A field is static data and is never freed.  On failure *field is NULL. */
+ * Such a field is static and is never freed.  On failure *field is NULL. */
 typedef struct velu8_field velu8_field;
 VELU8_API velu8_status velu8_field_find(const velu8_field **field, const char *prime,
                                         unsigned degree);
@@ -26,13 +26,14 @@ VELU8_API velu8_status velu8_field_find(const velu8_field **field, const char *p
 
 /* The field of any prime from 5 to 2^9216, which is little-endian in `bytes` bytes and is public.
  * It serves wherever a field does, and must outlive whatever is made from it.  A prime of the build
- * gets its tuned kernels.  Any other must pass the Baillie-PSW test, or the status is
- * VELU8_ERR_PRIME_SIZE, VELU8_ERR_PRIME_EVEN or VELU8_ERR_PRIME_COMPOSITE, in that order.  On
- * failure *field is NULL. */
+ * gets its tuned kernels, and any other must pass the Baillie-PSW test.  `degree` is as above.
+ *
+ * Bad input gives the first that applies of VELU8_ERR_ARGUMENT, _FIELD_DEGREE, _PRIME_SIZE,
+ * _PRIME_EVEN, _NO_RUNTIME, _PRIME_COMPOSITE and _NO_FP2.  On failure *field is NULL. */
 VELU8_API velu8_status velu8_field_create(velu8_field **field, const uint8_t *p, size_t bytes,
                                           unsigned degree);
 
-/* NULL is ignored. */
+/* NULL, the build's own fields and those with fewer lanes are ignored. */
 VELU8_API void velu8_field_destroy(velu8_field *field);
 
 /* The same field with 1, 2, 4 or 8 lanes, for callers with fewer than eight items.  It lives as
