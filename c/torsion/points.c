@@ -3,7 +3,11 @@
 #include "c/field/divide.h"
 #include "c/field/encode.h"
 
-enum { CERTAINTY = 100 }; /* bits */
+enum {
+    CERTAINTY = 100, /* bits */
+    LOST_BITS = 7,   /* a round gives those of p, less these */
+    EXACT_LINES = 5
+};
 
 velu8_curves velu8_curves_of(const velu8_torsion *torsion, const velu8_table *table, size_t count,
                              const uint8_t *const *items, velu8_arena scratch,
@@ -86,44 +90,80 @@ static void hash_to_field(velu8_curves on, fe *r, const uint8_t *const *curves,
     velu8_decode(on.table, r, (const uint8_t *const *)digests, 0);
 }
 
-/* r = a point of the curve, by Elligator.  That gives (0, 0) for A = 0, which has (p + 1)^2 points.
- */
-static void hash_to_curve(velu8_curves on, ec_point *r, const uint8_t *const *curves,
-                          const uint8_t *const *points, uint8_t round)
+/* r = re + im i, for every item. */
+static void set_constant(const velu8_table *table, fe *r, uint64_t re, uint64_t im)
+{
+    uint64_t res[VELU8_LANES], ims[VELU8_LANES];
+    for (size_t k = 0; k < VELU8_LANES; k++) {
+        res[k] = re;
+        ims[k] = im;
+    }
+    velu8_from_integers(table, r, res, ims);
+}
+
+/* r = a point of the curve, by Elligator, which takes at most two values of w^2 to one x.  It gives
+ * (0, 0) for A = 0, which has (p + 1)^2 points.  It destroys w. */
+static void map_to_curve(velu8_curves on, ec_point *r, fe *w)
 {
     const velu8_table *table = on.table;
-    fe *w = TAKE(table, &on.scratch, fe, 2), *non_square = NTH(table, w, 1);
+    fe *non_square = TAKE(table, &on.scratch, fe, 1);
     ec_point *both = TAKE(table, &on.scratch, ec_point, 2);
-    uint64_t re[VELU8_LANES], im[VELU8_LANES];
-    for (size_t k = 0; k < VELU8_LANES; k++) {
-        re[k] = on.torsion->non_square;
-        im[k] = 1;
-    }
-    velu8_from_integers(table, non_square, re, im);
-    hash_to_field(on, w, curves, points, round);
+    set_constant(table, non_square, on.torsion->non_square, 1);
     fe_sqr(table, w, w);
     fe_mul(table, w, w, non_square);
     ec_elligator2(table, both, w, on.curve);
     EC_SELECT(table, r, both, NTH(table, both, 1), ec_on_curve(table, both, on.curve));
 }
 
+/* The items where [N](Q + [h]R) is infinity, for the R that w maps to.  Q is NULL for infinity. */
+static velu8_mask passes_round(velu8_curves on, fe *w, const ec_point *q)
+{
+    const velu8_table *table = on.table;
+    ec_point *r = TAKE(table, &on.scratch, ec_point, 1);
+    map_to_curve(on, r, w);
+    velu8_multiply_by(&on, r, &on.torsion->by_cofactor);
+    const velu8_mask on_curve = q ? ec_xdifference(table, r, r, q, on.curve) : 0xff;
+    velu8_multiply_by(&on, r, &on.torsion->by_order);
+    return on_curve & ec_is_infinity(table, r);
+}
+
+/* The subgroup below has at most 2p + 2 values of x, or 10 for p = 7.  The w on five lines have 5p
+ * different squares, or 21, and so give more than that. */
+static velu8_mask inside_exactly(velu8_curves on, const ec_point *point)
+{
+    const velu8_table *table = on.table;
+    const uint64_t p = on.torsion->field->prime->p[0];
+    fe *w = TAKE(table, &on.scratch, fe, 1);
+    velu8_mask inside = 0xff;
+    for (uint64_t k = 0; k < EXACT_LINES * p; k++) {
+        set_constant(table, w, k % p, k / p + 1);
+        inside &= passes_round(on, w, NULL);
+    }
+    if (point) {
+        ec_point *r = TAKE(table, &on.scratch, ec_point, 1);
+        COPY(table, r, point, 1);
+        velu8_multiply_by(&on, r, &on.torsion->by_order);
+        inside &= ec_is_infinity(table, r);
+    }
+    return inside;
+}
+
 /* p + 1 kills every point of a right curve.  On a wrong one, the points that it kills are a
  * subgroup, whose order divides the error in the count, and so is at most 4p.  A point R from a
  * hash therefore lies in that subgroup, or in a given coset, with a chance below 64/p.  So [N](Q +
- * [h]R) is infinity only if the curve is right and Q is in E[N]. */
+ * [h]R) is infinity only if the curve is right and Q is in E[N].  Below 128 that bound says too
+ * little, and fixed points decide. */
 velu8_mask velu8_outside_torsion(velu8_curves on, const uint8_t *const *curves,
                                  const ec_point *point, const uint8_t *const *point_bytes)
 {
     const velu8_table *table = on.table;
-    ec_point *r = TAKE(table, &on.scratch, ec_point, 1);
+    if (table->bits <= LOST_BITS)
+        return ~inside_exactly(on, point);
+    fe *w = TAKE(table, &on.scratch, fe, 1);
     velu8_mask inside = 0xff;
-    for (size_t round = 0; round < velu8_shares(CERTAINTY, table->bits - 7); round++) {
-        hash_to_curve(on, r, curves, point_bytes, (uint8_t)round);
-        velu8_multiply_by(&on, r, &on.torsion->by_cofactor);
-        if (point)
-            inside &= ec_xdifference(table, r, r, point, on.curve);
-        velu8_multiply_by(&on, r, &on.torsion->by_order);
-        inside &= ec_is_infinity(table, r);
+    for (size_t round = 0; round < velu8_shares(CERTAINTY, table->bits - LOST_BITS); round++) {
+        hash_to_field(on, w, curves, point_bytes, (uint8_t)round);
+        inside &= passes_round(on, w, point);
     }
     return ~inside;
 }

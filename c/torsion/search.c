@@ -7,7 +7,7 @@
 #include "points.h"
 
 /* Candidates lie on several lines, since x - t is always a square on the line through t. */
-enum { LINES = 4, LAST_CANDIDATE = 1 << 14 };
+enum { LINES = 4, LINE_BITS = 14, CANDIDATES = LINES << LINE_BITS };
 
 void velu8_search(const velu8_torsion *torsion, const uint8_t *const *curves, velu8_mask items,
                   velu8_attempt *attempt, void *context, velu8_arena scratch)
@@ -37,6 +37,17 @@ typedef struct {
     uint64_t tried[2][VELU8_LANES]; /* each item's candidates for P and for Q */
 } basis_search;
 
+/* The candidate of that number.  A small field has short lines, so there the next ones follow. */
+static void candidate(const velu8_prime *prime, uint64_t number, uint64_t *re, uint64_t *im)
+{
+    *re = number / LINES + 1;
+    *im = number % LINES + 1;
+    if (prime->bits <= LINE_BITS) {
+        *im = (*im + number / LINES / prime->p[0] * LINES) % prime->p[0];
+        *re %= prime->p[0];
+    }
+}
+
 /* r = each item's next point in the list of P or Q.  A point is twice another if x and x - t are
  * squares, where t is the x of another point of order 2.  Returns the items whose list has ended.
  */
@@ -44,7 +55,7 @@ static velu8_mask next_point(velu8_curves on, ec_point *r, uint64_t *tried, cons
                              const fe *t)
 {
     const velu8_table *table = on.table;
-    const uint64_t *p = on.torsion->field->prime->p;
+    const velu8_prime *prime = on.torsion->field->prime;
     fe *x = PART(table, r, x), *shifted = TAKE(table, &on.scratch, fe, 1);
     uint64_t re[VELU8_LANES] = {0}, im[VELU8_LANES] = {0};
     velu8_mask ended = 0;
@@ -53,12 +64,12 @@ static velu8_mask next_point(velu8_curves on, ec_point *r, uint64_t *tried, cons
         for (size_t k = 0; k < on.count; k++) {
             if (!(open >> k & 1))
                 continue;
-            do {
-                re[k] = tried[items[k]] / LINES + 1;
-                im[k] = tried[items[k]]++ % LINES + 1;
-            } while (velu8_integer_is_square(re[k] * re[k] + im[k] * im[k], p, table->words) !=
-                     (t != NULL));
-            ended |= (unsigned)(re[k] > LAST_CANDIDATE) << k;
+            do
+                candidate(prime, tried[items[k]]++, &re[k], &im[k]);
+            while (tried[items[k]] <= CANDIDATES &&
+                   velu8_integer_is_square(re[k] * re[k] + im[k] * im[k], prime->p, table->words) !=
+                       (t != NULL));
+            ended |= (unsigned)(tried[items[k]] > CANDIDATES) << k;
         }
         velu8_from_integers(table, x, re, im);
         velu8_mask found = open & ec_on_curve(table, r, on.curve);

@@ -12,8 +12,9 @@
  *   VELU8_ERR_NOT_TORSION   a pair's third x is no difference of the others, or it is not in E[N]
  *   VELU8_ERR_NOT_BASIS     a basis is a pair in E[N], but does not generate it
  *
- * The points are counted by a test that a wrong curve passes with a chance below 2^-100.  Curves,
- * points, scalars and results are secret, except in velu8_torsion_basis. */
+ * The points are counted by a test that a wrong curve passes with a chance below 2^-100, and for p
+ * below 128 never.  Curves, points, scalars and results are secret, except in velu8_torsion_basis.
+ */
 #ifndef VELU8_TORSION_H
 #define VELU8_TORSION_H
 
@@ -41,7 +42,10 @@ VELU8_API size_t velu8_torsion_scalar_bytes(const velu8_torsion *torsion);
  * Q = [h]Q_j for the first j that gives one.  x(P - Q) is what velu8_xdifference returns.  So for
  * an even N, [N/2]Q = (0, 0).  Later releases keep this rule.
  *
- * The search ends at a = 2^14, with VELU8_ERR_NOT_BASIS.  No curve is known to get that far. */
+ * For p below 2^14, a and b count mod p.  After a = p, a starts again at 1, with the next four b.
+ *
+ * The search ends after 2^16 values of x, with VELU8_ERR_NOT_BASIS.  No curve is known to get that
+ * far. */
 VELU8_API velu8_status velu8_torsion_basis(const velu8_torsion *torsion, size_t count,
                                            uint8_t *bases, const uint8_t *curves,
                                            velu8_status *each, velu8_pool *pool);
