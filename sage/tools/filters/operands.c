@@ -20,7 +20,14 @@ const velu8_vec *new_scale(const velu8_field *field)
     uint8_t *encoded = memset(allocate(size), 0, size);
     velu8_vec *factor = allocate_typed(field, 'v');
     encoded[0] = (uint8_t)(2 * ++scalings + 1);
-    encoded[size - 2] = 0x9d;
+    if (velu8_field_bits(field) > 8) {
+        encoded[size - 2] = 0x9d;
+    } else { /* each coordinate is one byte */
+        uint8_t p;
+        velu8_field_prime(field, &p);
+        encoded[size - 1] = (uint8_t)(scalings / p % p);
+        encoded[0] = (uint8_t)(1 + scalings % (p - 1U));
+    }
     require(velu8_load(field, factor, encoded, 1) == VELU8_OK, "the scale is out of range");
     velu8_broadcast(field, factor, factor, 0);
     return factor;
