@@ -14,6 +14,13 @@ from formats.vector_file import LANES, Case, Element, case_members
 
 NAME = "rational/rational.json"  # within a folder of vectors
 
+# Up to this size, a case that is generic in characteristic 0, or random, may degenerate by chance.
+SMALL_BITS = 40
+
+
+def is_small(p: int) -> bool:
+    return int(p).bit_length() <= SMALL_BITS
+
 
 @dataclass(frozen=True)
 class Vectors:
@@ -103,7 +110,11 @@ def decodings(p: int, degree: int) -> Iterator[Case]:
 
 
 def reduced(vectors: Vectors, p: int, degree: int) -> list[Case]:
-    """The cases modulo p.  Of the field cases it keeps LANES, each with a known root or none."""
+    """The cases modulo p.  Of the field cases it keeps LANES, each with a known root or none.
+
+    A small prime gets only the decodings."""
+    if is_small(p):
+        return list(decodings(p, degree))
 
     def residue(element: tuple[Fraction, ...]) -> Element:
         return tuple(c.numerator * pow(c.denominator, -1, p) % p for c in element)

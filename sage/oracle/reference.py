@@ -120,7 +120,7 @@ class Model:
         if isomorphism.codomain() != self._twist.curve:
             raise ArithmeticError("no Montgomery model has these points at x = 0 and x = 1")
         self._x_map = isomorphism.x_rational_map()
-        self.a = self._twist.a
+        self.a, self.b = self._twist.a, b
 
     def x(self, x: Sage) -> Sage:
         return INFINITY if x is INFINITY else evaluate(self._x_map, x) / self._twist.b
@@ -131,11 +131,23 @@ def _only_root(polynomial: Sage) -> Sage:
     return root
 
 
+def _dual_zero(step: Sage) -> Sage:
+    """X of the point that the dual of a 2-isogeny kills, which is the image of the 2-torsion.
+    Sage's own `dual` refuses the least primes."""
+    others = step.domain().two_division_polynomial() // step.kernel_polynomial()
+    x_map = step.x_rational_map()
+    top, bottom = (others.parent()(part) for part in (x_map.numerator(), x_map.denominator()))
+    return others.base_ring()(top * bottom.inverse_mod(others) % others)
+
+
 def _dual_kernel(before_last: Sage, last: Sage) -> tuple[Sage, Sage]:
     """X of the points of order 2 and 4 that the dual of two 2-isogenies kills."""
-    back = last.dual()
-    order2 = _only_root(back.kernel_polynomial())
-    target = _only_root(before_last.dual().kernel_polynomial())
+    order2 = _dual_zero(last)
+    back = last.codomain().isogeny(last.kernel_polynomial().parent()([-order2, 1]))
+    onto = last.domain().isomorphisms(back.codomain())
+    scale = last.scaling_factor() * back.scaling_factor() / 2  # the dual completes [2]
+    (there,) = (f for f in onto if f.scaling_factor() == scale)
+    target = evaluate(there.x_rational_map(), _dual_zero(before_last))
     return order2, _only_root((back.x_rational_map() - target).numerator())
 
 
@@ -147,7 +159,7 @@ def _above_origin(a: Sage, step: Sage) -> tuple[Sage, Sage]:
     x_map = step.x_rational_map()
     slope = step.codomain().two_division_polynomial().monic().derivative()
     zeros = [evaluate(x_map, field(1)), evaluate(x_map, field(-1))]
-    for zero in [*zeros, _only_root(step.dual().kernel_polynomial())]:
+    for zero in [*zeros, _dual_zero(step)]:
         if slope(zero).is_square():
             return zero, zero + even_root(slope(zero))
     raise NoModel
@@ -155,14 +167,17 @@ def _above_origin(a: Sage, step: Sage) -> tuple[Sage, Sage]:
 
 def isogeny(a: Sage, kernel: Sage, ell: int, e: int, xs: list[Sage]) -> tuple[Sage, list[Sage]]:
     """The codomain's A and the images of xs, for a kernel of order ell^e."""
-    return quotient(a, kernel, ell, e, xs)[2]() if e else (a, xs)
+    if not e:
+        return a, xs
+    model, images = quotient(a, kernel, ell, e, xs)[2]()
+    return model.a, images
 
 
 def quotient(
     a: Sage, kernel: Sage, ell: int, e: int, xs: list[Sage]
-) -> tuple[Twist, Sage, Callable[[], tuple[Sage, list[Sage]]]]:
+) -> tuple[Twist, Sage, Callable[[], tuple[Model, list[Sage]]]]:
     """The twist that has the kernel, Sage's quotient of it, and a function that returns the
-    quotient's A, up to twist, and the images of xs.  Over Fp that function may raise NoModel."""
+    quotient's model and the images of xs.  Over Fp that function may raise NoModel."""
     twist, point = lift(a, kernel)
     last = min(e, SAGE_STEPS)
     point, lead = descend(point, ell, e, e - last)
@@ -178,7 +193,7 @@ def quotient(
             image = evaluate(x_map, image)
         return image
 
-    def in_model() -> tuple[Sage, list[Sage]]:
+    def in_model() -> tuple[Model, list[Sage]]:
         if ell != 2:
             zero, one = push(0), push(1)
         elif e > 1:
@@ -188,6 +203,6 @@ def quotient(
         else:
             zero, one = _above_origin(a, steps[0])
         model = Model(steps[-1].codomain(), zero, one)
-        return model.a, [model.x(push(x)) for x in xs]
+        return model, [model.x(push(x)) for x in xs]
 
     return twist, steps[-1].codomain(), in_model

@@ -3,13 +3,14 @@ prime, in ascending order.  Over Fp, Sage's own codomain tells a model from its 
 
 import math
 
+from formats.rational_file import is_small
 from formats.vector_file import INFINITY, Factors, product
 from oracle import large_cases, reference
 from oracle.reference import Model, NoModel, Twist, even_root
 from oracle.sagemath import ZZ, Sage
 
 # From this degree on Sage evaluates points, since a rational map takes too long to expand.  The
-# curve and the points are then as large_cases.py needs them.
+# curve and the points are then as large_cases.py needs them, which they are not over a small field.
 LARGE_ELL = 20
 
 
@@ -51,8 +52,9 @@ def _even_over_fp(a: Sage, kernel: Sage, e: int, xs: list[Sage]) -> tuple[Sage, 
     twist, codomain, find_model = reference.quotient(a, kernel, 2, e, xs)
     true = codomain.quadratic_twist(twist.b)
     try:
-        result, images = find_model()
-        if not Twist(result, a.parent().one()).curve.is_isomorphic(true):
+        model, images = find_model()
+        result = model.a
+        if not (model.b * twist.b).is_square():  # j = 1728 may be isomorphic to its twist
             other = _other_twist(result)
             result, images = other.a, [other.x(x) for x in images]
     except NoModel:
@@ -76,7 +78,7 @@ def isogeny(a: Sage, kernel: Sage, degree: Factors, xs: list[Sage]) -> tuple[Sag
             raise WrongOrder
         if (ell, a.parent().degree()) == (2, 1):
             a, pushed = _even_over_fp(a, part, e, pushed)
-        elif ell >= LARGE_ELL and e == 1:
+        elif ell >= LARGE_ELL and e == 1 and not is_small(a.parent().characteristic()):
             a, *pushed = large_cases.isogeny(a, part, ell, pushed, "Velu")
         else:
             a, pushed = reference.isogeny(a, part, ell, e, pushed)

@@ -60,7 +60,8 @@ VELU8_API void velu8_plan_destroy(velu8_plan *plan);
  * (sqrt(A^2 - 4) - A)/2 and its inverse that makes s a non-square, and sqrt is velu8_sqrt.  If
  * there is no such t, or no b above, then the codomain has no model of this form.  The item fails
  * with VELU8_ERR_NO_MODEL, provided that the kernel's order divides the degree and has all of its
- * factors 2. */
+ * factors 2.  A curve with j = 1728 may be isomorphic to its twist.  The rule is then the same: the
+ * images of points of the curve lie on the codomain. */
 VELU8_API velu8_status velu8_isogeny(const velu8_plan *plan, size_t count, uint8_t *codomains,
                                      uint8_t *images, const uint8_t *curves, const uint8_t *kernels,
                                      const uint8_t *xs, velu8_status *each, velu8_pool *pool);
