@@ -19,6 +19,9 @@ from formats.vector_file import Case
 from oracle import (
     chain_cases,
     csidh_cases,
+    exhaustive_cases,
+    exhaustive_theta,
+    exhaustive_torsion,
     formulas,
     isomorphism_cases,
     kernel_cases,
@@ -30,6 +33,7 @@ from oracle import (
     theta_cases,
     torsion_cases,
 )
+from oracle.enumeration import Enumerator
 from oracle.kernel_cases import Recipe
 from oracle.sagemath import Sage
 from oracle.samples import Sampler, TooCostly
@@ -117,26 +121,40 @@ def theta_chains(seed: str, prime: str, p: int, degree: int, share: float) -> li
     return _made(recipe for recipe in recipes if recipe.core or chance.random() < share)
 
 
+def small_prime_cases(
+    seed: str, prime: str, p: int, degree: int, limits: dict[str, int]
+) -> list[Case]:
+    """For each family that is named, all cases, or a sample if they are more than its limit."""
+    families = exhaustive_cases.FAMILIES | exhaustive_torsion.FAMILIES | exhaustive_theta.FAMILIES
+    return [
+        {"note": family} | {member: plain(value) for member, value in case.items()}
+        for family, limit in limits.items()
+        for case in families[family](Enumerator(p, degree, f"{seed} {prime} {family}", limit))
+    ]
+
+
 def chosen_chains(seed: str, prime: str, p: int, degree: int, ell: int, e: int) -> list[Case]:
     """Isogenies of one degree, and an item whose kernel has too small an order."""
-    s = Sampler(p, degree, f"{seed} {prime} {degree} {ell}^{e}")
+    s = Enumerator(p, degree, f"{seed} {prime} {degree} {ell}^{e}", CHOSEN_CHAINS)
+    small = rational_file.is_small(p)
 
     def chain(claimed: int, actual: int) -> Case:
-        a, kernel = s.of_order(ell, actual)
+        a, kernel = (s.counted if small else s.of_order)(ell, actual)
         return chain_cases.chain_case(ell, claimed, a, kernel, [s.element(), s.element()])
 
     if e == 1 and ell >= large_cases.MODERATE.start and s.full(ell):
         return _made(
             [Recipe("random", lambda: large_cases.case(s, ell, ["velusqrt"]))] * CHOSEN_CHAINS
         )
-    valid = [Recipe("random", lambda: chain(e, e))] * CHOSEN_CHAINS
-    return _made([*valid, Recipe("order too small", lambda: chain(e, e - 1))])
+    valid = _made([Recipe("random", lambda: chain(e, e))] * CHOSEN_CHAINS)
+    return valid and valid + _made([Recipe("order too small", lambda: chain(e, e - 1))])
 
 
 MAKERS: dict[str, Callable[..., list[Case]]] = {
     "field": field_cases,
     "version 2": version_2_cases,
     "theta": theta_chains,
+    "small prime": small_prime_cases,
     "chains": chosen_chains,
 }
 

@@ -9,6 +9,7 @@ which is a (2^n, 2^n)-isogeny.  All curves here have (p + 1)^2 points over Fp2."
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, reduce
 
 from oracle.reference import coordinates, quick_root
 from oracle.sagemath import ZZ, EllipticCurve, Sage, pari
@@ -70,10 +71,12 @@ class Diamond:
         return self.maps[0](self.a * r + self.b * s), self.maps[3](r - s)
 
 
+@cache
 def isogenies(curve: Sage, ell: int) -> list[Sage]:
     """All of that degree, in an order that Sage's version does not change."""
     kernels = (phi.kernel_polynomial() for phi in curve.isogenies_prime_degree(ell))
-    return [curve.isogeny(k) for k in sorted(kernels, key=lambda k: [coordinates(c) for c in k])]
+    ordered = sorted(kernels, key=lambda k: [coordinates(c) for c in k])
+    return [curve.isogeny(k, check=False) for k in ordered]
 
 
 def _odd_solution(c: int, d: int, n: int) -> tuple[int, int]:
@@ -117,6 +120,38 @@ def squares(s: Sampler, curve: Sage) -> Iterator[Square]:
     """All from that curve."""
     basis, fives = random_basis(s, curve), isogenies(curve, 5)
     return (Square(basis, three, five) for three in isogenies(curve, 3) for five in fives)
+
+
+def _pushed(phi: Sage, psi: Sage) -> Sage:
+    """The isogeny from the codomain of phi whose kernel is the image of that of psi."""
+    kernel, x_map = psi.kernel_polynomial(), phi.x_rational_map()
+    ring = kernel.parent()
+    image = ring(x_map.numerator()) * ring(x_map.denominator()).inverse_mod(kernel) % kernel
+    return phi.codomain().isogeny(ring(pari.Mod(image, kernel).charpoly()), check=False)
+
+
+def _composed(steps: list[Sage]) -> Map:
+    return lambda r: reduce(lambda point, step: step(point), steps, r)
+
+
+def walked_diamond(s: Sampler, curve: Sage, a: int, b: int) -> Diamond:
+    """From two random walks, whose degrees have small primes and a power of 2 as their sum."""
+
+    def walk(degree: int) -> list[Sage]:
+        steps: list[Sage] = []
+        for ell in (int(ell) for ell, e in ZZ(degree).factor() for _ in range(e)):
+            steps.append(s.random.choice(isogenies(steps[-1].codomain() if steps else curve, ell)))
+        return steps
+
+    phi, psi = walk(a), walk(b)
+    row, rest = list(phi), []
+    for step in psi:
+        down = step
+        for k, across in enumerate(row):
+            row[k], down = _pushed(down, across), _pushed(across, down)
+        rest.append(down)
+    maps = _composed([]), _composed(phi), _composed(psi), _composed(phi + rest)
+    return Diamond((a + b).bit_length() - 1, a, b, random_basis(s, curve), maps)
 
 
 def gaussian_diamond(s: Sampler, n: int) -> Diamond:

@@ -1,11 +1,13 @@
 """What velu8_theta_isogeny should return, from Sage's points, pairings and isomorphisms."""
 
 import itertools
+from collections.abc import Iterator
+from functools import cache
 
 from formats.vector_file import INFINITY, Case
 from oracle import kani, reference
 from oracle.kani import Diamond, Point
-from oracle.sagemath import Sage, WeierstrassIsomorphism
+from oracle.sagemath import ZZ, Sage, WeierstrassIsomorphism, pari
 
 
 def models(basis: Point) -> list[Sage]:
@@ -82,10 +84,10 @@ def pairing(kernel: list[Point], n: int) -> Sage:
     return p1.weil_pairing(q1, 2**n) * p2.weil_pairing(q2, 2**n)
 
 
-def _is_graph(kernel: list[Point], first: Sage) -> bool:
-    """Whether that isogeny, and then an isomorphism, takes each first half to its second."""
-    isomorphisms = first.codomain().isomorphisms(kernel[0][1].curve())
-    return any(all(f(first(p)) == q for p, q in kernel) for f in isomorphisms)
+def _is_graph(kernel: list[Point]) -> bool:
+    """Whether an isomorphism takes each first half to its second."""
+    isomorphisms = kernel[0][0].curve().isomorphisms(kernel[0][1].curve())
+    return any(all(f(p) == q for p, q in kernel) for f in isomorphisms)
 
 
 def kernel_fault(n: int, kernel: list[Point]) -> str | None:
@@ -98,10 +100,38 @@ def kernel_fault(n: int, kernel: list[Point]) -> str | None:
     if pairing(kernel, n) != 1:
         return "not_isotropic"
     diagonal = not all(p for p, _ in two_torsion)
-    return "no_gluing" if diagonal or _is_graph(bottom, p1.curve().identity_morphism()) else None
+    return "no_gluing" if diagonal or _is_graph(bottom) else None
 
 
-def splits_at_second_step(n: int, kernel: list[Point]) -> bool:
-    """After a gluing, that takes a diamond of degrees 1 and 3."""
-    low = multiples(kernel, 2 ** (n - 2))
-    return any(_is_graph(low, three) for three in kani.isogenies(low[0][0].curve(), 3))
+@cache
+def _neighbours(j: Sage, degree: int) -> set[Sage]:
+    """The invariants at the end of the isogenies of that degree, by the modular polynomials."""
+    if degree == 1:
+        return {j}
+    ell = int(ZZ(degree).prime_divisors()[-1])
+    roots = pari.polrootsmod(pari.polmodular(ell).subst("y", j))
+    return {end for root in roots for end in _neighbours(j.parent()(root), degree // ell)}
+
+
+def _images(points: list[Sage], degree: int, j: Sage) -> Iterator[list[Sage]]:
+    """Under every isogeny of that degree to that invariant.  Some come twice."""
+    if j not in _neighbours(points[0].curve().j_invariant(), degree):
+        return
+    if degree == 1:
+        yield points
+        return
+    ell = int(ZZ(degree).prime_divisors()[-1])
+    for phi in kani.isogenies(points[0].curve(), ell):
+        yield from _images([phi(point) for point in points], degree // ell, j)
+
+
+def splits_at(step: int, n: int, kernel: list[Point]) -> bool:
+    """Whether that step leads to a product, for a kernel that glues and meets none before.
+
+    By Kani's theorem, an isogeny of degree a(2^step - a) then takes P to aQ for each (P, Q)."""
+    low, j = multiples(kernel, 2 ** (n - step)), kernel[0][1].curve().j_invariant()
+    return any(
+        _is_graph([(image, a * q) for image, (_, q) in zip(images, low, strict=True)])
+        for a in range(1, 2 ** (step - 1), 2)
+        for images in _images([p for p, _ in low], a * (2**step - a), j)
+    )

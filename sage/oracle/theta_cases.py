@@ -112,7 +112,7 @@ class Cases:
                 continue
             d = square.diamond(3)
             kernel = [d.point(r, r) for r in kani.lowered(d.basis, 3)]
-            if not theta.kernel_fault(3, kernel) and not theta.splits_at_second_step(3, kernel):
+            if not theta.kernel_fault(3, kernel) and not theta.splits_at(2, 3, kernel):
                 return self.valid(d, self.random_sources(points, d))
         raise TooCostly
 

@@ -6,14 +6,17 @@ import itertools
 from collections.abc import Iterator
 from functools import cache
 
+from formats.rational_file import is_small
 from formats.vector_file import Case
 from oracle import reference, small_cases
 from oracle.reference import Twist
-from oracle.sagemath import Sage
+from oracle.sagemath import Sage, pari
 from oracle.smooth import factored
 
 # How many points p + 1 must kill.  On a wrong curve it kills a negligible share of them.
 COUNTED_POINTS = 2
+# The most values of a in the header's rule for a basis.
+LINE_LENGTH = 2**14
 
 
 @cache
@@ -23,12 +26,18 @@ def model(a: Sage) -> Twist:
 
 def _small_points(a: Sage) -> Iterator[Sage]:
     """Those that the rule for a basis goes through, in its order."""
-    xs = (a.parent()([re, im]) for re in itertools.count(1) for im in (1, 2, 3, 4))
+    reals = range(1, min(a.parent().characteristic(), LINE_LENGTH) + 1)
+    lines = (range(first, first + 4) for first in itertools.count(1, 4))
+    xs = (a.parent()([re, im]) for four in lines for re in reals for im in four)
     return (point for x in xs if (point := model(a).point(x)) is not None)
 
 
 @cache
-def _has_the_points(a: Sage) -> bool:
+def has_the_points(a: Sage) -> bool:
+    """Over a small field, Sage counts them."""
+    if is_small(p := a.parent().characteristic()):
+        curve = pari.ellinit([0, a, 0, 1, 0])
+        return bool(curve.ellissupersingular() and curve.ellcard() == (p + 1) ** 2)
     points = itertools.islice(_small_points(a), COUNTED_POINTS)
     return all(((a.parent().characteristic() + 1) * point).is_zero() for point in points)
 
@@ -68,7 +77,7 @@ def _checked(n: int, a: Sage, given: Case) -> tuple[Case, list[Sage]]:
     points: list[Sage] = []
     if max(given.get("a", 0), given.get("b", 0)) >= n:
         status = "range"
-    elif status == "ok" and not _has_the_points(a):
+    elif status == "ok" and not has_the_points(a):
         status = "point_count"
     elif status == "ok":
         points = [point for pair in pairs for point in lifted(a, pair, n)]
