@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 from formats import csidh_file, rational_file, vector_file
 from formats.vector_file import VectorFile
+from tools import small_primes
 from tools.project import BUILD, BUILT, BUILT_IN, degrees
 
 COMMITTED_SEED = "1"
@@ -147,6 +148,11 @@ def _joined(files: list[VectorFile]) -> list[VectorFile]:
     return list(joined.values())
 
 
+def write_small_primes(sage: str, committed: Path) -> None:
+    for file in generate(sage, COMMITTED_SEED, small_primes.jobs(small_primes.STORED))[0]:
+        _write(committed / small_primes.FOLDER, small_primes.thinned(file))
+
+
 def main(sage: str, committed: Path) -> None:
     scopes = {n: COMMITTED_SCOPES.get(n, "torsion") if n in BUILT_IN else "user" for n in BUILT}
     others: list[Job] = [
@@ -166,6 +172,7 @@ def main(sage: str, committed: Path) -> None:
     jobs = version_2_jobs(dict.fromkeys(ONE_MOD_FOUR, 1), ONE_MOD_FOUR)
     for file in generate(sage, COMMITTED_SEED, jobs)[0]:
         _write(committed / VERSION_2, file)
+    write_small_primes(sage, committed)
 
 
 if __name__ == "__main__":

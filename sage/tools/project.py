@@ -9,6 +9,9 @@ import primes
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = (ROOT / os.environ.get("VELU8_BUILD", "build")).resolve()
 
+# That velu8_field_create takes.
+LEAST_PRIME = 5
+
 
 def degrees(p: int) -> tuple[int, ...]:
     """Of the fields over p: Fp2 needs p = 3 mod 4."""

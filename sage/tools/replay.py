@@ -27,6 +27,9 @@ from tools.theta_requests import ThetaScript
 # Above this size a square root takes seconds.
 ROOT_BITS = 4096
 
+# VELU8_ERR_NO_RUNTIME: the build has no kernels for a prime that is given at run time.
+NO_RUNTIME = 37
+
 # The quick subset, for Bochs: every operation on these fields, and only cheap ones on the others.
 QUICK_FIELDS = ("p434-fp", "p434-fp2", "csidh512-fp")
 QUICK_E = range(6)
@@ -250,6 +253,16 @@ def replies_to(runner: Runner, requests: list[Request]) -> list[tuple[str, ...]]
     return replies[1:]
 
 
+def at_run_time(file: VectorFile) -> VectorFile:
+    """Under the name for which the driver makes the field at run time, even if it is built in."""
+    return replace(file, prime=hex(file.p))
+
+
+def creation_status(runner: Runner, p: int) -> int:
+    """Of making Fp at run time."""
+    return int(replies_to(runner, [Request("sizes", f"{p:#x} 1", (), ())])[0][0])
+
+
 def wrong_replies(runner: Runner, requests: list[Request]) -> dict[Request, tuple[str, ...]]:
     replies = zip(requests, replies_to(runner, requests), strict=True)
     pairs = ((request, request.normalized(reply)) for request, reply in replies)
@@ -275,7 +288,7 @@ def check(runner: Runner, requests: list[Request]) -> dict[Request, str]:
 def planted(file: VectorFile) -> Request:
     """A request from the file's shortest chain, after one bit of an image is flipped."""
     valid = (c for c in file.cases if c["kind"] == "chain" and c["status"] == "ok" and c["e"])
-    case = min(valid, key=lambda case: case["e"])
+    case = min((c for c in valid if c["images"][0] != INFINITY), key=lambda case: case["e"])
     re, *im = case["images"][0]
     case = case | {"images": [(re ^ 1, *im), *case["images"][1:]]}
     return next(Script(replace(file, cases=[case])).chains())

@@ -11,9 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from formats import csidh_file, vector_file
-from tools import csidh_replay, make_vectors, replay
-from tools.project import BUILD, BUILT, BUILT_IN, build_lacks
-from tools.runners import Runner, every_runner
+from tools import csidh_replay, make_vectors, replay, small_primes
+from tools.project import BUILD, BUILT, BUILT_IN, LEAST_PRIME, build_lacks
+from tools.runners import NATIVE, Runner, every_runner
 
 # The seed picks this many built-in primes of up to this size, which get the core cases.
 SAMPLED_PRIMES = 1
@@ -27,6 +27,8 @@ VERSION_2_SHARE = 0.2
 
 # The SQALE primes are left to the committed vectors.
 CSIDH_PRIMES = ("csidh512", "ctidh1024", "ctidh2048")
+
+FOLDER = BUILD / "fresh-vectors"
 
 Verdict = tuple[bool, str]
 
@@ -42,8 +44,10 @@ def scopes(seed: str) -> dict[str, str]:
 
 
 def verify(runner: Runner, files: list[vector_file.VectorFile]) -> Verdict:
+    """The fault is planted in the least field that has a chain."""
     requests = replay.without_slow_roots(replay.requests_for(files, quick=runner.slow), files)
-    fault = replay.planted(min(files, key=lambda file: file.p))
+    chains = (file for file in files if any(case["kind"] == "chain" for case in file.cases))
+    fault = replay.planted(min(chains, key=lambda file: file.p))
     try:
         wrong = replay.check(runner, [*requests, fault])
     except RuntimeError as error:
@@ -79,6 +83,19 @@ def on_each(runners: list[Runner], check: Callable[[Runner], Verdict], in_bochs:
     return bool(runs) and all(run.result()[0] for run in runs.values())
 
 
+def verify_small_primes(sage: str, seed: str, runners: list[Runner]) -> bool:
+    if replay.creation_status(NATIVE[0], LEAST_PRIME) == replay.NO_RUNTIME:
+        print("Small primes: NOT RUN: the build has RUNTIME_PRIMES=0", flush=True)
+        return True
+    files = make_vectors.generate(sage, seed, small_primes.jobs(small_primes.FRESH))[0]
+    for file in files:
+        vector_file.write(FOLDER, file)
+    primes = ", ".join(map(str, sorted({file.p for file in files})))
+    print(f"{sum(len(file.cases) for file in files)} cases over p = {primes}:", flush=True)
+    files = [replay.at_run_time(file) for file in files]
+    return on_each(runners, partial(verify, files=files), in_bochs=False)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sage", help="the sage launcher, or a Python that has Sage")
@@ -89,11 +106,10 @@ def main() -> int:
     sage, seed = arguments.sage, arguments.seed or secrets.token_hex(4)
     runners = every_runner(arguments.emulator)
 
-    folder = BUILD / "fresh-vectors"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    print(f"Sage is making vectors with SEED={shlex.quote(seed)} in {folder}", flush=True)
-    csidh = make_vectors.csidh_jobs(folder / "csidh", CSIDH_PRIMES, corners=False)
+    shutil.rmtree(FOLDER, ignore_errors=True)
+    FOLDER.mkdir()
+    print(f"Sage is making vectors with SEED={shlex.quote(seed)} in {FOLDER}", flush=True)
+    csidh = make_vectors.csidh_jobs(FOLDER / "csidh", CSIDH_PRIMES, corners=False)
     chosen = scopes(seed)
     shares = {name: VERSION_2_SHARE for name in chosen if chosen[name] == "fresh core"}
     jobs = [*make_vectors.field_jobs(chosen), *make_vectors.version_2_jobs(shares, BUILT)]
@@ -101,16 +117,17 @@ def main() -> int:
     made = make_vectors.generate(sage, seed, jobs, [*csidh, {"task": "formulas"}])
     files = make_vectors.for_every_field(*made)
     for file in files:
-        vector_file.write(folder, file)
+        vector_file.write(FOLDER, file)
     print("The maps in <velu8/isogeny.h> agree with Sage.")
 
     print(f"{sum(len(file.cases) for file in files)} cases over {len(files)} fields:", flush=True)
     verdicts = [on_each(runners, partial(verify, files=files), in_bochs=True)]
+    verdicts.append(verify_small_primes(sage, seed, runners))
     for prime in CSIDH_PRIMES:
         lack = build_lacks(prime)
         print(f"Actions over {prime}:{f' NOT RUN: {lack}' if lack else ''}", flush=True)
         if not lack:
-            vectors = csidh_file.read(folder / f"csidh/{prime}.json")
+            vectors = csidh_file.read(FOLDER / f"csidh/{prime}.json")
             verdicts.append(
                 on_each(runners, partial(verify_csidh, vectors=vectors), in_bochs=False)
             )

@@ -135,6 +135,8 @@ def test_the_driver_calls_every_function_of_the_five_headers():
     text = "".join(header.read_text() for header in headers)
     declared = set(findall(r"VELU8_API [^(;]*(velu8_\w+)\(", text))
     declared -= {"velu8_prime_name", "velu8_wipe"}  # which no vector concerns
+    # bench/model/given.c finds or makes the driver's fields, and each has eight lanes.
+    declared -= {f"velu8_field_{n}" for n in ("find", "create", "destroy", "with_lanes", "lanes")}
     objects = BASE.path("driver").parent.glob("*.o")
     linked = findall(rb"velu8_\w+", b" ".join(path.read_bytes() for path in objects))
     assert len(declared) > 40 and not declared - {name.decode() for name in linked}
