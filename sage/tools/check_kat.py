@@ -12,12 +12,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import primes
+
 from formats import rsp_file, sqisign_sets, vector_file
 from formats.sike_sets import SETS
 from formats.vector_file import INFINITY, Case, Element, VectorError, VectorFile
 from formats.vector_kinds import STATUSES
 from tools import drbg, kem, replay, sqisign
-from tools.project import BUILT, BUILT_IN, degrees
+from tools.project import BUILT, BUILT_IN, LEAST_PRIME, degrees
 from tools.request import Request
 from tools.runners import NATIVE, Runner
 
@@ -223,12 +225,20 @@ def _read_responses(data: bytes, records: int) -> tuple[str, Callable[[Runner], 
     return title, partial(response_mismatch, file)
 
 
-def _built_name(name: str, p: int) -> str:
-    """The build's name for p, which may differ from the file's."""
+def _for_driver(file: VectorFile) -> VectorFile:
+    """Under the build's name for p, which may differ from the file's, or else at run time."""
+    p = file.p
     if names := [built for built in BUILT if BUILT[built] == p]:
-        return name if name in names else names[0]
-    entry = next((n for n in BUILT_IN if BUILT_IN[n] == p), f"mine={p:#x}")
-    raise VectorError(f"this build lacks the file's prime: add BUILD=build/own PRIMES={entry}")
+        return replace(file, prime=file.prime if file.prime in names else names[0])
+    in_range = LEAST_PRIME <= p < 2**primes.MOST_BITS
+    status = in_range and replay.creation_status(_runners()[0], p)
+    if status == replay.NO_RUNTIME:
+        entry = next((n for n in BUILT_IN if BUILT_IN[n] == p), f"mine={p:#x}")
+        remedy = f"PRIMES={entry}" if p.bit_length() >= primes.LEAST_BITS else "RUNTIME_PRIMES=1"
+        raise VectorError(f"this build lacks the file's prime: add BUILD=build/own {remedy}")
+    if status or not in_range:
+        raise VectorError(f"p is not a prime from {LEAST_PRIME} up and below 2^{primes.MOST_BITS}")
+    return replay.at_run_time(file)
 
 
 def read(data: bytes, records: int) -> tuple[str, Callable[[Runner], str | None]]:
@@ -242,8 +252,9 @@ def read(data: bytes, records: int) -> tuple[str, Callable[[Runner], str | None]
         raise VectorError(f"a scalar has more than {MAX_SCALAR_BITS} bits")
     if any(case.get("n", 0) > MAX_SCALAR_BITS for case in file.cases):
         raise VectorError(f"a point is doubled more than {MAX_SCALAR_BITS} times")
-    file = replace(file, prime=_built_name(file.prime, file.p))
-    return f"{len(file.cases)} cases over {file.name}", partial(vector_mismatch, file)
+    served = _for_driver(file)
+    name = served.name if served.prime in BUILT else f"{file.name}, made at run time,"
+    return f"{len(file.cases)} cases over {name}", partial(vector_mismatch, served)
 
 
 def _runners() -> list[Runner]:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import expression
 import primes
+from primality import is_prime
 
-from formats import vector_file
-from tools import make_vectors
-from tools.project import BUILD, BUILT, BUILT_IN, degrees
+from formats import rational_file, vector_file
+from tools import make_vectors, small_primes
+from tools.project import BUILD, BUILT, BUILT_IN, LEAST_PRIME, degrees
 
 # For each ell, the largest e for which Sage finds an ordinary curve with ell^e-torsion in seconds.
 SEARCHED = {2: 3, 3: 2, 5: 2, 7: 1}
@@ -29,15 +30,28 @@ def prime_of(text: str) -> tuple[str, int]:
         raise UsageError("PRIME is missing: give a name like p434, or a value like 3*2^324-1")
     if text in known:
         return text, known[text]
-    named = "=" in text or text[0].isalpha()
-    try:
-        chosen = primes.choose(text if named else f"prime={text}", proved=known.values())
-    except primes.PrimeError as error:
-        raise UsageError(f"PRIME: {str(error).removeprefix('prime=')}") from None
-    if len(chosen) != 1:
+    if "=" not in text and text[0].isalpha():
+        try:
+            primes.choose(text)
+        except primes.PrimeError as error:
+            raise UsageError(f"PRIME: {error}") from None
         raise UsageError("PRIME: a file holds one prime")
-    ((name, p),) = chosen.items()
-    return name if named else next((n for n in known if known[n] == p), f"user{p.bit_length()}"), p
+    name, _, value = (part.strip() for part in text.rpartition("="))
+    if "=" in name:
+        raise UsageError("PRIME: a file holds one prime")
+    try:
+        p = expression.parse(value)
+        if "=" in text:
+            primes.check_name(name)
+    except (expression.ExpressionError, primes.PrimeError) as error:
+        raise UsageError(f"PRIME: {expression.shorten(text)}: {error}") from None
+    if BUILT_IN.get(name, p) != p:
+        raise UsageError(f"PRIME: '{name}' is the name of a built-in prime: choose another")
+    if not LEAST_PRIME <= p < 2**primes.MOST_BITS:
+        raise UsageError(f"PRIME: it must be {LEAST_PRIME} or more, and below 2^{primes.MOST_BITS}")
+    if p not in known.values() and not is_prime(p):
+        raise UsageError(f"PRIME: {expression.shorten(text)} is composite")
+    return name or next((n for n in known if known[n] == p), f"user{p.bit_length()}"), p
 
 
 def degree_of(text: str, p: int) -> int:
@@ -78,6 +92,8 @@ def main(given: dict[str, str]) -> str:
     degree = degree_of(given["DEGREE"].strip(), p)
     seed = given["SEED"] or secrets.token_hex(4)
     job: make_vectors.Job = {"task": "field", "scope": "user"}
+    if rational_file.is_small(p):
+        job = {"task": "small prime", "limits": small_primes.KAT}
     if given["ISOGENY"]:
         ell, e = isogeny_of(given["ISOGENY"])
         reachable(p, degree, ell, e)
@@ -89,11 +105,13 @@ def main(given: dict[str, str]) -> str:
 
     job |= {"prime": prime, "p": p, "degree": degree}
     jobs = [job]
-    if not given["ISOGENY"]:
+    if job["task"] == "field":
         newer = make_vectors.version_2_jobs({prime: 1}, {prime: p})
         newer += make_vectors.theta_jobs({prime: 1}, {prime: p})
         jobs += [other for other in newer if other["degree"] == degree]
     files, rational = make_vectors.generate(given["SAGE"], seed, jobs)
+    if given["ISOGENY"] and not files:
+        raise UsageError("ISOGENY: Sage found no curve over this field with a point of that order")
     whole = make_vectors.completed(prime, p, degree, files, rational)
     file = files[0] if given["ISOGENY"] else whole
     path.write_bytes(vector_file.encoded(file))

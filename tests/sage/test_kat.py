@@ -17,13 +17,14 @@ from tests.support import cases as marked
 from tests.support.runners import BASE, BEST
 from tests.support.sike_answers import OFFICIAL_FILES, answer, file_text, flip, message_of, shake
 from tests.support.vectors import VECTOR_FOLDER
-from tools import check_kat, make_kat, make_vectors
+from tools import check_kat, make_kat, make_vectors, replay, small_primes
 from tools.project import BUILD, PRIMES, ROOT
 
 SMALL = min(PRIMES.values(), key=lambda prime: prime.p)
 RATIONAL = rational_file.read(VECTOR_FOLDER / rational_file.NAME)
 FILE = make_vectors.completed(SMALL.name, SMALL.p, max(SMALL.degrees), [], RATIONAL)
 SIKE = SETS["SIKEp434"]
+TOY = vector_file.read(VECTOR_FOLDER / small_primes.FOLDER / "toy431-fp.json")
 needs_sike = pytest.mark.needs("p434")
 
 
@@ -161,7 +162,8 @@ def test_a_file_that_cannot_be_checked_is_no_pass(check, tmp_path, monkeypatch):
         (b"// a title\n" + vector_file.encoded(FILE), "not JSON: .*line 1"),
         ("# SIKEp434\n", "no records"),
         (b"\x1f\x8b\x08\0", "not text"),
-        (replace(FILE, p=431, cases=plan), "lacks the file's prime: .*PRIMES=mine=0x1af"),
+        (replace(FILE, p=3, cases=plan), "not a prime from 5 up"),
+        (replace(FILE, p=2**9216 + 3, cases=plan), "not a prime from 5 up"),
         (replace(FILE, cases=[point | {"bits": 2**32 - 1}]), "more than 65536 bits"),
     ):
         status, text = check(content)
@@ -169,6 +171,28 @@ def test_a_file_that_cannot_be_checked_is_no_pass(check, tmp_path, monkeypatch):
     assert check(FILE, records="0")[0] == check_kat.main(str(tmp_path / "absent"), "") == 2
     monkeypatch.setenv("VELU8_BACKEND", "avx")
     assert check(FILE)[0] == 2
+
+
+def test_a_prime_that_the_build_lacks_is_made_at_run_time(check):
+    if replay.creation_status(BASE, TOY.p) == replay.NO_RUNTIME:
+        pytest.skip("the build has RUNTIME_PRIMES=0")
+    status, text = check(TOY)
+    assert status == 0 and "over toy431-fp, made at run time, agree" in text
+    case = next(c for c in TOY.cases if c["kind"] == "field")
+    status, text = check(replace(TOY, cases=[case | {"sum": flipped(case["sum"])}]))
+    assert status == 1 and "sum:" in text
+    for composite in (432, 437):
+        status, text = check(replace(TOY, p=composite))
+        assert status == 2 and "p is not a prime" in text
+
+
+@pytest.mark.parametrize(
+    ("p", "remedy"), [(431, "RUNTIME_PRIMES=1"), (2**521 - 1, f"PRIMES=mine={2**521 - 1:#x}")]
+)
+def test_a_build_without_run_time_fields_names_a_remedy(check, monkeypatch, p, remedy):
+    monkeypatch.setattr(replay, "creation_status", lambda *_: 37)
+    status, text = check(replace(TOY, p=p))
+    assert status == 2 and f"lacks the file's prime: add BUILD=build/own {remedy}" in text
 
 
 @needs_sike
@@ -318,6 +342,8 @@ def test_a_prime_is_a_name_or_an_expression():
     assert make_kat.prime_of("p434") == make_kat.prime_of("2**216 * 3^137 - 1") == ("p434", p434)
     assert make_kat.prime_of("own=2^130-5") == ("own", 2**130 - 5)
     assert make_kat.prime_of(hex(2**130 - 5))[1] == 2**130 - 5
+    assert make_kat.prime_of("5") == ("user3", 5)
+    assert make_kat.prime_of("toy = 2^4*3^3-1") == ("toy", 431)
 
 
 @pytest.mark.parametrize(
@@ -326,7 +352,11 @@ def test_a_prime_is_a_name_or_an_expression():
         ({"PRIME": ""}, "PRIME is missing"),
         ({"PRIME": "3*2^324+1"}, r"PRIME: 3\*2\^324\+1 is composite"),
         ({"PRIME": "p435"}, "no built-in prime"),
-        ({"PRIME": "431"}, "9 bits"),
+        *(({"PRIME": text}, "5 or more, and below") for text in ("3", "0-7", "2^9216+1")),
+        ({"PRIME": "437"}, "437 is composite"),
+        ({"PRIME": "p434=431"}, "name of a built-in prime"),
+        ({"PRIME": "Toy=431"}, "bad name"),
+        ({"PRIME": "a=431 b=433"}, "one prime"),
         ({"PRIME": "p434 p503"}, "one prime"),
         ({"PRIME": "2^255-19", "DEGREE": "2"}, "1 mod 4"),
         ({"DEGREE": "2^216"}, "ISOGENY"),

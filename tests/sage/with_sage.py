@@ -15,8 +15,9 @@ from unittest import mock
 from oracle import reference
 from oracle.sagemath import GF, QQ, ZZ, EllipticCurve, PolynomialRing
 from oracle.samples import Sampler
-from tools import check_kat, make_kat
+from tools import check_kat, make_kat, replay
 from tools.project import BUILD, BUILT, ROOT
+from tools.runners import NATIVE
 
 os.environ["VELU8_LIBRARY"] = str(BUILD / "libvelu8.so")
 velu8 = importlib.import_module("velu8")
@@ -228,6 +229,16 @@ class KnownAnswers(unittest.TestCase):
             make_kat.main(given | {"SEED": SEED, "FILE": f"{folder}/f", "SAGE": sys.executable})
             self.assertEqual(check_kat.main(f"{folder}/f", ""), 0)
         self.assertIn("5 cases", output.getvalue())
+
+    def test_kat_takes_a_small_prime_and_refuses_an_order_that_it_lacks(self):
+        if replay.creation_status(NATIVE[0], 5) == replay.NO_RUNTIME:
+            self.skipTest("the build has RUNTIME_PRIMES=0")
+        with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+            given = {"PRIME": "5", "DEGREE": "", "SEED": SEED, "FILE": f"{folder}/f"}
+            make_kat.main(given | {"ISOGENY": "", "SAGE": sys.executable})
+            self.assertEqual(check_kat.main(f"{folder}/f", ""), 0)
+            with self.assertRaisesRegex(make_kat.UsageError, "found no curve"):
+                make_kat.main(given | {"ISOGENY": "7", "SAGE": sys.executable})
 
 
 @needs("p434", "csidh512")
