@@ -82,6 +82,7 @@ def at_run_time(*before):
         f"wrong {small} 2 3 2 2 9",
         f"smooth {small} 1 2^5*5*199 1",
         f"torsion {small} 2^13*3 5",
+        f"torsion {107:#x} 2^2*3^3 2",  # whose points are counted exactly
     ]
     subjects += [f"theta {small} 7 3 1", f"theta {small} 3 1 8"]
     return [
