@@ -55,7 +55,7 @@ class Model:
             self.zero, self.scale = a6, a4
         else:
             self.zero, self.scale = self._search()
-        self.a = (3 * self.zero + a2 + a1 * a1 / 4) / self.scale
+        self.a = (3 * self.zero + a2 + (a1 * field.half) ** 2) / self.scale
         self.encoded = field.encode(self.a)
         self._anchors: dict[int, Sage] = {}
 
@@ -78,7 +78,7 @@ class Model:
     def _shift(self, x: Sage) -> Sage:
         """w - Y, at the curve's own X."""
         a1, _, a3, _, _ = self.curve.a_invariants()
-        return (a1 * x + a3) / 2 if a1 or a3 else a1
+        return (a1 * x + a3) * self.field.half
 
     def check(self, point: Sage) -> Sage:
         if not is_point(point):

@@ -63,11 +63,13 @@ class SageField:
             raise Error("field_degree", f"the field must be Fp or Fp2, not {str(ring)[:60]}")
         self.ring = ring
         self.field: Field = field_of(p, 1 if ring.order() == p else 2)
+        self.half = ring((p + 1) // 2)  # to divide by an integer, Sage first proves p prime
         if self.field.degree == 2:
             # The generator is re + im * i.  Of the two such i, this takes the one with 2 * im even.
             c, b, _ = ring.modulus().monic().list()
-            re, im = -b / 2, sage_field(b.parent()).root(4 * c - b * b) / 2
-            self._re, self._im, self._i = int(re), int(im), (ring.gen() - re) / im
+            fp = sage_field(b.parent())
+            re, im = -b * fp.half, fp.root(4 * c - b * b) * fp.half
+            self._re, self._im, self._i = int(re), int(im), (ring.gen() - ring(re)) / ring(im)
 
     def coordinates(self, value: Sage) -> list[int]:
         if self.field.degree == 1:

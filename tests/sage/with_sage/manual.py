@@ -24,6 +24,15 @@ class KnownAnswers(unittest.TestCase):
             self.assertEqual(check_kat.main(f"{folder}/f", ""), 0)
         self.assertIn("5 cases", output.getvalue())
 
+    @any_prime
+    def test_kat_takes_a_small_prime_and_refuses_an_order_that_it_lacks(self):
+        with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+            given = {"PRIME": "5", "DEGREE": "", "SEED": SEED, "FILE": f"{folder}/f"}
+            make_kat.main(given | {"ISOGENY": "", "SAGE": sys.executable})
+            self.assertEqual(check_kat.main(f"{folder}/f", ""), 0)
+            with self.assertRaisesRegex(make_kat.UsageError, "found no curve"):
+                make_kat.main(given | {"ISOGENY": "7", "SAGE": sys.executable})
+
 
 @needs("p434", "csidh512")
 class Example(unittest.TestCase):
