@@ -9,10 +9,10 @@ from functools import cache
 from backends import BACKENDS
 from layout import Layout, require
 
-# The most bits of each.  Up to 2,048 bits, a class has at most about 1.3 times the limbs of its
+# The most bits of each.  Up to 2,048 bits, a class has at most about 1.4 times the limbs of its
 # least prime.  Each leaves the ten bits to spare that the formulas want in 64-bit words.  519 and
 # 822 are where the unrolled cores of fma and ifma end.
-BITS = (374, 438, 519, 630, 758, 822, 1030, 1334, 1654, 2102, 4150, 9216)
+BITS = (374, 438, 519, 630, 822, 1030, 1334, 1654, 2102, 4150, 9216)
 
 # The formulas, for all classes.  They state their stack for this one, whose limit is the tightest.
 FORMULAS, NOMINAL_BITS = "Any", 1030
