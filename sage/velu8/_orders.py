@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from ._curves import Model
 from ._errors import Error
-from ._factors import ELL_BITS, Factors, smooth_part, value_of
+from ._factors import ELL_BITS, Factors, factors_of, smooth_part, value_of
 from ._values import Sage
 
 Ladder = Callable[[bytes, int], bytes]
@@ -17,7 +17,8 @@ SMALL_PRIMES = [ell for ell in range(2, 128) if all(ell % d for d in range(2, el
 def _multiples(model: Model, point: Sage) -> Iterator[int]:
     """Likely multiples of the order, the cheapest first.  The last is certain."""
     field = model.field.field
-    yield from (int(known._order) for known in (point, model.curve) if hasattr(known, "_order"))
+    if hasattr(model.curve, "_order"):
+        yield int(model.curve._order)
     yield from (field.p + 1, field.p - 1)  # for supersingular curves
     bits = field.degree * field.p.bit_length() + 1
     yield math.prod(ell ** int(bits / math.log2(ell)) for ell in SMALL_PRIMES)
@@ -38,6 +39,8 @@ def _exact(times: Ladder, infinity: bytes, x: bytes, multiple: Factors) -> Facto
 
 
 def order_of(model: Model, point: Sage, multiple: int | None = None) -> Factors:
+    if multiple is None and hasattr(point, "_order"):
+        return factors_of(int(point._order))
     field, x = model.field.field, model.encode(point)
     times = functools.partial(field.multiple, model.encoded)
     for n in _multiples(model, point) if multiple is None else [multiple]:

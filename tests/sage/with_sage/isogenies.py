@@ -202,7 +202,7 @@ class AnyPrime(Checks):
 
     def test_a_field_that_is_a_quotient_ring_gives_a_result_or_a_type_error(self):
         x, t = PolynomialRing(GF(431), "x").gen(), PolynomialRing(GF(7), "t").gen()
-        curve = EllipticCurve(ZZ.quotient(431), [1, 0])
+        curve = EllipticCurve(ZZ.quotient(ZZ(431)), [1, 0])
         self.assertEqual(velu8.isogeny(curve, curve(0), 1)[0], curve)
         for ring in (
             x.parent().quotient(x**2 + 1),
