@@ -6,7 +6,7 @@
 
 #include "bench.h"
 #include "bench/model/kernels.h"
-#include "c/field/vectors.h"
+#include "c/field/lane_groups.h"
 
 #define LADDER_BITS 256 /* as in kernels.c */
 

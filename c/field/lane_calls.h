@@ -2,7 +2,7 @@
  * its table.  Otherwise each group's elements are gathered before it, and scattered after it. */
 #pragma once
 
-#include "vectors.h"
+#include "lane_groups.h"
 
 enum { VELU8_MOST_RESULTS = 2, VELU8_MOST_ELEMENTS = 12 };
 

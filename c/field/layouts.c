@@ -1,5 +1,5 @@
 /* Fields with fewer lanes: the table of their vectors, and moving elements to the other tables. */
-#include "vectors.h"
+#include "lane_groups.h"
 
 /* By the time of a ladder on Zen 5: `make bench KERNEL=lanes` shows each choice beside the others.
  * Without a rule, vectors are scalar elements.  A looped core has no narrow tables. */

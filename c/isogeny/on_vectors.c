@@ -1,7 +1,7 @@
 /* velu8_isogeny_lanes: a plan's chain between vectors, with no bytes and no inversion. */
 #include "c/base/batch.h"
 #include "c/base/erase.h"
-#include "c/field/vectors.h"
+#include "c/field/lane_groups.h"
 #include "plan.h"
 #include "steps.h"
 #include <velu8/curve.h>

@@ -1,6 +1,6 @@
 /* The rules of <velu8/core.h> and <velu8/field.h>. */
+#include "c/field/lane_groups.h"
 #include "c/field/prime.h"
-#include "c/field/vectors.h"
 #include "primes.h"
 #include "tests/support/field_steps.h"
 

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <xmmintrin.h>
 
-#include "c/field/vectors.h"
+#include "c/field/lane_groups.h"
 #include "operations.h"
 #include "sage/tools/filters/fake_pool.h"
 

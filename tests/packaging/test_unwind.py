@@ -78,9 +78,12 @@ def test_gdb_names_the_frames_from_a_kernel_up_to_main(runner, prime, tmp_path):
         "gdb", "-nx", "-batch", "-x", "script", program, cwd=tmp_path, VELU8_BACKEND=runner.backend
     )
     traces = [re.findall(r"^#\d+ +\w+ in (\S+)", part, re.M) for part in text.split("---\n")[1:]]
-    inside = list(itertools.takewhile(lambda trace: trace[0] != "velu8_mul", traces))
+    kernel, callers = f"velu8_{prime}_{runner.backend}_", traces[0][1:]
+    inside = list(itertools.takewhile(lambda trace: trace[0].startswith(kernel), traces))
     assert len(traces) == STEPS
-    assert max(map(len, inside)) > 4
+    assert callers[-2:] == ["user", "main"]  # velu8_mul may have left by a tail call
+    assert all("mul" in name for name in callers[:-2])
+    assert max(map(len, inside)) > 1 + len(callers)
     for trace in inside:
-        assert trace[-4:] == [entry, "velu8_mul", "user", "main"]
-        assert all(name.startswith(f"velu8_{prime}_{runner.backend}_") for name in trace[:-3])
+        assert trace[-1 - len(callers) :] == [entry, *callers]
+        assert all(name.startswith(kernel) for name in trace[: -len(callers)])
