@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from layout import Layout
 
 MAX_LEVELS = 4
+AnyLayout = TypeVar("AnyLayout", bound=Layout)
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Rates:
     karatsuba: float  # for each limb of a half
 
 
-def candidates(least: Layout, blocks: range) -> Iterator[Layout]:
+def candidates(least: AnyLayout, blocks: range) -> Iterator[AnyLayout]:
     """Every way to pad a layout to whole blocks."""
     for levels in range(MAX_LEVELS + 1):
         for block in blocks:

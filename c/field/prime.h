@@ -19,9 +19,9 @@ velu8_status velu8_field_choose(const velu8_field **field, const velu8_field *fp
 #define VELU8_FIELD_ON(id, name, scalar, keccak_lanes, features, prime, halvings)                  \
     {&prime,                                                                                       \
      id,                                                                                           \
+     halvings,                                                                                     \
      MAIN_TABLE_##name,                                                                            \
-     {[VELU8_SCALAR] = MAIN_TABLE_##scalar, VECTOR_TABLES_##name},                                 \
-     halvings},
+     {[VELU8_SCALAR] = MAIN_TABLE_##scalar, VECTOR_TABLES_##name}},
 #define VELU8_FIELDS_WITH(prime, halvings) VELU8_EACH_BACKEND(VELU8_FIELD_ON, prime, halvings)
 #define VELU8_DEFINE_FIELDS(symbol, prime)                                                         \
     const velu8_field symbol[VELU8_FIELD_VARIANTS] = {                                             \

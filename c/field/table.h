@@ -45,7 +45,7 @@ typedef struct velu8_table {
     uint32_t modulus_limbs; /* the non-zero ones, which a reduction multiplies by */
     uint32_t stack_limbs;   /* those for which the formulas state their stack */
 
-    const void *context; /* of a field made at run time: see asm/base/context.inc */
+    const void *context;              /* of a field made at run time: see asm/base/context.inc */
     const struct velu8_table *ground; /* that of Fp in the same layout, which may be this one */
     const struct velu8_field_module *field;
     const struct velu8_curve_module *curve;
@@ -81,16 +81,16 @@ typedef enum {
 typedef struct velu8_prime {
     const char *name; /* NULL if it was given at run time */
     uint32_t bits;
-    const uint64_t *p; /* in the words of its tables */
+    const uint64_t *p;        /* in the words of its tables */
     const uint64_t *hasse[2]; /* the most points of a curve over Fp and Fp2: 2 * words + 1 words */
 } velu8_prime;
 
 struct velu8_field {
     const velu8_prime *prime;
     velu8_backend_id backend;
+    unsigned halvings;        /* its public vectors have 8 >> halvings lanes */
     const velu8_table *table; /* the wide one, else the scalar one */
     const velu8_table *layouts[VELU8_LAYOUTS];
-    unsigned halvings; /* its public vectors have 8 >> halvings lanes */
 };
 
 /* The fields of one prime and degree are an array, in which [halvings * VELU8_BACKENDS + backend]

@@ -168,7 +168,7 @@ TEST(a_field_is_one_allocation_which_may_fail_and_is_freed_whole)
     need_classes();
     const struct {
         uint8_t p;
-        size_t failing_call;
+        uint8_t failing_call;
         velu8_status status;
     } cases[] = {{251, 0, VELU8_OK},
                  {251, 1, VELU8_ERR_MEMORY},

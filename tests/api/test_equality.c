@@ -82,7 +82,7 @@ TEST(a_test_that_ignores_one_bit_of_a_limb_is_caught)
     module = *scalar->field;
     faulty.field = &module;
     module.is_zero.run = is_zero_but_for_one_bit;
-    planted = (velu8_field){field->prime, VELU8_BASE, &faulty, .layouts = {&faulty}};
+    planted = (velu8_field){field->prime, VELU8_BASE, .table = &faulty, .layouts = {&faulty}};
     field = &planted;
     assert_false(sees_every_bit());
 }
