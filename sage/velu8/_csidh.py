@@ -16,7 +16,7 @@ from ._curves import curve_of, model_of
 from ._errors import Error, named
 from ._factors import integer, words
 from ._fields import Prime, field_of, prime_of
-from ._library import Handle, buffer, c_name, check, lib
+from ._library import Handle, buffer, check, find_set, lib
 from ._values import (
     BYTES,
     PlainField,
@@ -75,7 +75,7 @@ class CSIDH:
         self._field = field_of(self.p, 1)
 
     def _find(self, name: str) -> None:
-        self._set = named(repr(name), Handle, lib.velu8_csidh_find, c_name(name))
+        self._set = find_set(lib.velu8_csidh_find, name, "csidh512, ctidh512 and ctidh1024")
         ells = list(takewhile(bool, (lib.velu8_csidh_ell(self._set, k) for k in count())))
         self.name, self.p = name, 4 * math.prod(ells) - 1
         self.ells = tuple(ells[: lib.velu8_csidh_sk_bytes(self._set)])

@@ -1,10 +1,12 @@
 """CSIDH's secret keys: their forms, and drawing them from the caller's source."""
 
 import ctypes
-import functools
 import hashlib
 import struct
-from collections.abc import Callable, Mapping, Set
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping, Set
+from contextlib import contextmanager
 from typing import Any
 
 from ._errors import Error, named
@@ -61,28 +63,42 @@ def source_of(seed: object, rng: Any) -> Source | None:  # noqa: ANN401
     return source
 
 
-def _from_source(function: Any, handle: Handle, count: int, keys: Any, source: Source) -> int:  # noqa: ANN401
-    """ctypes swallows a callback's exception, so the source's is carried past the library.  One
-    from a signal can strike before the `try`.  Then only lru_cache, which is C, counts the call."""
-    outcomes: list[BaseException | None] = []
+@contextmanager
+def _raising_from_callbacks() -> Iterator[None]:
+    """A signal's exception can strike as a callback starts, and ctypes then only reports it."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    reports: list[Any] = []
+    previous = sys.unraisablehook
+    try:
+        sys.unraisablehook = reports.append
+        yield
+    finally:
+        sys.unraisablehook = previous
+    for report in reports:
+        if "ctypes callback" in (report.err_msg or ""):
+            raise report.exc_value
+        previous(report)
 
-    @functools.lru_cache(maxsize=0)
+
+def _from_source(function: Any, handle: Handle, count: int, keys: Any, source: Source) -> int:  # noqa: ANN401
+    """An exception of the source is carried past the library."""
+    raised: list[BaseException] = []
+
     def fill(_: object, address: int, size: int) -> bool:
         try:
             if len(data := named("rng", bytes_of, source(size))) != size:
                 raise Error("length", f"rng: it returned {len(data)} bytes, not {size}")
             ctypes.memmove(address, data, size)
         except BaseException as error:
-            outcomes.append(error)
-            return True
-        outcomes.append(None)
-        return False
+            raised.append(error)
+        return bool(raised)
 
-    status: int = function(handle, count, keys, RandomSource(fill), None)
-    for error in filter(None, outcomes):
-        raise error
-    if len(outcomes) != fill.cache_info().misses:
-        raise KeyboardInterrupt
+    with _raising_from_callbacks():
+        status: int = function(handle, count, keys, RandomSource(fill), None)
+    if raised:
+        raise raised[0]
     return status
 
 

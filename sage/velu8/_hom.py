@@ -76,15 +76,40 @@ def _steps(
         model = model_of(model.field, codomain)
 
 
-def _morphism(model: Model, generators: list[Sage], degree: int | None, threads: int) -> Task[Sage]:
+def _by_sage(curve: Sage, generators: list[Sage], degree: int | None) -> Sage:
+    """With a degree, it counts no points."""
+    for point in generators:
+        if point.curve() != curve:
+            raise Error("not_on_curve", "kernel: it is a point of another curve")
+        if degree and degree * point:
+            raise Error("kernel_order", "kernel: its order does not divide the degree")
+    if degree:
+        exact = from_sage("groups.generic", "order_from_multiple")
+        generators = [
+            with_order(point, exact(point, from_sage("rings.integer", "Integer")(degree)))
+            for point in generators
+        ]
+    return curve.isogeny(generators, algorithm="factored")
+
+
+def _morphism(
+    curve: Sage, given: list[Sage], degree: int | None, p: int | None, threads: int
+) -> Task[Sage]:
+    try:
+        kind = named("curve", field_for, curve, p)
+        model = named("curve", _domain, kind, curve)
+    except Error as error:
+        if error.cause in ("no_fp2", "no_montgomery_model") and all(map(is_point, given)):
+            return _by_sage(curve, given, degree)
+        raise
+    generators = [named("kernel", _generator, kind, model, point) for point in given]
     try:
         steps = yield from _steps(model, generators, degree, threads)
     except Error as error:
         if error.cause not in ("sign", "no_model"):
             raise
-        orders = (named("kernel", order_of, model, point, degree) for point in generators)
-        known = [*map(with_order, generators, map(value_of, orders))]
-        return model.curve.isogeny(known, algorithm="factored")
+        orders = (value_of(named("kernel", order_of, model, point, degree)) for point in generators)
+        return _by_sage(model.curve, generators, math.lcm(*orders))
     return importlib.import_module("._morphism", __package__).Isogeny(steps, generators)
 
 
@@ -109,14 +134,11 @@ def hom(
     threads, p = thread_count(threads), prime_of(prime)
 
     def task(curve: Sage, kernel: Sage) -> Task[Sage]:
-        kind = named("curve", field_for, curve, p)
-        model = named("curve", _domain, kind, curve)
         many = isinstance(kernel, list) or (
             isinstance(kernel, tuple) and any(map(is_point, kernel))
         )
         given = (kernel or [None]) if many else [kernel]
-        generators = [named("kernel", _generator, kind, model, point) for point in given]
-        result = yield from _morphism(model, generators, n, threads)
+        result = yield from _morphism(curve, list(given), n, p, threads)
         if n and result.degree() != n:
             raise Error("kernel_order", "the order of the kernel is not the degree")
         return result

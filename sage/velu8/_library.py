@@ -22,6 +22,12 @@ CAUSES = (
     *("prime_composite", "no_runtime", "csidh_field", "csidh_ells", "csidh_bounds", "not_ctidh"),
 )
 
+# Where the library's own message is about C's functions or formats.
+_MESSAGES = {
+    "not_torsion": "the order of a point does not divide n, or an x(P - Q) is wrong or missing",
+    "not_ctidh": "highctidh has only ctidh511, ctidh512, ctidh1024 and ctidh2048: leave it False",
+}
+
 _P = c_void_p
 RandomSource = ctypes.CFUNCTYPE(c_int, _P, _P, c_size_t)
 
@@ -92,7 +98,7 @@ lib = _load()
 
 def error_of(status: int) -> Error:
     cause = CAUSES[status] if status < len(CAUSES) else f"status_{status}"
-    return Error(cause, lib.velu8_strerror(status).decode())
+    return Error(cause, _MESSAGES.get(cause) or lib.velu8_strerror(status).decode())
 
 
 def check(status: int, each: Sequence[int] = ()) -> None:
@@ -116,9 +122,12 @@ class Handle:
         check(call(make, ctypes.byref(pointer), *arguments, held=self))
 
 
-def c_name(name: str) -> bytes:
-    """Escaped, so that a null character cannot truncate it."""
-    return name.encode("unicode_escape")
+def find_set(find: Any, name: str, examples: str) -> Handle:  # noqa: ANN401
+    try:
+        return Handle(find, name.encode("unicode_escape"))  # no null character may truncate it
+    except Error as error:
+        hint = f"; names are such as {examples}" if error.cause == "name" else ""
+        raise Error(error.cause, f"{name!r}: {error}{hint}") from None
 
 
 def buffer(size: int) -> Any:  # noqa: ANN401

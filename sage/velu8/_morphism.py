@@ -21,6 +21,7 @@ from ._values import Sage, from_sage
 
 EllipticCurveHom = from_sage("schemes.elliptic_curves.hom", "EllipticCurveHom")
 Integer = from_sage("rings.integer", "Integer")
+HASHED_DEGREE = 2**16
 EQUAL, UNEQUAL = (from_sage("structure.richcmp", name) for name in ("op_EQ", "op_NE"))
 
 
@@ -60,16 +61,35 @@ def _by_sage(step: Quotient) -> Sage:
     return next(change for change in changes if change(unchanged) == image) * phi
 
 
+def _dual_of_factor(phi: Sage) -> Sage:
+    """Of Sage's isogeny of degree 1 or ell.  Sage finds a dual from the two curves alone, which
+    fails or goes wrong unless p is large beside ell.  Here the kernel is the image of E[ell]."""
+    domain, codomain, ell = phi.domain(), phi.codomain(), phi.degree()
+    if (p := domain.base_ring().characteristic()) > 4 * ell + 4 or ell in (1, p):
+        return phi.dual()
+    others = domain.division_polynomial(ell) // phi.kernel_polynomial()
+    ring, x_map = others.parent().quotient(others.factor()[0][0]), phi.x_rational_map()
+    divisor = (ring(x_map.numerator()) / ring(x_map.denominator())).minpoly()
+    psi = codomain.isogeny(codomain.kernel_polynomial_from_divisor(divisor, ell))
+    scale = ell / (phi.scaling_factor() * psi.scaling_factor())
+    return next(c for c in psi.codomain().isomorphisms(domain) if c.scaling_factor() == scale) * psi
+
+
+def _dual_by_sage(step: Quotient) -> Sage:
+    factors = phi.factors() if hasattr(phi := _by_sage(step), "factors") else [phi]
+    return functools.reduce(operator.mul, map(_dual_of_factor, factors))
+
+
 def _dual(step: Quotient) -> Sage:
     """Where E[n] is rational, its image is the dual's kernel.  That fixes the dual up to an
     automorphism, and e(phi(P), Q) = e(P, dual(Q)) then fixes it whole."""
     n, domain, codomain = value_of(step.degree), step.model.curve, _codomain(step)
     if n <= 3:
-        return _by_sage(step).dual()
+        return _dual_by_sage(step)
     try:
         basis, other_basis = map(list, torsion_basis([domain, codomain], n))
     except Error:
-        return _by_sage(step).dual()
+        return _dual_by_sage(step)
     images = _images([step], basis)
     psi = hom(codomain, images, n)
     returned = [psi(point) for point in other_basis]
@@ -109,10 +129,6 @@ class Isogeny(EllipticCurveHom):  # type: ignore[misc, valid-type]
         return functools.reduce(operator.mul, map(_by_sage, reversed(self._steps)))
 
     def dual(self) -> Sage:
-        return self._dual
-
-    @functools.cached_property
-    def _dual(self) -> Sage:
         return functools.reduce(operator.mul, map(_dual, self._steps))
 
     def _equals(self, other: Sage) -> bool:
@@ -133,6 +149,12 @@ class Isogeny(EllipticCurveHom):  # type: ignore[misc, valid-type]
     def _comparison_impl(left: Sage, right: Sage, op: int) -> Sage:
         ours, other = (left, right) if isinstance(left, Isogeny) else (right, left)
         return ours._equals(other) if op == EQUAL else NotImplemented
+
+    def __hash__(self) -> int:
+        """Sage's is that of the kernel polynomial, so it has none for a large degree."""
+        if self._degree < HASHED_DEGREE:
+            return int(super().__hash__())
+        return hash((self._domain, self._codomain, self._degree))
 
     def inseparable_degree(self) -> Sage:
         return Integer(1)

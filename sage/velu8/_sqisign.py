@@ -7,9 +7,10 @@ from typing import Any, overload
 from ._batch import Batch, Task
 from ._calls import Operation, Request
 from ._errors import Error, named
-from ._library import Handle, c_name, lib
+from ._library import find_set, lib
 from ._values import bytes_of, kind_of
 
+NAMES = "SQIsign_p324_3, SQIsign_p500_27 and SQIsign_p664_17"
 Bytes = bytes | bytearray | memoryview
 
 
@@ -22,7 +23,7 @@ class SQIsign:
         if not isinstance(name, str):
             raise TypeError(f'expected a name such as "SQIsign_p324_3", not {kind_of(name)}')
         self.name = name
-        self._set = named(repr(name), Handle, lib.velu8_sqisign_find, c_name(name))
+        self._set = find_set(lib.velu8_sqisign_find, name, NAMES)
 
     def __reduce__(self) -> tuple[type["SQIsign"], tuple[str]]:
         return type(self), (self.name,)

@@ -41,7 +41,26 @@ def test_ctrl_c_ends_a_call_and_the_package_works_on(call):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a job may ignore it
         check=False,
     )
-    assert (result.returncode, result.stdout) == (0, "interrupted True (18, 0)\n"), result.stderr
+    assert (result.returncode, result.stdout, result.stderr) == (
+        0,
+        "interrupted True (18, 0)\n",
+        "",
+    )
+
+
+@needs_classes
+def test_a_signals_own_exception_comes_out_of_a_seeded_keygen():
+    code = f"""
+import signal, velu8
+signal.signal(signal.SIGALRM, lambda *_: 1 / 0)
+for _ in range(20):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+        {OWN}.keygen(10**10, seed=b"")
+    except ZeroDivisionError:
+        print(end=".")
+"""
+    assert python(code).stdout == "." * 20
 
 
 @needs_classes

@@ -69,6 +69,27 @@ class TinyPrimes(Case):
             point = point_on(s if curve.base_ring() is s.field else small, curve)
             self.assertEqual(loop(point), phi.degree() * point)
 
+    def test_duals_where_p_is_small_beside_the_degree(self):
+        for p, degree in ((7, 2), (11, 2), (19, 1), (23, 1), (23, 2)):
+            s = Sampler(p, degree, f"{SEED} small dual")
+            for curve in (supersingular(s), montgomery(s), montgomery(s)):
+                kernel = point_on(s, curve)
+                for ell in (ell for ell in kernel.order().divisors() if ell < 24):
+                    phi = velu8.hom(curve, kernel.order() // ell * kernel)
+                    if type(phi).__module__.startswith("velu8"):
+                        dual, points = phi.dual(), curve.gens()
+                        self.assertEqual([dual(phi(r)) for r in points], [ell * r for r in points])
+                        self.assertEqual((dual * phi).scaling_factor(), ell)
+
+    def test_where_the_library_has_no_model_sages_own_isogeny_serves(self):
+        for field in (GF(101), GF(101**2, "z")):
+            curve = EllipticCurve(field, [1, 3])
+            point = curve(*EllipticCurve(GF(101), [1, 3]).gens()[0])  # of order 87
+            self.assertEqual(velu8.hom(curve, 29 * point).degree(), 3)
+            self.assertFalse(velu8.hom(curve, [point], 87)(point))
+            for degree in (29, 174):
+                self.assert_refused("kernel_order", "order", velu8.hom, curve, point, degree)
+
     def test_it_composes_with_sages_own_and_has_their_polynomials(self):
         s = Sampler(431, 2, f"{SEED} compose")
         p, q = velu8.torsion_basis(curve := supersingular(s), 432)
@@ -123,7 +144,7 @@ class LargePrimes(Case):
         self.assertEqual(phi.degree(), 2**19 * 3**132)
         self.assertEqual(phi(point + p), phi(point) + phi(p))
         self.assertEqual(phi.dual()(phi(point)), phi.degree() * point)
-        self.assertEqual(pickle.loads(pickle.dumps(phi)), phi)
+        self.assertEqual({pickle.loads(pickle.dumps(phi))}, {phi})
         self.assertEqual(pickle.loads(pickle.dumps(phi.dual()))(phi(p)), phi.degree() * p)
 
     @any_prime
