@@ -12,8 +12,8 @@ from functools import partial
 
 from formats import csidh_file, vector_file
 from tools import csidh_replay, make_vectors, replay, small_primes
-from tools.project import BUILD, BUILT, BUILT_IN, LEAST_PRIME, build_lacks
-from tools.runners import NATIVE, Runner, every_runner
+from tools.project import BUILD, BUILT, BUILT_IN, HAS_CLASSES, build_lacks
+from tools.runners import Runner, every_runner
 
 # The seed picks this many built-in primes of up to this size, which get the core cases.
 SAMPLED_PRIMES = 1
@@ -84,7 +84,7 @@ def on_each(runners: list[Runner], check: Callable[[Runner], Verdict], in_bochs:
 
 
 def verify_small_primes(sage: str, seed: str, runners: list[Runner]) -> bool:
-    if replay.creation_status(NATIVE[0], LEAST_PRIME) == replay.NO_RUNTIME:
+    if not HAS_CLASSES:
         print("Small primes: NOT RUN: the build has RUNTIME_PRIMES=0", flush=True)
         return True
     files = make_vectors.generate(sage, seed, small_primes.jobs(small_primes.FRESH))[0]

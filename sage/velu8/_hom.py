@@ -12,7 +12,18 @@ from ._factors import factors_of, integer, value_of
 from ._fields import Prime, prime_of
 from ._isogeny import Quotient
 from ._orders import order_of
-from ._values import Kind, Sage, SageField, field_for, from_sage, is_curve, is_point, sage_field
+from ._values import (
+    Kind,
+    Sage,
+    SageField,
+    field_for,
+    from_sage,
+    is_curve,
+    is_point,
+    is_row,
+    sage_field,
+    sage_integer,
+)
 
 
 def _in_sage(kind: Kind) -> SageField:
@@ -52,7 +63,7 @@ def _generator(kind: Kind, model: Model, given: Sage) -> Sage:
 def with_order(point: Sage, order: int) -> Sage:
     """A copy that knows its order, so that Sage counts no points."""
     copy = point_at(point.curve(), point[0], point[1]) if point else point.curve()(0)
-    copy.set_order(from_sage("rings.integer", "Integer")(order), check=False)
+    copy.set_order(sage_integer(order), check=False)
     return copy
 
 
@@ -85,10 +96,7 @@ def _by_sage(curve: Sage, generators: list[Sage], degree: int | None) -> Sage:
             raise Error("kernel_order", "kernel: its order does not divide the degree")
     if degree:
         exact = from_sage("groups.generic", "order_from_multiple")
-        generators = [
-            with_order(point, exact(point, from_sage("rings.integer", "Integer")(degree)))
-            for point in generators
-        ]
+        generators = [with_order(point, exact(point, sage_integer(degree))) for point in generators]
     return curve.isogeny(generators, algorithm="factored")
 
 
@@ -134,10 +142,7 @@ def hom(
     threads, p = thread_count(threads), prime_of(prime)
 
     def task(curve: Sage, kernel: Sage) -> Task[Sage]:
-        many = isinstance(kernel, list) or (
-            isinstance(kernel, tuple) and any(map(is_point, kernel))
-        )
-        given = (kernel or [None]) if many else [kernel]
+        given = (kernel or [None]) if is_row(kernel) else [kernel]
         result = yield from _morphism(curve, list(given), n, p, threads)
         if n and result.degree() != n:
             raise Error("kernel_order", "the order of the kernel is not the degree")

@@ -11,7 +11,17 @@ from ._errors import Error, named
 from ._factors import Factors, array_of, factors_of, integer
 from ._fields import Field, Prime, prime_of
 from ._library import Handle, lib, pieces
-from ._values import Kind, Sage, SageField, field_for, is_curve, is_integer, is_point, kind_of
+from ._values import (
+    Kind,
+    Sage,
+    SageField,
+    field_for,
+    is_curve,
+    is_integer,
+    is_point,
+    is_row,
+    kind_of,
+)
 
 Result = tuple[Any, list[Any]]
 
@@ -79,10 +89,6 @@ def as_list(points: object) -> list[Any]:
     return list(points)
 
 
-def _is_row(value: object) -> bool:
-    return isinstance(value, list) or (isinstance(value, tuple) and any(map(is_point, value)))
-
-
 Plain = TypeVar("Plain", int, tuple[int, int])
 
 
@@ -145,7 +151,7 @@ def isogeny(
     batch = Batch(
         curve=(curve, isinstance(curve, list)),
         kernel=(kernel, isinstance(kernel, list)),
-        points=(points, isinstance(points, list) and any(map(_is_row, points))),
+        points=(points, isinstance(points, list) and any(map(is_row, points))),
     )
     try:
         return batch.run(task, threads, progress)

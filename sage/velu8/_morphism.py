@@ -6,7 +6,6 @@ extension, goes to the same isogeny as Sage computes it, which is built on first
 import functools
 import math
 import operator
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from typing import Any
@@ -17,10 +16,9 @@ from ._factors import value_of
 from ._hom import hom, with_order
 from ._isogeny import Quotient
 from ._torsion import torsion_basis, weil_pairing
-from ._values import Sage, from_sage
+from ._values import Sage, from_sage, sage_integer
 
 EllipticCurveHom = from_sage("schemes.elliptic_curves.hom", "EllipticCurveHom")
-Integer = from_sage("rings.integer", "Integer")
 HASHED_DEGREE = 2**16
 EQUAL, UNEQUAL = (from_sage("structure.richcmp", name) for name in ("op_EQ", "op_NE"))
 
@@ -41,14 +39,14 @@ def _codomain(step: Quotient) -> Sage:
     return step.codomain.curve
 
 
-def _witnesses(steps: list[Quotient]) -> Iterator[tuple[Sage, Sage]]:
+def _witness(steps: list[Quotient]) -> tuple[Sage, Sage] | None:
     """A point and its image, which no automorphism but the identity fixes, if there is one."""
     with suppress(Error):  # past the last anchor
         for point in map(steps[0].model.anchor, count()):
             (image,) = _images(steps, [point])
             if 2 * image and 3 * image:
-                yield point, image
-                return
+                return point, image
+    return None
 
 
 def _by_sage(step: Quotient) -> Sage:
@@ -56,7 +54,7 @@ def _by_sage(step: Quotient) -> Sage:
     kernel = with_order(step.kernel, value_of(step.degree))
     phi = step.model.curve.isogeny(kernel, algorithm="factored")
     anchor = step.model.anchor(step.anchor)
-    point, image = next(_witnesses([step]), (anchor, *_images([step], [anchor])))
+    point, image = _witness([step]) or (anchor, _images([step], [anchor])[0])
     changes, unchanged = phi.codomain().isomorphisms(_codomain(step)), phi(point)
     return next(change for change in changes if change(unchanged) == image) * phi
 
@@ -108,7 +106,7 @@ class Isogeny(EllipticCurveHom):  # type: ignore[misc, valid-type]
     def __init__(self, steps: list[Quotient], generators: list[Sage]) -> None:
         self._steps, self._generators = steps, generators
         self._domain, self._codomain = steps[0].model.curve, _codomain(steps[-1])
-        self._degree = Integer(math.prod(value_of(step.degree) for step in steps))
+        self._degree = sage_integer(math.prod(value_of(step.degree) for step in steps))
         super().__init__(self._domain, self._codomain)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -136,7 +134,8 @@ class Isogeny(EllipticCurveHom):  # type: ignore[misc, valid-type]
         ours, theirs = ((f.domain(), f.codomain(), f.degree()) for f in (self, other))
         if ours != theirs or any(map(other, self._generators)):
             return False
-        for point, image in _witnesses(self._steps):
+        if witness := _witness(self._steps):
+            point, image = witness
             return bool(other(point) == image)
         return bool(self.scaling_factor() == other.scaling_factor())
 
@@ -157,7 +156,7 @@ class Isogeny(EllipticCurveHom):  # type: ignore[misc, valid-type]
         return hash((self._domain, self._codomain, self._degree))
 
     def inseparable_degree(self) -> Sage:
-        return Integer(1)
+        return sage_integer(1)
 
     def scaling_factor(self) -> Sage:
         return self._in_sage.scaling_factor()

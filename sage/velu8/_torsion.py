@@ -12,7 +12,7 @@ from ._errors import Error, named
 from ._factors import array_of, factors_of, integer
 from ._fields import Field, Prime, prime_of
 from ._library import CAUSES, Handle, error_of, lib, pieces
-from ._values import Kind, Sage, SageField, field_for, from_sage, is_curve, is_point, parts_of
+from ._values import Kind, Sage, SageField, field_for, is_curve, is_point, parts_of, sage_integer
 
 LEAST_ORDER = 3  # of the library.  E[1] and E[2] are handled here, inside E[4].
 
@@ -148,7 +148,7 @@ def _log(n: int, prime: int | None, r: Sage, basis: object, curve: object) -> Ta
         inputs = model.encoded, _pair(model, p, q), _pair(model, r, p)
         first, second, sign, _ = yield from _matrix(_torsion(model.field.field, n), *inputs)
         scalars = first * sign % n, second * sign % n
-    return tuple(map(from_sage("rings.integer", "Integer"), scalars))
+    return tuple(map(sage_integer, scalars))
 
 
 def _task(

@@ -23,6 +23,11 @@ def is_point(value: object) -> bool:
     return hasattr(value, "scheme")
 
 
+def is_row(value: object) -> bool:
+    """Whether it is several points.  A tuple of integers is one element of Fp2."""
+    return isinstance(value, list) or (isinstance(value, tuple) and any(map(is_point, value)))
+
+
 def is_element(value: Sage) -> bool:
     """Whether it lies in a finite field of Sage's.  Sage's integers count as plain ones."""
     characteristic = hasattr(value, "parent") and getattr(value.parent(), "characteristic", None)
@@ -49,6 +54,10 @@ def bytes_of(value: object) -> bytes:
 def from_sage(module: str, name: str) -> Sage:
     """Only for callers that hold an object of Sage's, or that must make one."""
     return getattr(importlib.import_module(f"sage.{module}"), name)
+
+
+def sage_integer(n: int) -> Sage:
+    return from_sage("rings.integer", "Integer")(n)
 
 
 class SageField:

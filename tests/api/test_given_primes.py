@@ -6,7 +6,8 @@ import pytest
 
 from formats import vector_file
 from formats.vector_kinds import KINDS
-from tests.support.runners import BASE, NATIVE
+from tests.support.given import needs_classes
+from tests.support.runners import NATIVE
 from tests.support.vectors import VECTOR_FOLDER
 from tools import make_vectors, replay, small_primes
 from tools.request import grouped
@@ -24,8 +25,6 @@ LARGE = (
 
 def assert_agrees_at_run_time(runner, file):
     """A planted fault rides in the same run."""
-    if replay.creation_status(BASE, file.p) == replay.NO_RUNTIME:
-        pytest.skip("the build has RUNTIME_PRIMES=0")
     fault = replay.planted(replay.at_run_time(SMALL["toy431-fp"]))
     requests = replay.requests_for([replay.at_run_time(file)], quick=False)
     wrong = replay.check(runner, [*requests, fault])
@@ -33,12 +32,14 @@ def assert_agrees_at_run_time(runner, file):
     assert requests and not wrong, "\n".join([f"{len(wrong)} wrong", *list(wrong.values())[:20]])
 
 
+@needs_classes
 @pytest.mark.parametrize("name", SMALL)
 @pytest.mark.parametrize("runner", NATIVE)
 def test_a_small_prime_agrees_with_sage(runner, name):
     assert_agrees_at_run_time(runner, SMALL[name])
 
 
+@needs_classes
 @pytest.mark.parametrize("name", LARGE)
 @pytest.mark.parametrize("runner", NATIVE)
 def test_a_large_prime_agrees_with_sage_when_given_at_run_time(runner, name):

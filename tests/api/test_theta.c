@@ -236,26 +236,24 @@ TEST(a_bad_point_in_the_last_block_fails_the_images_of_the_first)
     check_every_way(&b);
 }
 
-TEST(codomains_may_overwrite_products_however_many_blocks_there_are)
+static void assert_may_overwrite(theta_batch b, size_t output, size_t input)
 {
-    choose_field(THETA_PRIME, 2);
-    const theta_batch b = make_theta_batch(2, points_in_a_block() + 1);
     theta_batch found = theta_outputs(&b);
-    found.arrays[CODOMAINS] = found.arrays[PRODUCTS];
+    found.arrays[output] = found.arrays[input];
     velu8_theta_plan *plan = plan_for(b.points);
     assert_int_equal(run_theta(&found, plan, NULL), VELU8_OK);
     assert_true(same_theta_results(&found, &b));
     velu8_theta_plan_destroy(plan);
 }
 
+TEST(codomains_may_overwrite_products_however_many_blocks_there_are)
+{
+    choose_field(THETA_PRIME, 2);
+    assert_may_overwrite(make_theta_batch(2, points_in_a_block() + 1), CODOMAINS, PRODUCTS);
+}
+
 TEST(the_images_of_four_points_may_overwrite_the_kernels)
 {
     choose_field(THETA_PRIME, 2);
-    const theta_batch b = make_theta_batch(3, 4);
-    theta_batch found = theta_outputs(&b);
-    found.arrays[IMAGES] = found.arrays[GENERATORS];
-    velu8_theta_plan *plan = plan_for(b.points);
-    assert_int_equal(run_theta(&found, plan, NULL), VELU8_OK);
-    assert_true(same_theta_results(&found, &b));
-    velu8_theta_plan_destroy(plan);
+    assert_may_overwrite(make_theta_batch(3, 4), IMAGES, GENERATORS);
 }

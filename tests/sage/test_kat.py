@@ -14,6 +14,7 @@ from formats.sike_sets import COMPRESSED, SETS
 from formats.vector_file import VectorError
 from formats.vector_kinds import NEW_KINDS
 from tests.support import cases as marked
+from tests.support.given import needs_classes
 from tests.support.runners import BASE, BEST
 from tests.support.sike_answers import OFFICIAL_FILES, answer, file_text, flip, message_of, shake
 from tests.support.vectors import VECTOR_FOLDER
@@ -173,9 +174,8 @@ def test_a_file_that_cannot_be_checked_is_no_pass(check, tmp_path, monkeypatch):
     assert check(FILE)[0] == 2
 
 
+@needs_classes
 def test_a_prime_that_the_build_lacks_is_made_at_run_time(check):
-    if replay.creation_status(BASE, TOY.p) == replay.NO_RUNTIME:
-        pytest.skip("the build has RUNTIME_PRIMES=0")
     status, text = check(TOY)
     assert status == 0 and "over toy431-fp, made at run time, agree" in text
     case = next(c for c in TOY.cases if c["kind"] == "field")
