@@ -18,6 +18,7 @@ COUNTS_AS 4, packed_sqr2
 COUNTS_AS 5, product, sum_product
 COUNTS_AS 6, sum_add, sum_sub
 COUNTS_AS 7, lazy_add, lazy_sub, reduced_add, reduced_sub, add, sub, neg, copy, constant, select, cswap, shuffle
+%assign operation_addsub_across operation_add
 %assign operation_hadamard 8 * operation_add
 %assign operation_hadamard_across 2 * operation_add
 %assign operation_lazy_addsub 2 * operation_add

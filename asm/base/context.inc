@@ -59,7 +59,8 @@
     mul, sqr, muladd, product, lazy_add, lazy_sub, lazy_addsub, weak_reduce, reduced_add, reduced_sub, \
     copy, constant, select, cswap, add, sub, neg, is_zero, equal, shuffle, reduce, carry_wide, \
     carried_product, sum_product, sum_add, sum_sub, packed_mul1, packed_mul2, packed_mul4, packed_sqr1, \
-    packed_sqr2, hadamard, hadamard_across, half, conj, inv, is_square, is_odd, sqrt, any_root, norm
+    packed_sqr2, hadamard, hadamard_across, addsub_across, half, conj, inv, is_square, is_odd, sqrt, \
+    any_root, norm
 
 %macro NUMBER_EACH 2-*                  ; prefix, names
     %xdefine %%prefix %1

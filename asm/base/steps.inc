@@ -74,6 +74,16 @@
     WRITTEN %1, 1
 %endmacro
 
+; SHUFFLE r, a, from, lanes.  In those lanes of the wide table, lane l of r = lane (byte l of `from`) of a.
+%macro SHUFFLE 3-4 0xff
+    PASS    %1, %2
+    mov     rdx, %3
+    mov     ecx, %4
+    mov     r8d, VECTORS
+    STEP    shuffle
+    WRITTEN %1, MAX(magnitude_of_%2, (%4 != 0xff) * magnitude_of_%1)
+%endmacro
+
 %macro DISTINCT 2-*                     ; the first is none of the others
     %xdefine %%first %1
     %rep %0 - 1

@@ -32,16 +32,31 @@
     FINISH_COORDINATE 3, v0, %1
 %endmacro
 
-; For two points in the lanes of one element.  mask_1 has the lanes of y, z and t.
-%macro ACROSS_STEP 1
-    MOVE    v0, LIMB_OF(rsi + %1)
-    LANE_BUTTERFLIES v0, v1, v2
+; Within the lanes of one element, on lists of two or four.  mask_1 has all lanes but each list's first.
+%macro ACROSS_STEP 2                    ; length of a list, distance of re or im
+    %if %1 == 4
+        MOVE    v0, LIMB_OF(rsi + %2)
+        LANE_BUTTERFLY 1, v1, v0, v2
+    %else
+        MOVE    v1, LIMB_OF(rsi + %2)
+    %endif
+    LANE_BUTTERFLY %1 / 2, v0, v1, v2
     %if !DOUBLES
         BROADCAST v1, WORD_OF(rcx)
         IN_LANES LANE_ADD, v0, mask_1, v1
     %endif
     CARRY   v0, 0, this_limb
-    MOVE    LIMB_OF(rdi + %1), v0
+    MOVE    LIMB_OF(rdi + %2), v0
+%endmacro
+
+; (a, b) in neighbouring lanes of Fp become (a + b, a - b).  rcx points at a multiple of p, as for lazy_sub.
+%macro ADDSUB_ACROSS_ROUTINE 0
+    ROUTINE addsub_across
+        PREPARE_CARRIES
+        PREPARE_BUTTERFLIES
+        LANE_MASK mask_1, 0xaa
+        EACH_LIMB LIMBS, ACROSS_STEP 2, 0
+    ENDROUTINE
 %endmacro
 
 ; Words carry through the flags, so each sum is a pass.  The frame holds x + y and x - y.
@@ -75,8 +90,8 @@
         PREPARE_BUTTERFLIES
         LANE_MASK mask_1, 0xee
         POINT_AT_MULTIPLE rcx, 2
-        EACH_LIMB LIMBS, ACROSS_STEP 0
-        EACH_LIMB LIMBS, ACROSS_STEP FP_BYTES
+        EACH_LIMB LIMBS, ACROSS_STEP 4, 0
+        EACH_LIMB LIMBS, ACROSS_STEP 4, FP_BYTES
     ENDROUTINE
 %elif HADAMARD_MAGNITUDE == 4
     ROUTINE hadamard

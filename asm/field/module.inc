@@ -50,6 +50,9 @@
         CONVERSION_ROUTINES
         %include "field/fp.inc"
         %include "field/sums.inc"
+        %if VECTOR && MAY_BE_3_MOD_4
+            ADDSUB_ACROSS_ROUTINE
+        %endif
     %else
         %include "field/fp2.inc"
         %include "field/sums.inc"

@@ -113,15 +113,17 @@ section .text
 %macro PREPARE_BUTTERFLIES 0
 %endmacro
 
-%macro LANE_BUTTERFLIES 3
-    vpshufd %2, %1, 0x4e
-    vpsubd  %3, %2, %1
-    vpaddd  %1, %2, %1
-    vpblendd %1, %1, %3, 0xcc
-    vperm2i128 %2, %1, %1, 1
-    vpsubd  %3, %2, %1
-    vpaddd  %1, %2, %1
-    vpblendd %1, %1, %3, 0xf0
+%macro LANE_BUTTERFLY 4
+    %if %1 == 1
+        vpshufd %4, %3, 0x4e
+        %assign %%second 0xcc
+    %else
+        vperm2i128 %4, %3, %3, 1
+        %assign %%second 0xf0
+    %endif
+    vpaddd  %2, %4, %3
+    vpsubd  %4, %4, %3
+    vpblendd %2, %2, %4, %%second
 %endmacro
 
 ; ---- Signed 64-bit integers

@@ -73,15 +73,18 @@
     LANE_MASK k3, 0xcc
 %endmacro
 
-; LANE_BUTTERFLIES r, two spare vectors.  Limbs (a, b) in neighbouring lanes become (a + b, a - b), and
-; then those two lanes apart.
-%macro LANE_BUTTERFLIES 3
-    vpermilpd %2, %1, 0x55
-    LIMB_ADD %3, %2, %1
-    LIMB_SUB %3{k2}, %2, %1
-    vpermpd %2, %3, 0x4e
-    LIMB_ADD %1, %2, %3
-    LIMB_SUB %1{k3}, %2, %3
+; LANE_BUTTERFLY distance, r, a, a spare vector.  Limbs (a, b), one or two lanes apart, become
+; (a + b, a - b).  The three vectors differ.
+%macro LANE_BUTTERFLY 4
+    %if %1 == 1
+        vpermilpd %4, %3, 0x55
+        %define %%second k2
+    %else
+        vpermpd %4, %3, 0x4e
+        %define %%second k3
+    %endif
+    LIMB_ADD %2, %4, %3
+    LIMB_SUB %2{%%second}, %4, %3
 %endmacro
 
 ; ---- Signed 64-bit integers, for isa/integers.inc

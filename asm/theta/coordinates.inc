@@ -86,12 +86,7 @@
             %assign %%lanes %%lanes | (%%lanes >> 8 * (%%k - %%length) & 7) << 8 * %%k
             %assign %%k %%k + 1
         %endrep
-        PASS    %[%%r], %[%%a]
-        mov     rdx, %%lanes
-        mov     ecx, 0xff
-        mov     r8d, VECTORS
-        STEP    shuffle
-        WRITTEN %[%%r], magnitude_of_%[%%a]
+        SHUFFLE %[%%r], %[%%a], %%lanes
     %endif
 %endmacro
 

@@ -58,6 +58,10 @@ extern const kernel_row kernel_rows[KERNELS];
 /* For a kernel that works across lanes, the one that does the same for each item.  Else NULL. */
 static inline const kernel_row *kernel_by_items(const kernel_row *row)
 {
+    if (row == &kernel_rows[KERNEL_xdbl_across])
+        return &kernel_rows[KERNEL_xdbl];
+    if (row == &kernel_rows[KERNEL_dac_step_across])
+        return &kernel_rows[KERNEL_dac_step];
     const bool across = row >= &kernel_rows[KERNEL_theta_hadamard_across] &&
                         row <= &kernel_rows[KERNEL_theta_codomain_across];
     return across ? row - (KERNEL_theta_hadamard_across - KERNEL_theta_hadamard) : NULL;

@@ -64,7 +64,8 @@ static velu8_mask call_item(const velu8_table *table, const kernel_row *row, con
     return (mask & 1) << item;
 }
 
-/* For one of the two points.  A list has four lanes from `first` on, or all eight. */
+/* For the point whose lanes start at `first`: two over Fp, or a theta point's four.  A list of
+ * eight has all lanes. */
 static velu8_mask call_across(const velu8_table *table, const kernel_row *row,
                               const uintptr_t *given, unsigned first)
 {
@@ -78,7 +79,7 @@ static velu8_mask call_across(const velu8_table *table, const kernel_row *row,
         for (size_t k = 0; row->operands[k].name; k++) {
             const size_t elements = kernel_bytes(scalar, &by_items->operands[k]) / scalar->size,
                          length = elements / row->operands[k].length;
-            a[k] = (uintptr_t)words[k];
+            a[k] = elements ? (uintptr_t)words[k] : given[k] >> first & 1;
             for (size_t n = 0;
                  n < elements && row->operands[k].role != (after ? ROLE_in : ROLE_out); n++) {
                 const buffer b = {table, velu8_skip(table, (void *)given[k], n / length), size,
@@ -119,7 +120,8 @@ velu8_mask model_kernel(velu8_layout layout, const kernel_row *row, const uintpt
     if (row == &kernel_rows[KERNEL_shuffle])
         shuffle(arguments);
     else if (kernel_by_items(row))
-        mask = call_across(table, row, arguments, 0) | call_across(table, row, arguments, 4);
+        for (unsigned first = 0; first < VELU8_LANES; first += 2 * table->degree)
+            mask |= call_across(table, row, arguments, first);
     else
         for (unsigned item = 0; item < table->width; item++)
             mask |= call_item(table, row, arguments, item);

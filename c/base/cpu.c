@@ -20,6 +20,17 @@ static unsigned saved_state(void)
     return a;
 }
 
+static unsigned ask_family(void)
+{
+    unsigned a = 0, vendor = 0, b, c, d;
+    __get_cpuid(0, &a, &vendor, &c, &d);
+    __get_cpuid(1, &a, &b, &c, &d);
+    const unsigned amd_family = vendor == signature_AMD_ebx ? (a >> 8 & 0xf) + (a >> 20 & 0xff) : 0;
+    return (vendor == signature_INTEL_ebx ? VELU8_CPU_INTEL : 0) |
+           (amd_family >= 0x19 ? VELU8_CPU_FROM_ZEN3 : 0) |
+           (amd_family >= 0x1a ? VELU8_CPU_FROM_ZEN5 : 0);
+}
+
 static unsigned ask_cpu(void)
 {
     static const struct {
@@ -35,7 +46,7 @@ static unsigned ask_cpu(void)
         {VELU8_CPU_AVX512IFMA, bit_AVX512IFMA, ZMM_STATE},
     };
     const unsigned state = saved_state();
-    unsigned a, leaf_7 = 0, c, d, features = 0;
+    unsigned a, leaf_7 = 0, c, d, features = ask_family();
     __get_cpuid_count(7, 0, &a, &leaf_7, &c, &d);
     for (unsigned k = 0; k < sizeof tests / sizeof *tests; k++)
         if (has_all(leaf_7, tests[k].in_leaf_7) && has_all(state, tests[k].state))

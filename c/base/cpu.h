@@ -10,7 +10,12 @@ enum {
     VELU8_CPU_AVX512F = 1 << 4,
     VELU8_CPU_AVX512VL = 1 << 5,
     VELU8_CPU_AVX512DQ = 1 << 6,
-    VELU8_CPU_AVX512IFMA = 1 << 7
+    VELU8_CPU_AVX512IFMA = 1 << 7,
+
+    /* These only choose costs.  Zen 3 and Zen 4 are both of AMD's family 0x19. */
+    VELU8_CPU_INTEL = 1 << 8,
+    VELU8_CPU_FROM_ZEN3 = 1 << 9,
+    VELU8_CPU_FROM_ZEN5 = 1 << 10
 };
 
 /* 1 if it has all of them.  Only the first call asks the CPU. */

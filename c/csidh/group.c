@@ -35,11 +35,10 @@ size_t velu8_csidh_group_bytes(const velu8_csidh_job *job)
 
 enum { NEVER = INT32_MAX };
 
-/* docs/csidh.md has these as a table, and says which are measured. */
+/* docs/internals/csidh.md has these as a table. */
 typedef struct {
-    uint8_t fewest[VELU8_LAYOUTS];    /* items that each layout is worth, or 0 if none */
-    uint32_t spread_from;             /* the least degree that a single item spreads */
-    uint32_t doubled_cost, wide_cost; /* as in lanes.h; a doubled_cost of 0 rules that table out */
+    uint8_t fewest[VELU8_LAYOUTS];   /* items that each layout is worth, or 0 if none */
+    uint32_t spread_from, wide_cost; /* as in lanes.h */
 } tuning;
 
 /* By back end, for fields without narrow tables and with them. */
@@ -48,20 +47,17 @@ static const tuning *tuning_of(const velu8_field *field)
     static const tuning tunings[VELU8_BACKENDS][2] = {
         [VELU8_BASE] = {{.fewest = {[VELU8_SCALAR] = 1}}},
         [VELU8_ADX] = {{.fewest = {[VELU8_SCALAR] = 1}}},
-        [VELU8_AVX2_BASE] =
-            {{{[VELU8_SCALAR] = 1, [VELU8_HALF] = 2, [VELU8_WIDE] = 6}, 60, 12, 20}},
-        [VELU8_AVX2] = {{{[VELU8_SCALAR] = 1, [VELU8_HALF] = 3, [VELU8_WIDE] = 6}, NEVER, 0, 32}},
+        [VELU8_AVX2_BASE] = {{{[VELU8_SCALAR] = 1, [VELU8_HALF] = 2, [VELU8_WIDE] = 6}, 60, 20}},
+        [VELU8_AVX2] = {{{[VELU8_SCALAR] = 1, [VELU8_HALF] = 3, [VELU8_WIDE] = 6}, NEVER, 32}},
         [VELU8_FMA] =
-            {{{[VELU8_SCALAR] = 1, [VELU8_WIDE] = 4}, NEVER, 0, 28},
-             {{[VELU8_SCALAR] = 1, [VELU8_NARROW2] = 2, [VELU8_NARROW4] = 3, [VELU8_WIDE] = 7},
+            {{{[VELU8_SCALAR] = 1, [VELU8_WIDE] = 4}, NEVER, 28},
+             {{[VELU8_SCALAR] = 1, [VELU8_NARROW2] = 2, [VELU8_NARROW4] = 3, [VELU8_WIDE] = 6},
               110,
-              12,
               24}},
         [VELU8_IFMA] =
-            {{{[VELU8_SCALAR] = 1, [VELU8_WIDE] = 3}, 60, 12, 12},
-             {{[VELU8_NARROW1] = 1, [VELU8_NARROW2] = 2, [VELU8_NARROW4] = 3, [VELU8_WIDE] = 7},
+            {{{[VELU8_SCALAR] = 1, [VELU8_WIDE] = 4}, 60, 12},
+             {{[VELU8_NARROW1] = 1, [VELU8_NARROW2] = 2, [VELU8_NARROW4] = 3, [VELU8_WIDE] = 6},
               30,
-              12,
               16}},
     };
     return &tunings[field->backend][field->layouts[VELU8_NARROW1] != NULL];
@@ -101,19 +97,6 @@ static velu8_csidh_policy policy_for(velu8_csidh_method method, bool dummy_free)
     return policy;
 }
 
-/* The narrowest table with room for two points of each item, if that pays. */
-static const velu8_table *doubled_table(const velu8_csidh_lanes *lanes, velu8_layout layout)
-{
-    const velu8_table *const *layouts = lanes->field->layouts;
-    const bool scalar_pays = layout == VELU8_SCALAR && !layouts[VELU8_NARROW1] &&
-                             tuning_of(lanes->field)->doubled_cost && !lanes->workers;
-    if (!scalar_pays && !layouts[layout]->narrow)
-        return NULL;
-    while (!layouts[++layout])
-        continue;
-    return layouts[layout];
-}
-
 /* Gives the walk as many of the items as the layout holds, and returns how many those are. */
 static size_t assign_items(state *g, velu8_layout layout, velu8_csidh_item *const *items,
                            size_t count)
@@ -122,10 +105,9 @@ static size_t assign_items(state *g, velu8_layout layout, velu8_csidh_item *cons
     const velu8_table *const *layouts = lanes->field->layouts, *wide = layouts[VELU8_WIDE];
     const tuning *tuned = tuning_of(lanes->field);
     lanes->table = layouts[layout];
-    lanes->doubled = doubled_table(lanes, layout);
+    velu8_csidh_choose_chains(lanes, layout);
     lanes->wide = lanes->table->width == 1 ? wide : NULL;
     lanes->spread_from = tuned->spread_from;
-    lanes->doubled_cost = tuned->doubled_cost;
     lanes->wide_cost = tuned->wide_cost;
     g->walk.items = items;
     g->walk.count = count < lanes->table->width ? count : lanes->table->width;

@@ -9,20 +9,31 @@
 
 enum {
     VELU8_CSIDH_POINTS = 16, /* the most that an isogeny pushes */
-    VELU8_CSIDH_THREADS = 8  /* on one action, which gains little from more */
+    VELU8_CSIDH_THREADS = 8, /* on one action, which gains little from more */
+    VELU8_CSIDH_AT_ONCE = 4  /* the most points of one multiplication */
 };
+
+/* How to multiply so many points of each item at once. */
+typedef struct velu8_csidh_chains {
+    const velu8_table *across; /* takes a single item's points in one element, or NULL */
+    uint32_t cost;             /* in eighths of that of one point on the lanes' own table */
+} velu8_csidh_chains;
 
 /* The tables and threads that some items run on. */
 typedef struct velu8_csidh_lanes {
     const velu8_field *field;
     const velu8_table *table;
-    const velu8_table *doubled;       /* one that takes two points of each item at once, or NULL */
-    const velu8_table *wide;          /* where a single item spreads Velu's products, or NULL */
-    uint32_t spread_from;             /* the least degree that is worth spreading */
-    uint32_t doubled_cost, wide_cost; /* of a multiplication there, in eighths of one on `table` */
-    velu8_workers *workers;           /* or NULL */
-    velu8_arena scratch;              /* velu8_csidh_scratch_bytes */
+    const velu8_table *doubled; /* one that takes two points of each item at once, or NULL */
+    velu8_csidh_chains chains[VELU8_CSIDH_AT_ONCE + 1];
+    const velu8_table *wide; /* where a single item spreads Velu's products, or NULL */
+    uint32_t spread_from;    /* the least degree that is worth spreading */
+    uint32_t wide_cost;      /* of a multiplication there, in eighths of one on `table` */
+    velu8_workers *workers;  /* or NULL */
+    velu8_arena scratch;     /* velu8_csidh_scratch_bytes */
 } velu8_csidh_lanes;
+
+/* Sets `doubled` and `chains`, once the lanes have the table of that layout, and their workers. */
+void velu8_csidh_choose_chains(velu8_csidh_lanes *lanes, velu8_layout layout);
 
 /* What each thread needs. */
 size_t velu8_csidh_scratch_bytes(const velu8_csidh *set, const velu8_field *field);
@@ -50,9 +61,21 @@ velu8_csidh_prime velu8_csidh_chain(uint32_t ell);
 /* Each of one or two points is multiplied by the cofactor, unless that is NULL.  The result P, of
  * odd order, becomes a generator of <[n]P> for the product n of the factors.  On any curve, what
  * comes out is P times some of the factors. */
-void velu8_csidh_multiply(const velu8_csidh_lanes *lanes, ec_point *points, size_t count,
-                          const ec_curve *curve, const velu8_csidh_cofactor *cofactor,
-                          const velu8_csidh_choice *factors, size_t factor_count);
+typedef struct velu8_csidh_multiples {
+    ec_point *points;
+    size_t count;
+    const velu8_csidh_cofactor *cofactor;
+    const velu8_csidh_choice *factors;
+    size_t factor_count;
+} velu8_csidh_multiples;
+
+void velu8_csidh_multiply(const velu8_csidh_lanes *lanes, const ec_curve *curve,
+                          const velu8_csidh_multiples *multiples);
+
+/* Two of those without cofactors, for lanes whose chains take all their points across.  The last
+ * factors of each run side by side, and so on backwards. */
+void velu8_csidh_multiply_both(const velu8_csidh_lanes *lanes, const ec_curve *curve,
+                               const velu8_csidh_multiples *both);
 
 /* Fills in the batch's plans, and notes their sizes in the set. */
 void velu8_csidh_plan_isogeny(velu8_csidh *set, velu8_csidh_batch *batch);

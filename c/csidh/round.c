@@ -52,13 +52,14 @@ static ec_point *point_at(const velu8_csidh_walk *walk, size_t height)
     return NTH(walk->lanes.table, walk->stack, height);
 }
 
-static void multiply_by_batches(const velu8_csidh_walk *walk, size_t height, size_t points,
-                                size_t first, size_t last)
+/* So many points from `height` on, times the primes of the batches `first` to `last`. */
+static velu8_csidh_multiples times_batches(const velu8_csidh_walk *walk, size_t height,
+                                           size_t points, size_t first, size_t last)
 {
     for (size_t position = first; position <= last; position++)
-        walk->factors[position - first] = choice_at(walk, position);
-    velu8_csidh_multiply(&walk->lanes, point_at(walk, height), points, walk->curve, NULL,
-                         walk->factors, last + 1 - first);
+        walk->factors[position] = choice_at(walk, position);
+    return (velu8_csidh_multiples){point_at(walk, height), points, NULL, walk->factors + first,
+                                   last + 1 - first};
 }
 
 /* ---- Secret choices */
@@ -145,7 +146,8 @@ static void check_curves(velu8_csidh_walk *walk, size_t position, size_t height)
     const velu8_table *table = walk->lanes.table;
     ec_point *multiple = point_at(walk, height + 1);
     COPY(table, multiple, point_at(walk, height), 1);
-    multiply_by_batches(walk, height + 1, 1, position, position);
+    const velu8_csidh_multiples chain = times_batches(walk, height + 1, 1, position, position);
+    velu8_csidh_multiply(&walk->lanes, walk->curve, &chain);
     /* Public: this is the items' status, and is the same for every key on a valid curve. */
     velu8_csidh_reject(walk, ~velu8_declassify(ec_is_infinity(table, multiple)));
     walk->checked = true;
@@ -206,9 +208,16 @@ static void follow_strategy(velu8_csidh_walk *walk, size_t height, size_t first,
         memmove(point_at(walk, height + late), point_at(walk, height + 2),
                 early * BYTES(walk->lanes.table, ec_point));
 
-        multiply_by_batches(walk, height + late, early, second, last);
+        const velu8_csidh_multiples both[] = {
+            times_batches(walk, height + late, early, second, last),
+            times_batches(walk, height, late, first, second - 1)};
+        if (velu8_csidh_side_by_side(&walk->strategy, first, second, last)) {
+            velu8_csidh_multiply_both(&walk->lanes, walk->curve, both);
+        } else {
+            velu8_csidh_multiply(&walk->lanes, walk->curve, &both[0]);
+            velu8_csidh_multiply(&walk->lanes, walk->curve, &both[1]);
+        }
         follow_strategy(walk, height + late, first, second - 1);
-        multiply_by_batches(walk, height, late, first, second - 1);
         first = second;
     }
     take_step(walk, first, height);
@@ -268,8 +277,9 @@ static void clear_cofactor(const velu8_csidh_walk *walk, size_t points)
         }
         position += in_round;
     }
-    velu8_csidh_multiply(&walk->lanes, point_at(walk, 0), points, walk->curve, &walk->set->cofactor,
-                         walk->factors, count);
+    velu8_csidh_multiply(&walk->lanes, walk->curve,
+                         &(velu8_csidh_multiples){point_at(walk, 0), points, &walk->set->cofactor,
+                                                  walk->factors, count});
 }
 
 void velu8_csidh_round(velu8_csidh_walk *walk)

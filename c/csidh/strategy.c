@@ -12,28 +12,53 @@ void velu8_csidh_strategy_lay_out(velu8_csidh_strategy *strategy, velu8_arena *a
     strategy->second = velu8_take(arena, batches * batches, sizeof *strategy->second);
 }
 
-/* Of multiplying the points for batches `first` to `last`, for each multiplication that one takes.
- * Two threads take a point each, and wait for one another. */
-static uint32_t chain_rate(const velu8_csidh_lanes *lanes, size_t first, size_t last)
+/* The two multiplications of a split, one after the other. */
+static uint64_t cost_in_turn(const velu8_csidh_strategy *strategy, size_t first, size_t second,
+                             size_t last)
 {
-    return first == last ? 8 : lanes->doubled ? lanes->doubled_cost : lanes->workers ? 9 : 16;
+    const velu8_csidh_chains *chains = strategy->lanes->chains;
+    const uint64_t *multiply = strategy->multiply;
+    return chains[velu8_csidh_points_for(first, second - 1)].cost *
+               (multiply[last + 1] - multiply[second]) +
+           chains[velu8_csidh_points_for(second, last)].cost * (multiply[second] - multiply[first]);
+}
+
+/* Each chain of a late batch hides one of an early batch, which is shorter. */
+static uint64_t cost_side_by_side(const velu8_csidh_strategy *strategy, size_t first, size_t second,
+                                  size_t last)
+{
+    const velu8_csidh_chains *chains =
+        &strategy->lanes->chains[velu8_csidh_points_for(first, second - 1) +
+                                 velu8_csidh_points_for(second, last)];
+    const uint64_t *multiply = strategy->multiply;
+    const size_t hidden = velu8_smaller(second - first, last + 1 - second);
+    if (!chains->across)
+        return UINT64_MAX;
+    return chains->cost *
+           (multiply[last + 1] - multiply[second] + multiply[second - hidden] - multiply[first]);
+}
+
+bool velu8_csidh_side_by_side(const velu8_csidh_strategy *strategy, size_t first, size_t second,
+                              size_t last)
+{
+    return cost_side_by_side(strategy, first, second, last) <
+           cost_in_turn(strategy, first, second, last);
 }
 
 static void find_splits(velu8_csidh_strategy *strategy)
 {
-    const velu8_csidh_lanes *lanes = strategy->lanes;
-    const uint64_t *multiply = strategy->multiply, *push = strategy->push;
+    const uint64_t *push = strategy->push;
     const size_t n = strategy->count;
     for (size_t i = n; i-- > 0;) {
         strategy->cost[i * n + i] = 0;
         for (size_t j = i + 1; j < n; j++) {
             uint64_t best = UINT64_MAX;
             for (size_t k = i + 1; k <= j; k++) {
-                const uint64_t cost =
-                    (uint64_t)strategy->cost[i * n + k - 1] + strategy->cost[k * n + j] +
-                    chain_rate(lanes, i, k - 1) * (multiply[j + 1] - multiply[k]) +
-                    chain_rate(lanes, k, j) * (multiply[k] - multiply[i]) +
-                    velu8_csidh_points_for(k, j) * (push[k] - push[i]);
+                const uint64_t cost = (uint64_t)strategy->cost[i * n + k - 1] +
+                                      strategy->cost[k * n + j] +
+                                      velu8_smaller(cost_in_turn(strategy, i, k, j),
+                                                    cost_side_by_side(strategy, i, k, j)) +
+                                      velu8_csidh_points_for(k, j) * (push[k] - push[i]);
                 if (cost < best) {
                     best = cost;
                     strategy->second[i * n + j] = (uint16_t)k;
@@ -67,7 +92,9 @@ static uint64_t round_cost(const velu8_csidh_strategy *strategy)
 {
     const size_t last = strategy->count - 1;
     const uint64_t cofactor = strategy->set->chains_cost - strategy->multiply[last + 1];
-    return 8 * SQUARE_TEST + chain_rate(strategy->lanes, 0, last) * cofactor + strategy->cost[last];
+    return 8 * SQUARE_TEST +
+           strategy->lanes->chains[velu8_csidh_points_for(0, last)].cost * cofactor +
+           strategy->cost[last];
 }
 
 size_t velu8_csidh_rounds(velu8_csidh_strategy *strategy, const velu8_csidh_batch *const *batches,

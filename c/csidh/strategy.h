@@ -4,8 +4,9 @@
  * For several batches one needs a point of the curve and one of its twist; for a single batch, only
  * the one that its sign chooses.  A strategy splits the batches in two.  The points of the first
  * part are the whole's, multiplied by the second part's primes.  Those of the second are the
- * whole's, pushed through the first part's isogenies, and then multiplied by its primes, as any may
- * be a dummy. */
+ * whole's, multiplied by the first part's primes, as any step may be a dummy, and then pushed
+ * through its isogenies.  Where a single item has lanes to spare, both multiplications run side by
+ * side. */
 #pragma once
 
 #include "lanes.h"
@@ -30,6 +31,10 @@ static inline uint32_t velu8_csidh_points_for(size_t first, size_t last)
 {
     return first == last ? 1 : 2;
 }
+
+/* Whether that is cheaper for batches `first` to `last`, split before `second`. */
+bool velu8_csidh_side_by_side(const velu8_csidh_strategy *strategy, size_t first, size_t second,
+                              size_t last);
 
 /* For the round that takes batches `round`, `round + rounds` ... of a list. */
 void velu8_csidh_strategy_make(velu8_csidh_strategy *strategy,

@@ -64,8 +64,9 @@ void velu8_csidh_walk_validate(velu8_csidh_walk *walk)
     for (size_t number = 0; number < points && passed; number++) {
         choose_x(walk, PART(table, point, x), number);
         fe_one(table, PART(table, point, z));
-        velu8_csidh_multiply(&walk->lanes, point, 1, walk->curve, &set->cofactor, walk->factors,
-                             set->prime_count);
+        velu8_csidh_multiply(
+            &walk->lanes, walk->curve,
+            &(velu8_csidh_multiples){point, 1, &set->cofactor, walk->factors, set->prime_count});
         /* Public: every valid curve passes, and any other fails its item. */
         passed = velu8_declassify(passed & ec_is_infinity(table, point));
     }

@@ -1,4 +1,4 @@
-/* The default costs: a few figures per core, scaled by the limbs of a prime. */
+/* The default costs: a few figures per core, scaled by the limbs of a prime and by the CPU. */
 #include "costs.h"
 
 /* In hundredths of a cycle, for n limbs and m non-zero limbs of the modulus.  An inversion is in
@@ -14,6 +14,35 @@ static const limb_rates by_core[VELU8_BACKENDS] = {
     [VELU8_FMA] = {267, 400, 267, 900, 370, 150}, /* at three quarters of the scalar clock */
     [VELU8_IFMA] = {100, 450, 200, 300, 270, 150},
 };
+
+/* A vector core's products against adx's, in percent of what the figures above give.  Each is
+ * fitted to the kernels of docs/performance.md.  The first row that the CPU matches counts. */
+static const struct {
+    velu8_backend_id core;
+    unsigned cpu, percent;
+} by_family[] = {
+    {VELU8_IFMA, VELU8_CPU_FROM_ZEN5, 63}, {VELU8_IFMA, VELU8_CPU_FROM_ZEN3, 84},
+    {VELU8_IFMA, VELU8_CPU_INTEL, 70},     {VELU8_FMA, VELU8_CPU_FROM_ZEN5, 57},
+    {VELU8_FMA, VELU8_CPU_FROM_ZEN3, 79},  {VELU8_FMA, VELU8_CPU_INTEL | VELU8_CPU_AVX512IFMA, 74},
+    {VELU8_FMA, VELU8_CPU_INTEL, 114},     {VELU8_AVX2, VELU8_CPU_FROM_ZEN5, 109},
+    {VELU8_AVX2, VELU8_CPU_FROM_ZEN3, 84},
+};
+
+#ifndef VELU8_VECTOR_COST /* one's own percentage, as docs/building.md describes */
+#define VELU8_VECTOR_COST 0
+#endif
+_Static_assert(VELU8_VECTOR_COST >= 0 && VELU8_VECTOR_COST <= 1000,
+               "VELU8_VECTOR_COST is a percentage from 1 to 1000, or 0 for that of the CPU");
+
+unsigned velu8_vector_cost(const velu8_table *table)
+{
+    if (VELU8_VECTOR_COST && table->lanes > 1)
+        return VELU8_VECTOR_COST;
+    for (size_t k = 0; k < sizeof by_family / sizeof *by_family; k++)
+        if (by_family[k].core == table->core && velu8_cpu_has(by_family[k].cpu))
+            return by_family[k].percent;
+    return 100;
+}
 
 enum {
     CALL = 25,
@@ -41,7 +70,8 @@ static velu8_rates over_fp(const velu8_table *table)
 {
     const limb_rates *limb = &by_core[table->core];
     /* Four items of avx2 take half the limb products of eight, but all of their carries. */
-    const uint64_t percent = table->width < table->lanes && !table->narrow ? 56 : 100;
+    const uint64_t percent =
+        (table->width < table->lanes && !table->narrow ? 56 : 100) * velu8_vector_cost(table) / 100;
     const uint64_t n = table->limbs, m = table->modulus_limbs, bits = table->bits;
     const uint64_t product = product_of(limb, table->radix, n) * percent / 100;
     const uint64_t reduce = n * (m * limb->reduce_nm + limb->reduce_n) / 100 * percent / 100;

@@ -16,6 +16,9 @@ typedef struct velu8_rates {
 
 velu8_rates velu8_rates_of(const velu8_table *table);
 
+/* The percentage by which those scale the products of a vector core on this CPU. */
+unsigned velu8_vector_cost(const velu8_table *table);
+
 /* Of one call of a formula, or one pass of its loop. */
 uint64_t velu8_cost(const velu8_rates *rates, velu8_counts counts);
 

@@ -19,7 +19,7 @@ MEMBERS = {
     "product": "product sum_product carried_product",
     "sum_add": "sum_add sum_sub",
     "linear": "add sub neg lazy_add lazy_sub reduced_add reduced_sub copy constant select cswap"
-    + " shuffle"
+    + " shuffle addsub_across"
     + 2 * " lazy_addsub carry_wide carried_product hadamard_across"
     + 8 * " hadamard",
 }

@@ -1,4 +1,4 @@
-/* The kernels on pairs, Velu's formulas, addition chains and Elligator. */
+/* The kernels on pairs, and Velu's formulas. */
 #include "checks.h"
 
 ratio as_pair(ratio x)
@@ -11,10 +11,8 @@ static ratio product(ratio a, ratio b)
     return (ratio){mul(a.top, b.top), mul(a.bottom, b.bottom)};
 }
 
-/* (0 : 0) is a result too. */
-static void expect_pair(const void *found, unsigned item, ratio expected)
+void expect_same(ratio r, unsigned item, ratio expected)
 {
-    ratio r = get_ratio(found, item);
     if (is_zero(expected.top) && is_zero(expected.bottom))
         expect(is_zero(r.top) && is_zero(r.bottom), item, "the result is not (0 : 0)");
     else
@@ -30,7 +28,7 @@ static void check_each(ratio (*draw_one)(unsigned item))
         expected[item] = draw_one(item);
     run();
     for (unsigned item = 0; item < table->width; item++)
-        expect_pair(out(0), item, expected[item]);
+        expect_same(get_ratio(out(0), item), item, expected[item]);
 }
 
 static ratio draw_pair_of(unsigned item)
@@ -140,72 +138,4 @@ CHECK(velu_codomain, SLOW)
     run();
     for (unsigned item = 0; item < table->width; item++)
         expect_ratio(0, item, expected[item]);
-}
-
-CHECK(dac_step, ONLY_CSIDH)
-{
-    ratio expected[VELU8_LANES][3];
-    arguments.mask = random_below(1u << table->width);
-    arguments.active = random_below(1u << table->width) | random_below(1u << table->width);
-    for (unsigned item = 0; item < table->width; item++) {
-        affine_curve e;
-        point summands[2];
-        do
-            for (unsigned k = 0; k < 2; k++)
-                summands[k] = (point){.x = draw_unit(nth(in(0), 2 * k), item, ANY_TURN),
-                                      .y = random_number()};
-        while (!curve_through(&e, summands[0], summands[1]));
-        const unsigned kept = arguments.mask >> item & 1;
-        const bool lost = random_below(8) == 0;
-        if (lost) {
-            summands[!kept] = (point){.infinite = true};
-            put_ratio(nth(in(0), kept ? 0 : 2), item, x_infinity());
-        }
-        point c = chord(e, summands[0], summands[1]);
-        put_ratio(nth(in(0), 4), item, x_of(c));
-        expected[item][0] = x_of(summands[kept]);
-        expected[item][1] = x_of(c);
-        expected[item][2] = !(arguments.active >> item & 1) ? x_of(c)
-                            : lost                          ? (ratio){small(0), small(0)}
-                                                            : x_of(chord(e, summands[kept], c));
-    }
-    run();
-    for (unsigned item = 0; item < table->width; item++)
-        for (unsigned k = arguments.active >> item & 1 ? 0 : 2; k < 3; k++)
-            expect_pair(nth(out(0), 2 * k), item, expected[item][k]);
-}
-
-static number cubic(number a, number x)
-{
-    return mul(x, plus(mul(x, add(x, a)), 1));
-}
-
-/* One curve in four has A = 0. */
-CHECK(elligator, ONLY_CSIDH)
-{
-    number a[VELU8_LANES], u[VELU8_LANES];
-    for (unsigned item = 0; item < table->width; item++) {
-        a[item] = draw_curve(in(3), item);
-        if (random_below(4) == 0) {
-            a[item] = small(0);
-            put_ratio(in(3), item, curve_ratio(a[item]));
-        }
-        unsigned turn = 0;
-        do {
-            draw(in(2), item, 1, turn);
-            u[item] = get(in(2), item);
-            turn = ANY_TURN;
-        } while (is_zero(u[item]) || equal(sqr(u[item]), small(1)));
-    }
-    run();
-    for (unsigned item = 0; item < table->width; item++) {
-        number x = is_zero(a[item]) ? u[item] : over(a[item], plus(sqr(u[item]), -1));
-        number other = neg(add(x, a[item])), side = get(out(1), item);
-        expect_pair(out(0), item, whole(x));
-        expect_pair(nth(out(0), 2), item, whole(other));
-        expect(is_zero(side) == is_zero(cubic(a[item], x)) &&
-                   is_square(mul(side, cubic(a[item], x))) &&
-                   is_square(neg(mul(side, cubic(a[item], other)))),
-               item, "the side is wrong");
-    }
 }

@@ -51,6 +51,9 @@ number draw_curve(void *pair, unsigned item);
 /* Writes a given ratio, at a scale that makes one of the two a crafted element. */
 void put_ratio(void *pair, unsigned item, ratio r);
 
+/* (0 : 0) is a result too. */
+void expect_same(ratio found, unsigned item, ratio expected);
+
 number conjugate(number a);
 
 /* x^3 + ax^2 + x */
