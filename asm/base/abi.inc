@@ -4,7 +4,8 @@
 ; may clobber every register but rbp and rsp.  A C entry around it does what C expects.
 ;
 ; On avx2 the tables for four and eight items share their bodies.  The entry puts its number of items
-; in `item_count`, which every body keeps.  So it does with the context of base/context.inc.
+; in `item_count`, or 4 for a narrow table, and every body keeps that.  So it does with the context of
+; base/context.inc.
 
 bits 64
 default rel
@@ -214,7 +215,7 @@ section .text
         FUNCTION %+ .saved equ $ - FUNCTION
     %endif
     %if HALVES
-        mov     item_count, WIDTH
+        mov     item_count, MAX(WIDTH, LANES / 2)
     %endif
     %if RUNTIME && VECTOR
         mov     r14, r10

@@ -28,7 +28,7 @@
 ; DESCRIBE_FIELD name, degree, width.  What OVER needs to know of a field in one layout.
 %macro DESCRIBE_FIELD 3
     %assign %1_ELEMENT FP_BYTES * (1 + (%2 == 2 && %3 == LANES))
-    %assign %1_WAYS (%3 < LANES) * MIN(4, LANES / %3 / %2)
+    %assign %1_WAYS (%3 < LANES) * MIN(4, (LANES >> HALVES) / %3 / %2)
     %if %2 == 1
         %assign %1_OPERAND_LIMIT MAX_MAGNITUDE
         %assign %1_PRODUCT_LIMIT MAX_PRODUCT
@@ -105,6 +105,10 @@ ONE_LAYOUT %[WIDEST], LANES
 %if HALVES
     %assign WIDTH LANES / 2
     EMIT_TABLE %[WIDEST]x4
+    %if DEGREE == 2 && !LEVELS
+        ONE_LAYOUT fp2x1, 1
+        ONE_LAYOUT fp2x2, 2
+    %endif
 %elif VECTOR && !BLOCK
     ONE_LAYOUT %[WIDEST]x1, 1
     ONE_LAYOUT %[WIDEST]x2, 2

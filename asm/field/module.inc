@@ -28,6 +28,8 @@
         %include "fp/ifma/multiply.inc"
     %endif
     %include "field/packed.inc"
+%elif DEGREE == 2 && HALVES
+    %include "fp/avx2/packed.inc"
 %elif DEGREE == 2                       ; every product is one of Fp's object
 %elif HALVES
     %include "fp/avx2/multiply.inc"

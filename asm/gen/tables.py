@@ -25,20 +25,24 @@ def modules(layout: Layout, degree: int) -> list[str]:
     return [module for module in MODULES[degree] if module != "theta" or theta]
 
 
-def widths(layout: Layout) -> dict[str, int]:
-    """The items of each lane layout, the widest first.  A looped core has no narrow ones."""
+def widths(layout: Layout, degree: int) -> dict[str, int]:
+    """The items of each lane layout, the widest first.  A large field has no narrow ones."""
     if layout.radix == 64:
         return {"SCALAR": 1}
     if layout.lane_bits == 32:
-        return {"WIDE": 8, "HALF": 4}
+        narrow = degree == 2 and not layout.levels
+        return {"WIDE": 8, "HALF": 4} | ({"NARROW1": 1, "NARROW2": 2} if narrow else {})
     return {"WIDE": 8} | ({} if layout.block else {"NARROW1": 1, "NARROW2": 2, "NARROW4": 4})
 
 
 def table(name: str, backend: str, layout: Layout, degree: int, kind: str) -> tuple[str, str]:
     """Its symbol and its definition."""
-    width, lanes, narrow = widths(layout)[kind], max(widths(layout).values()), "NARROW" in kind
-    stem = f"velu8_{name}_{backend}"
-    ground, symbol = (f"{stem}_{FIELDS[d]}" + f"x{width}" * (width < lanes) for d in (1, degree))
+    own, of_fp = widths(layout, degree), widths(layout, 1)
+    width, lanes, narrow = own[kind], max(own.values()), "NARROW" in kind
+    ground, symbol = (
+        f"velu8_{name}_{backend}_{FIELDS[d]}" + f"x{items}" * (items < lanes)
+        for d, items in ((1, of_fp.get(kind) or of_fp["HALF"]), (degree, width))
+    )
     formulas = symbol.replace(name, size_classes.FORMULAS) if layout.generic else symbol
     built = {
         m: f"{symbol if m == 'field' else formulas}_{m}_module" for m in modules(layout, degree)
@@ -76,7 +80,7 @@ def fields(name: str, degree: int, layouts: dict[str, Layout]) -> str:
     text = f'#include "c/field/prime.h"\nextern const velu8_prime velu8_prime_of_{name};\n'
     for backend in BACKENDS:
         symbols = {}
-        for kind in widths(layouts[backend]) if backend in layouts else ():
+        for kind in widths(layouts[backend], degree) if backend in layouts else ():
             symbols[kind], definition = table(name, backend, layouts[backend], degree, kind)
             text += definition
         main = next((f"&{symbol}" for symbol in symbols.values()), "NULL")

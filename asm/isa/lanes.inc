@@ -17,7 +17,13 @@
 
 ; mask_1 = the lanes of the items in the mask.
 %macro PREPARE_MASK 1
-    %if NARROW
+    %if NARROW && HALVES                ; at most two items, and Zen 2's pdep takes a time that follows its data
+        and     %1, (1 << WIDTH) - 1
+        mov     eax, %1
+        and     eax, 2
+        add     %1, eax
+        imul    %1, 0xff / FIRST_LANES
+    %elif NARROW
         mov     eax, FIRST_LANES
         pdep    %1, %1, eax
         imul    %1, 0xff / FIRST_LANES
@@ -31,6 +37,14 @@
         mov     ecx, eax
         shr     ecx, 1
         and     eax, ecx
+    %endif
+    %if NARROW && HALVES
+        and     eax, FIRST_LANES
+        mov     ecx, eax
+        shr     ecx, 1
+        or      eax, ecx
+        and     eax, 3
+    %elif NARROW
         mov     ecx, FIRST_LANES
         pext    eax, eax, ecx
     %endif

@@ -153,9 +153,10 @@ void bench_sike(const velu8_field *field);
 void bench_costs(const velu8_field *field);
 const struct velu8_sike *sike_of(const velu8_prime *prime, const char *suffix); /* or NULL */
 
-/* degrees.c and phases.c.  Each takes Fp. */
+/* degrees.c, phases.c and vector_cost.c.  Each takes Fp. */
 void bench_degrees(const velu8_field *field);
 void bench_phases(const velu8_field *field);
+void bench_vector_cost(const velu8_field *field);
 
 /* csidh.c.  Takes Fp, and passes over a prime that has no sets. */
 void bench_csidh(const velu8_field *field);

@@ -55,6 +55,7 @@ static void bench_backend(velu8_backend_id backend)
         }
         bench_lanes(fp, fp2);
         if (passes(options.field, "fp")) {
+            bench_vector_cost(fp);
             bench_csidh(fp);
             bench_degrees(fp);
             bench_phases(fp);

@@ -82,6 +82,7 @@ static const char *kernel_name(size_t k)
                                              "odd_power",
                                              "plan",
                                              "costs",
+                                             "vector_cost",
                                              "ctidh511",
                                              "ctidh512",
                                              "csidh512",

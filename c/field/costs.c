@@ -70,8 +70,8 @@ static velu8_rates over_fp(const velu8_table *table)
 {
     const limb_rates *limb = &by_core[table->core];
     /* Four items of avx2 take half the limb products of eight, but all of their carries. */
-    const uint64_t percent =
-        (table->width < table->lanes && !table->narrow ? 56 : 100) * velu8_vector_cost(table) / 100;
+    const uint64_t percent = (table->core == VELU8_AVX2 && table->width < table->lanes ? 56 : 100) *
+                             velu8_vector_cost(table) / 100;
     const uint64_t n = table->limbs, m = table->modulus_limbs, bits = table->bits;
     const uint64_t product = product_of(limb, table->radix, n) * percent / 100;
     const uint64_t reduce = n * (m * limb->reduce_nm + limb->reduce_n) / 100 * percent / 100;
@@ -117,6 +117,9 @@ static velu8_rates packed(const velu8_table *table, velu8_rates fp)
                              .sqr2 = mul + 2 * linear,
                              .linear = linear};
     const uint64_t four = fp.product + mul + 2 * linear, fewer = mul + 3 * linear;
+    if (table->core == VELU8_AVX2) /* a multiplication always takes two (asm/fp/avx2/packed.inc) */
+        return (velu8_rates){
+            .mul = four, .mul2 = four, .sqr = fewer, .sqr2 = fewer, .linear = linear};
     return (velu8_rates){.mul = table->width < 4 ? fewer : four,
                          .mul2 = table->width < 2 ? fewer : four,
                          .mul4 = four + 2 * linear,

@@ -43,11 +43,12 @@ void velu8_unpack(const velu8_table *table, void *const *groups, size_t count,
 /* A mask of the table's items, in every position. */
 velu8_mask velu8_pack_mask(const velu8_table *wider, const velu8_table *table, velu8_mask mask);
 
-/* Inverses and roots have nothing to pack, so a narrow table leaves them to the scalar or the wide
- * one. */
+/* Inverses and roots have nothing to pack, so a narrow table leaves them to the narrowest of the
+ * others. */
 static inline const velu8_table *velu8_inverter(const velu8_field *f, const velu8_table *table)
 {
-    return !table->narrow ? table : f->layouts[table->width == 1 ? VELU8_SCALAR : VELU8_WIDE];
+    const velu8_layout several = f->layouts[VELU8_HALF] ? VELU8_HALF : VELU8_WIDE;
+    return !table->narrow ? table : f->layouts[table->width == 1 ? VELU8_SCALAR : several];
 }
 
 /* The same items on another table: from one to its velu8_inverter, or back. */

@@ -37,12 +37,15 @@ static void copy_tables(made_field *made, const velu8_field *const *patterns,
         made->prime.bits <= THETA_BITS && (made->p[0] + 1) % (1U << THETA_TWOS) == 0;
     for (int layout = VELU8_LAYOUTS; layout-- > 0;) {
         velu8_context *context = made->contexts[layout != VELU8_SCALAR];
-        for (size_t k = 0; k < 2 && patterns[k][backend].layouts[layout]; k++) {
+        for (size_t k = 0; k < 2; k++) {
+            if (!patterns[k][backend].layouts[layout])
+                continue;
             velu8_table *table = &made->tables[k][layout];
             *table = *patterns[k][backend].layouts[layout];
             table->bits = made->prime.bits;
             table->context = context;
-            table->ground = &made->tables[0][layout];
+            table->ground =
+                &made->tables[0][patterns[0][backend].layouts[layout] ? layout : VELU8_HALF];
             table->theta = has_theta ? table->theta : NULL;
             if (k == 0 && (layout == VELU8_WIDE || layout == VELU8_SCALAR))
                 velu8_context_write(context, table, made->p);

@@ -151,6 +151,15 @@ def test_measured_costs_stand_beside_the_defaults_and_make_a_plan():
     assert {"2^216 measured", "3^137 for 16"} <= {row["variant"] for row in table}
 
 
+@pytest.mark.needs("p434")
+def test_the_vector_cost_is_a_percentage_beside_that_of_the_build():
+    if BEST.endswith(("adx", "base")):
+        pytest.skip("this CPU runs no vector back end")
+    scalar, wide = rows(BEST, "--kernel=vector_cost")
+    assert (scalar["variant"], scalar["items"], wide["items"]) == ("scalar", 1, 8)
+    assert re.fullmatch(r"\d+ percent", wide["variant"]) and wide["default"] > 0
+
+
 @pytest.mark.needs("csidh512")
 def test_csidh_has_rows_and_the_batching_methods_stand_side_by_side():
     table = rows("--prime=csidh512", BEST, "--kernel=ctidh511,validate")
