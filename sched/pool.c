@@ -21,6 +21,7 @@ enum {
     STACK_BYTES = 1 << 21,
     WIPE_ON_FORK = 18, /* MADV_WIPEONFORK, which glibc names from 2.27 */
     CACHE_LINE = 64,
+    WAKE_CYCLES = 500000,     /* an idle virtual CPU takes up to two thirds of that to start */
     SPIN_BURST = 64,          /* pauses between two looks at the clock */
     SPIN_NANOSECONDS = 100000 /* longer than it takes to wake a sleeping CPU */
 };
@@ -249,7 +250,7 @@ velu8_status velu8_pool_start(velu8_pool **result, unsigned threads)
     }
     madvise(process, sizeof *process, WIPE_ON_FORK); /* before Linux 4.14, the id must do */
     *process = getpid();
-    *p = (pool){.interface = {1, run}, .process = process};
+    *p = (pool){.interface = {.threads = 1, .run = run}, .process = process};
     pthread_mutex_init(&p->busy, NULL);
     gate_init(&p->barrier);
     for (unsigned i = 0; i < threads; i++)
@@ -275,7 +276,10 @@ velu8_status velu8_pool_create(velu8_pool **result, unsigned threads)
         const unsigned cpus = (unsigned)CPU_COUNT_S(sizeof allowed, allowed);
         threads = threads < cpus ? threads : cpus;
     }
-    return velu8_pool_start(result, threads);
+    const velu8_status status = velu8_pool_start(result, threads);
+    if (status == VELU8_OK)
+        (*result)->wake_cycles = WAKE_CYCLES;
+    return status;
 }
 
 static void stop_threads(pool *p)

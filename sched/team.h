@@ -29,7 +29,10 @@ struct velu8_pool {
     /* Runs the task once on each thread of a team of 1 to `wanted`, and returns when all are done.
      * The team is the caller alone if the pool is busy, or was inherited through fork(). */
     void (*run)(struct velu8_pool *pool, unsigned wanted, velu8_task *task, void *context);
+
+    /* The cycles that threads must save to be worth waking. */
+    unsigned wake_cycles;
 };
 
-/* velu8_pool_create without its checks and without the cap on `threads`, for tests. */
+/* For tests: velu8_pool_create without its checks, its cap on `threads` and its `wake_cycles`. */
 velu8_status velu8_pool_start(struct velu8_pool **pool, unsigned threads);

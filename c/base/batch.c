@@ -82,9 +82,28 @@ static void run_share(void *context, const velu8_team *team)
         velu8_erase(t->batch->stack_bytes);
 }
 
+uint64_t velu8_cycles_of(const uint64_t *cycles, size_t count)
+{
+    return count / VELU8_LANES * cycles[VELU8_LANES] + cycles[count % VELU8_LANES];
+}
+
+static size_t threads_for(const velu8_batch *batch, const velu8_work *work)
+{
+    const size_t most = velu8_smaller(batch->threads, batch->pool ? batch->pool->threads : 1);
+    if (work->team > 1)
+        return velu8_smaller(most, work->team);
+    const size_t threads = velu8_smaller(most, work->count);
+    if (threads < 2 || !work->cycles)
+        return threads;
+    const size_t count = velu8_smaller(work->count, VELU8_MANY_ITEMS);
+    const uint64_t share = velu8_cycles_of(work->cycles, velu8_shares(count, threads));
+    return velu8_worth_waking(batch->pool, share, velu8_cycles_of(work->cycles, count)) ? threads
+                                                                                        : 1;
+}
+
 velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_work *work)
 {
-    const size_t threads = velu8_smaller(batch->threads, work->team > 1 ? work->team : work->count);
+    const size_t threads = threads_for(batch, work);
     velu8_status error = VELU8_OK;
     if (threads < 2) {
         run_share(&(task){batch, work, &error}, &alone);
@@ -101,6 +120,7 @@ velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_work *work)
 
 velu8_status velu8_batch_once(velu8_batch *batch, const velu8_work *work)
 {
+    batch->threads = threads_for(batch, work); /* unused scratch would be wiped too */
     velu8_status status = velu8_batch_open(batch);
     if (status != VELU8_OK)
         return status;

@@ -68,7 +68,23 @@ typedef struct velu8_work {
     /* With 2 or more, so many threads take each item together, and the first gives its status.
      * Otherwise each thread takes consecutive items. */
     size_t team;
+
+    /* [n]: the cycles of n items on one thread, up to 8.  They keep the items there unless shares
+     * would save time.  NULL if the caller has decided that. */
+    const uint64_t *cycles;
 } velu8_work;
+
+/* No choice turns on more items than this, and sums of cycles stay far from overflow. */
+#define VELU8_MANY_ITEMS ((size_t)1 << 16)
+
+/* Of up to so many, from those of up to 8. */
+uint64_t velu8_cycles_of(const uint64_t *cycles, size_t count);
+
+/* Whether a pool's threads, which take so many cycles, are faster than the caller's alone. */
+static inline bool velu8_worth_waking(const velu8_pool *pool, uint64_t with, uint64_t without)
+{
+    return pool && pool->threads > 1 && with + pool->wake_cycles <= without;
+}
 
 /* Takes all memory at once, so that no run can fail as a whole.  One thread that needs no bytes
  * allocates nothing. */

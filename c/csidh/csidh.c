@@ -20,7 +20,11 @@ static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
         return VELU8_OK;
     job->validate |= job->pk && !velu8_csidh_walk_notices(job->set);
 
-    const size_t team = velu8_csidh_wants_workers(job) ? VELU8_CSIDH_THREADS : 0;
+    uint64_t cycles[VELU8_LANES + 1];
+    velu8_csidh_cycles(cycles, job);
+    const bool together = velu8_csidh_wants_workers(job) && /* who save about a quarter */
+                          velu8_worth_waking(pool, cycles[1] - cycles[1] / 4, cycles[1]);
+    const size_t team = together ? VELU8_CSIDH_THREADS : 0;
     velu8_batch batch = {.pool = pool,
                          .threads = team ? team : job->count,
                          .thread_bytes = velu8_csidh_group_bytes(job),
@@ -35,7 +39,7 @@ static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
                                    sizeof job->shared->stream.seed);
     if (status == VELU8_OK)
         status = velu8_batch_run(
-            &batch, &(velu8_work){velu8_csidh_group_run, job, job->count, job->each, team});
+            &batch, &(velu8_work){velu8_csidh_group_run, job, job->count, job->each, team, cycles});
     velu8_batch_close(&batch);
     return status;
 }

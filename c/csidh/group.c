@@ -74,6 +74,21 @@ static velu8_layout layout_for(const velu8_field *field, size_t items)
     return best;
 }
 
+/* Validation takes about nine products for each bit of p, and an action at least two more for each
+ * bit and prime.  A table's further items count half, whether it is full or not. */
+void velu8_csidh_cycles(uint64_t *cycles, const velu8_csidh_job *job)
+{
+    const velu8_field *field = job->options.field;
+    const uint64_t per_bit = 9 + (job->results ? 2 * job->set->prime_count : 0);
+    const uint64_t one =
+        per_bit * field->table->bits * velu8_rates_of(field->layouts[VELU8_SCALAR]).mul;
+    cycles[0] = 0;
+    for (size_t n = 1; n <= VELU8_LANES; n++) {
+        const size_t width = field->layouts[layout_for(field, n)]->width;
+        cycles[n] = one * (width + 1) / 2 + cycles[n - velu8_smaller(n, width)];
+    }
+}
+
 /* A narrow table already takes both points of a round at once, and its isogenies are too short to
  * share. */
 bool velu8_csidh_wants_workers(const velu8_csidh_job *job)

@@ -25,6 +25,9 @@ typedef struct velu8_csidh_job {
 /* The scratch that a thread needs. */
 size_t velu8_csidh_group_bytes(const velu8_csidh_job *job);
 
+/* Roughly, the `cycles` of a velu8_work for the job. */
+void velu8_csidh_cycles(uint64_t *cycles, const velu8_csidh_job *job);
+
 /* Whether the job is one action that several threads make faster. */
 bool velu8_csidh_wants_workers(const velu8_csidh_job *job);
 

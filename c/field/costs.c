@@ -156,15 +156,26 @@ void velu8_cover(const velu8_offer *offers, uint8_t *cheapest, uint64_t *costs)
     }
 }
 
-const velu8_table *velu8_table_for(const velu8_field *field, size_t items)
+static void cover_products(const velu8_field *field, uint8_t *cheapest, uint64_t *costs,
+                           uint64_t products)
 {
     velu8_offer offers[VELU8_LAYOUTS] = {{0}};
     for (int layout = 0; layout < VELU8_LAYOUTS; layout++) {
         const velu8_table *table = field->layouts[layout];
         if (table && !table->narrow)
-            offers[layout] = (velu8_offer){table->width, over_fp(table).mul};
+            offers[layout] = (velu8_offer){table->width, products * over_fp(table).mul};
     }
+    velu8_cover(offers, cheapest, costs);
+}
+
+void velu8_product_cycles(uint64_t *cycles, const velu8_field *field, uint64_t products)
+{
+    cover_products(field, (uint8_t[VELU8_LANES + 1]){0}, cycles, products);
+}
+
+const velu8_table *velu8_table_for(const velu8_field *field, size_t items)
+{
     uint8_t cheapest[VELU8_LANES + 1] = {VELU8_SCALAR};
-    velu8_cover(offers, cheapest, (uint64_t[VELU8_LANES + 1]){0});
+    cover_products(field, cheapest, (uint64_t[VELU8_LANES + 1]){0}, 1);
     return field->layouts[cheapest[velu8_smaller(items, VELU8_LANES)]];
 }

@@ -38,3 +38,6 @@ void velu8_cover(const velu8_offer *offers, uint8_t *cheapest, uint64_t *costs);
 
 /* For the first group of so many items, where only products count and no narrow table serves. */
 const velu8_table *velu8_table_for(const velu8_field *field, size_t items);
+
+/* Sets cycles[n] to what n items take on those tables, up to 8, at so many products in Fp each. */
+void velu8_product_cycles(uint64_t *cycles, const velu8_field *field, uint64_t products);

@@ -1,8 +1,5 @@
 #include "isogenies.h"
 
-/* No choice turns on more items than this, and sums of costs stay far from overflow. */
-#define MANY ((size_t)1 << 16)
-
 typedef struct {
     const velu8_isogenies *lists;
     size_t count; /* in each */
@@ -10,8 +7,7 @@ typedef struct {
 
 static uint64_t cost_alone(const velu8_plan *plan, size_t count)
 {
-    count = velu8_smaller(count, MANY);
-    return count / VELU8_LANES * plan->cost[VELU8_LANES] + plan->cost[count % VELU8_LANES];
+    return velu8_cycles_of(plan->cost, velu8_smaller(count, VELU8_MANY_ITEMS));
 }
 
 static void run_group(const void *context, velu8_group *group)
@@ -48,23 +44,39 @@ static void run_group(const void *context, velu8_group *group)
     velu8_group_run(group, &items, plan, chain);
 }
 
-/* The threads for one item after another, or 0 if a share for each thread is faster. */
-static size_t team_for(const velu8_batch *batch, const velu8_isogenies *lists, size_t list_count,
+/* The threads for one item after another, or 0 if one thread, or a share for each, is faster. */
+static size_t team_for(const velu8_pool *pool, const velu8_isogenies *lists, size_t list_count,
                        size_t count)
 {
-    const size_t team = velu8_smaller(batch->threads, lists->plan->together.workers);
+    const size_t team = pool ? velu8_smaller(pool->threads, lists->plan->together.workers) : 0;
+    if (team < 2)
+        return 0;
+    count = velu8_smaller(count, VELU8_MANY_ITEMS);
     uint64_t together = 0;
-    for (size_t k = 0; k < list_count && team > 1; k++)
-        together += velu8_smaller(count, MANY) * velu8_group_cost(&lists[k].plan->together, team);
-    const size_t share = velu8_shares(velu8_smaller(count, MANY) * list_count, batch->threads);
-    return team > 1 && together < cost_alone(lists->plan, share) ? team : 0;
+    for (size_t k = 0; k < list_count; k++)
+        together += count * velu8_group_cost(&lists[k].plan->together, team);
+    const size_t all = count * list_count;
+    const bool best = together < cost_alone(lists->plan, velu8_shares(all, pool->threads)) &&
+                      velu8_worth_waking(pool, together, cost_alone(lists->plan, all));
+    return best ? team : 0;
+}
+
+static velu8_work work_for(const velu8_pool *pool, const batch_items *items, size_t list_count,
+                           velu8_status *each)
+{
+    return (velu8_work){run_group,
+                        items,
+                        list_count * items->count,
+                        each,
+                        team_for(pool, items->lists, list_count, items->count),
+                        items->lists->plan->cost};
 }
 
 velu8_status velu8_isogenies_run(const velu8_batch *batch, const velu8_isogenies *lists,
                                  size_t list_count, size_t count, velu8_status *each)
 {
-    const velu8_work work = {run_group, &(batch_items){lists, count}, list_count * count, each,
-                             team_for(batch, lists, list_count, count)};
+    const batch_items items = {lists, count};
+    const velu8_work work = work_for(batch->pool, &items, list_count, each);
     return velu8_batch_run(batch, &work);
 }
 
@@ -103,10 +115,7 @@ velu8_status velu8_isogeny(const velu8_plan *plan, size_t count, uint8_t *codoma
     };
     velu8_batch batch = {.pool = pool};
     velu8_isogenies_reserve(&batch, plan, count);
-    velu8_status status = velu8_batch_open(&batch);
-    if (status != VELU8_OK)
-        return status;
-    status = velu8_isogenies_run(&batch, &list, 1, count, each);
-    velu8_batch_close(&batch);
-    return status;
+    const batch_items items = {&list, count};
+    const velu8_work work = work_for(pool, &items, 1, each);
+    return velu8_batch_once(&batch, &work);
 }

@@ -123,18 +123,24 @@ static const velu8_chain *chain_alone(const velu8_plan *plan, const velu8_table 
     return chain_alone(plan, velu8_inverter(plan->field, table));
 }
 
-/* The threads for a call's one group, or 0 if one is faster. */
-static size_t team_for(const call *c, const velu8_pool *pool)
+/* The threads that are worth waking.  They take one group together, and else a share each. */
+static size_t threads_for(const call *c, size_t groups, const velu8_pool *pool)
 {
-    const size_t team = pool ? velu8_smaller(pool->threads, c->shared->workers) : 0;
-    return team > 1 && velu8_chain_cost(c->shared, team) < velu8_chain_cost(c->alone, 1) ? team : 0;
+    const size_t threads =
+        pool ? velu8_smaller(pool->threads, groups == 1 ? c->shared->workers : groups) : 1;
+    if (threads < 2)
+        return 1;
+    const uint64_t one = velu8_chain_cost(c->alone, 1);
+    const uint64_t with =
+        groups == 1 ? velu8_chain_cost(c->shared, threads) : velu8_shares(groups, threads) * one;
+    return with < groups * one && velu8_worth_waking(pool, with, groups * one) ? threads : 1;
 }
 
 VELU8_OWN_FRAME static void run(const velu8_batch *batch, call *c, size_t groups, size_t team,
                                 uint8_t *failed)
 {
     c->failed = batch->shared;
-    velu8_batch_run(batch, &(velu8_work){run_group, c, groups, NULL, team});
+    velu8_batch_run(batch, &(velu8_work){run_group, c, groups, .team = team});
     unsigned lanes = 0;
     for (unsigned k = 0; k < groups; k++)
         lanes |= (unsigned)c->failed[k] << k;
@@ -161,9 +167,10 @@ velu8_status velu8_isogeny_lanes(const velu8_plan *plan, velu8_curve *codomain, 
               .kernel = kernel,
               .points = points};
     const size_t groups = velu8_groups(plan->field, c.alone->table);
-    const size_t team = groups == 1 ? team_for(&c, pool) : 0;
+    const size_t threads = threads_for(&c, groups, pool);
+    const size_t team = groups == 1 && threads > 1 ? threads : 0;
     velu8_batch batch = {.pool = pool,
-                         .threads = team ? team : groups,
+                         .threads = threads,
                          .thread_bytes = scratch_bytes(c.alone),
                          .team_bytes = team ? scratch_bytes(c.shared) : 0,
                          .shared_bytes = groups,

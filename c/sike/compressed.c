@@ -54,7 +54,9 @@ static void reserve(velu8_sike_call *c, velu8_sike_operation op)
 static void run(const velu8_sike_call *c, void (*run_group)(const void *, velu8_group *),
                 velu8_status *each)
 {
-    velu8_batch_run(&c->batch, &(velu8_work){run_group, c, c->count, .each = each});
+    uint64_t cycles[VELU8_LANES + 1];
+    velu8_torsion_cycles(cycles, c->plans->torsion[VELU8_SIDE_2]);
+    velu8_batch_run(&c->batch, &(velu8_work){run_group, c, c->count, each, .cycles = cycles});
 }
 
 /* From the start curve to the records' curve and images. */

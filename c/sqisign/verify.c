@@ -232,8 +232,8 @@ velu8_status velu8_sqisign_verify(const velu8_sqisign *set, size_t count, const 
         lay_out(&(state){0}, &arena, &c, items);
         batch.thread_bytes = velu8_larger(batch.thread_bytes, arena.used);
     }
-    const velu8_status status =
-        velu8_batch_once(&batch, &(velu8_work){run_group, &c, count, .each = each});
+    const velu8_status status = velu8_batch_once(
+        &batch, &(velu8_work){run_group, &c, count, each, .cycles = c.plans->response.cost});
     velu8_cache_return(set->cache);
     return status;
 }

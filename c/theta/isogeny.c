@@ -179,5 +179,6 @@ velu8_status velu8_theta_isogeny(const velu8_theta_plan *plan, size_t count, uin
         lay_out(&(state){0}, &arena, plan, velu8_theta_way(plan, items));
         batch.thread_bytes = velu8_larger(batch.thread_bytes, arena.used);
     }
-    return velu8_batch_once(&batch, &(velu8_work){run_group, &c, count, .each = each});
+    return velu8_batch_once(&batch,
+                            &(velu8_work){run_group, &c, count, each, .cycles = plan->cost});
 }

@@ -21,7 +21,7 @@ bool velu8_theta_plan_make(velu8_theta_plan *plan, velu8_theta_shape shape,
                                            velu8_chain_cost(&way->chain, 1) + others(way, context)};
     }
     plan->slots = shape.slots;
-    velu8_cover(offers, plan->cheapest, (uint64_t[VELU8_LANES + 1]){0});
+    velu8_cover(offers, plan->cheapest, plan->cost);
     return true;
 }
 

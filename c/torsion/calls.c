@@ -24,6 +24,13 @@ void velu8_torsion_reserve(velu8_batch *batch, const velu8_torsion *torsion, siz
     batch->stack_bytes = velu8_secret_stack_bytes(torsion->field);
 }
 
+void velu8_torsion_cycles(uint64_t *cycles, const velu8_torsion *torsion)
+{
+    enum { PRODUCTS_PER_BIT = 30, LEAST_BITS = 100 };
+    const size_t bits = velu8_larger(torsion->field->table->bits, LEAST_BITS);
+    velu8_product_cycles(cycles, torsion->field, bits * PRODUCTS_PER_BIT);
+}
+
 const velu8_table *velu8_torsion_choose_table(const velu8_torsion *torsion, velu8_group *group)
 {
     const velu8_table *table = velu8_table_for(torsion->field, group->count);
@@ -228,7 +235,9 @@ static velu8_status run(const call *c, size_t count, velu8_status *each, velu8_p
             return VELU8_ERR_ARGUMENT;
     velu8_batch batch = {.pool = pool};
     velu8_torsion_reserve(&batch, c->torsion, count);
-    return velu8_batch_once(&batch, &(velu8_work){run_group, c, count, .each = each});
+    uint64_t cycles[VELU8_LANES + 1];
+    velu8_torsion_cycles(cycles, c->torsion);
+    return velu8_batch_once(&batch, &(velu8_work){run_group, c, count, each, .cycles = cycles});
 }
 
 velu8_status velu8_torsion_basis(const velu8_torsion *torsion, size_t count, uint8_t *bases,

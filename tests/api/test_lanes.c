@@ -178,7 +178,7 @@ LONG_TEST(points_may_fill_several_blocks_alone_or_on_threads)
     check_lanes(&b, plan, &fake.pool, true);
     assert_int_equal(fake.largest, 2);
     velu8_pool *pool;
-    assert_int_equal(velu8_pool_create(&pool, 2), VELU8_OK);
+    assert_int_equal(velu8_pool_start(&pool, 2), VELU8_OK);
     check_lanes(&b, plan, pool, false);
     velu8_pool_destroy(pool);
     velu8_plan_destroy(plan);

@@ -1,4 +1,5 @@
 /* velu8_isogeny on teams of threads: they share the work, and change no result. */
+#include <limits.h>
 #include <pthread.h>
 
 #include "sage/tools/filters/fake_pool.h"
@@ -75,6 +76,35 @@ TEST(a_batch_is_shared_by_a_team)
     assert_int_equal(fake.largest, 4);
 }
 
+/* The largest team that the items get from a pool whose threads are so dear to wake. */
+static unsigned team_at(const batch *all, size_t count, unsigned wake_cycles)
+{
+    const batch b = slice(all, 0, count);
+    fake_pool fake = make_fake_pool(2);
+    fake.pool.wake_cycles = wake_cycles;
+    velu8_plan *plan = make_plan(&b, 2);
+    check_batch(&b, plan, &fake.pool);
+    velu8_plan_destroy(plan);
+    return fake.largest ? fake.largest : 1;
+}
+
+LONG_TEST(threads_wake_only_for_work_that_pays_for_it)
+{
+    velu8_pool *pool = NULL;
+    assert_int_equal(velu8_pool_create(&pool, 2), VELU8_OK);
+    const unsigned wake_cycles = pool->wake_cycles;
+    velu8_pool_destroy(pool);
+
+    choose_field("p434", 2);
+    const batch step = make_batch(3, 1, 3, 1), chain = make_batch(3, 100, 2, 3);
+    assert_int_equal(team_at(&step, 1, wake_cycles), 1);
+    assert_int_equal(team_at(&step, 2, wake_cycles), 1);
+    assert_int_equal(team_at(&step, 16, 0), 2);
+    assert_int_equal(team_at(&step, 1000, wake_cycles), 2);
+    assert_int_equal(team_at(&chain, 1, 1), 2);
+    assert_int_equal(team_at(&chain, 1, UINT_MAX), 1);
+}
+
 typedef struct {
     batch b;
     const velu8_plan *plan;
@@ -105,7 +135,7 @@ LONG_TEST(two_real_threads_share_a_plan_and_a_pool)
     batch all = make_batch(2, 31, 11, 1);
     velu8_plan *plan = make_plan(&all, 2);
     velu8_pool *pool = NULL;
-    assert_int_equal(velu8_pool_create(&pool, 2), VELU8_OK);
+    assert_int_equal(velu8_pool_start(&pool, 2), VELU8_OK);
     caller callers[2];
     for (size_t k = 0; k < LENGTH(callers); k++)
         callers[k] = (caller){slice(&all, 3 * k, 18),     plan, pool, buffer(18 * element_bytes),

@@ -109,7 +109,7 @@ LONG_TEST(results_depend_on_neither_count_nor_pool_nor_layout)
         assert_true(b.count < VELU8_LANES || fake.largest > 1);
     }
     velu8_pool *pool;
-    assert_int_equal(velu8_pool_create(&pool, 2), VELU8_OK);
+    assert_int_equal(velu8_pool_start(&pool, 2), VELU8_OK);
     torsion_batch b = torsion_slice(&all, 0, 12);
     check_torsion(&b, pool);
     velu8_pool_destroy(pool);

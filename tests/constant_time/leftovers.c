@@ -163,7 +163,7 @@ static void check(const operation *const *variants)
     const size_t record = REGISTER_BYTES + now.depth;
     now.seen = buffer(threads * record);
     now.fake = make_fake_pool(threads);
-    now.spy = (velu8_pool){threads, watch_pool};
+    now.spy = (velu8_pool){.threads = threads, .run = watch_pool};
     now.pool = threads > 1 ? &now.spy : NULL;
     allocate_slots(variants[0], now.at);
 

@@ -76,8 +76,8 @@ VELU8_API const char *velu8_backend(void);
  * `threads` is 1 to 1024, and the caller counts as one.  A pool has no more threads than there are
  * CPUs that its creator may run on.  It does not see a container's CPU quota: ask for no more
  * threads than that allows, or they stall one another.  Several callers may share a pool: one that
- * finds it busy works on its own thread, as does a child after fork().  On failure *pool is NULL.
- */
+ * finds it busy works on its own thread, as does a child after fork(), and a call that is too short
+ * to pay for waking the others.  On failure *pool is NULL. */
 typedef struct velu8_pool velu8_pool;
 VELU8_API velu8_status velu8_pool_create(velu8_pool **pool, unsigned threads);
 
