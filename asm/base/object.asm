@@ -105,7 +105,7 @@ ONE_LAYOUT %[WIDEST], LANES
 %if HALVES
     %assign WIDTH LANES / 2
     EMIT_TABLE %[WIDEST]x4
-    %if DEGREE == 2 && !LEVELS
+    %if DEGREE == 2
         ONE_LAYOUT fp2x1, 1
         ONE_LAYOUT fp2x2, 2
     %endif

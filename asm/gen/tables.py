@@ -26,12 +26,11 @@ def modules(layout: Layout, degree: int) -> list[str]:
 
 
 def widths(layout: Layout, degree: int) -> dict[str, int]:
-    """The items of each lane layout, the widest first.  A large field has no narrow ones."""
+    """The items of each lane layout, the widest first.  A looped core has no narrow ones."""
     if layout.radix == 64:
         return {"SCALAR": 1}
     if layout.lane_bits == 32:
-        narrow = degree == 2 and not layout.levels
-        return {"WIDE": 8, "HALF": 4} | ({"NARROW1": 1, "NARROW2": 2} if narrow else {})
+        return {"WIDE": 8, "HALF": 4} | ({"NARROW1": 1, "NARROW2": 2} if degree == 2 else {})
     return {"WIDE": 8} | ({} if layout.block else {"NARROW1": 1, "NARROW2": 2, "NARROW4": 4})
 
 

@@ -22,24 +22,23 @@ static inline uint8_t velu8_own_lanes(const velu8_field *field, velu8_mask mask)
     return (uint8_t)(mask & ~(~0U << velu8_lanes_of(field)));
 }
 
-/* Vectors take `layout` if the field has it and p has least_bits[degree - 1].  `otherwise` is the
+/* Vectors take `layout` if the field has it and p has least_bits.  `otherwise` is the
  * wide layout or the scalar one.  A narrow layout must have just the field's lanes. */
 typedef struct velu8_layout_rule {
-    uint16_t layout, otherwise, least_bits[2];
+    uint16_t layout, otherwise, least_bits;
 } velu8_layout_rule;
 
-/* By back end and halvings.  Eight lanes need none. */
-extern const velu8_layout_rule velu8_layout_rules[VELU8_BACKENDS][VELU8_HALVINGS];
+/* By back end, halvings and degree - 1.  Eight lanes need none. */
+extern const velu8_layout_rule velu8_layout_rules[VELU8_BACKENDS][VELU8_HALVINGS][2];
 
 static inline const velu8_table *velu8_vector_table(const velu8_field *field)
 {
     if (!field->halvings || field->table->width == 1)
         return field->table;
-    const velu8_layout_rule *rule = velu8_layout_rules[field->backend] + field->halvings;
+    const velu8_layout_rule *rule =
+        &velu8_layout_rules[field->backend][field->halvings][field->table->degree - 1];
     const velu8_table *table = field->layouts[rule->layout];
-    return table && table->bits >= (table->degree == 1 ? rule->least_bits[0] : rule->least_bits[1])
-               ? table
-               : field->layouts[rule->otherwise];
+    return table && table->bits >= rule->least_bits ? table : field->layouts[rule->otherwise];
 }
 
 /* For the inverses and roots of vectors. */

@@ -1,18 +1,22 @@
 /* Fields with fewer lanes: the table of their vectors, and moving elements to the other tables. */
 #include "lane_groups.h"
 
-/* By the time of a ladder on Zen 5: `make bench KERNEL=lanes` shows each choice beside the others.
- * Without a rule, vectors are scalar elements.  A looped core has no narrow tables. */
-const velu8_layout_rule velu8_layout_rules[VELU8_BACKENDS][VELU8_HALVINGS] = {
-    [VELU8_AVX2_BASE] =
-        {[1] = {VELU8_HALF, VELU8_SCALAR, {0, 0}}, [2] = {VELU8_HALF, VELU8_SCALAR, {750, 750}}},
-    [VELU8_AVX2] = {[1] = {VELU8_HALF, VELU8_SCALAR, {256, 0}}},
-    [VELU8_FMA] = {[1] = {VELU8_NARROW4, VELU8_WIDE, {0, 0}},
-                   [2] = {VELU8_NARROW2, VELU8_SCALAR, {256, 0}},
-                   [3] = {VELU8_NARROW1, VELU8_SCALAR, {505, 0}}},
-    [VELU8_IFMA] = {[1] = {VELU8_NARROW4, VELU8_WIDE, {256, 0}},
-                    [2] = {VELU8_NARROW2, VELU8_WIDE, {0, 0}},
-                    [3] = {VELU8_NARROW1, VELU8_SCALAR, {352, 0}}},
+/* By the time of a ladder on Zen 5, or for avx2 on Zen 3: `make bench KERNEL=lanes` shows each
+ * choice beside the others.  Without a rule, vectors are scalar elements.  A looped core has no
+ * narrow tables, nor has avx2 over Fp. */
+const velu8_layout_rule velu8_layout_rules[VELU8_BACKENDS][VELU8_HALVINGS][2] = {
+    [VELU8_AVX2_BASE] = {[1] = {{VELU8_HALF, VELU8_SCALAR, 0}, {VELU8_HALF, VELU8_SCALAR, 0}},
+                         [2] = {{VELU8_HALF, VELU8_SCALAR, 750}, {VELU8_NARROW2, VELU8_SCALAR, 0}},
+                         [3][1] = {VELU8_NARROW1, VELU8_SCALAR, 0}},
+    [VELU8_AVX2] = {[1] = {{VELU8_HALF, VELU8_SCALAR, 256}, {VELU8_HALF, VELU8_SCALAR, 0}},
+                    [2][1] = {VELU8_NARROW2, VELU8_SCALAR, 0},
+                    [3][1] = {VELU8_NARROW1, VELU8_SCALAR, 256}},
+    [VELU8_FMA] = {[1] = {{VELU8_NARROW4, VELU8_WIDE, 0}, {VELU8_NARROW4, VELU8_WIDE, 0}},
+                   [2] = {{VELU8_NARROW2, VELU8_SCALAR, 256}, {VELU8_NARROW2, VELU8_SCALAR, 0}},
+                   [3] = {{VELU8_NARROW1, VELU8_SCALAR, 505}, {VELU8_NARROW1, VELU8_SCALAR, 0}}},
+    [VELU8_IFMA] = {[1] = {{VELU8_NARROW4, VELU8_WIDE, 256}, {VELU8_NARROW4, VELU8_WIDE, 0}},
+                    [2] = {{VELU8_NARROW2, VELU8_WIDE, 0}, {VELU8_NARROW2, VELU8_WIDE, 0}},
+                    [3] = {{VELU8_NARROW1, VELU8_SCALAR, 352}, {VELU8_NARROW1, VELU8_SCALAR, 0}}},
 };
 
 velu8_status velu8_field_with_lanes(const velu8_field **result, const velu8_field *field,

@@ -66,7 +66,7 @@ typedef struct velu8_table {
  * lanes, and leaves any there.
  *
  * An AVX-512 core that does not loop adds narrow tables for 1, 2 and 4 items.  avx2 has the first
- * two, over Fp2 and without Karatsuba's levels.  There an element is one vector: lane l holds item
+ * two, over Fp2.  There an element is one vector: lane l holds item
  * (l / 2) mod width, its re if l is even and its im if l is odd.  So an item stands in several
  * lanes, and all its copies are equal. */
 typedef enum {

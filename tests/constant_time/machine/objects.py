@@ -73,7 +73,10 @@ class Table:
         stack, root = (int(self.image.number(self.address + at, 4) * scale) for at in (0, 4))
         if self.module == "field":
             stack = root = 0
-        for field in {self.field, self.field.replace("fp2", "fp")}:
+        ground = self.field.replace("fp2", "fp")
+        if self.backend == "avx2" and ground != "fp":  # its narrow tables stand on the half one
+            ground = "fpx4"
+        for field in {self.field, ground}:
             below = self.image.globals[f"{core}_{field}_field_module"]
             stack += self.image.number(below, 4)
             root += max(self.image.number(below + at, 4) for at in (0, 4))
