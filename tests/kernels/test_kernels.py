@@ -17,6 +17,9 @@ CORE = [*MULTIPLIERS, "load", "store", "add", "sub", "select", "cswap", "shuffle
 CORE += ["sum_product", "sum_add", "sum_sub", "sum_reduce"]
 CORE += ["theta_hadamard", "theta_hadamard_across"]
 
+# These spread one item over the lanes, so no scalar table has them.
+ACROSS = [name for name in KERNELS if name.endswith("_across")]
+
 # Each of these is slow.
 ROOTS = ["sqrt", "origin2_only", "xdifference", "isomorphism", "lift", "two_torsion"]
 ROOTS += ["theta_roots", "hinted_difference"]
@@ -73,6 +76,7 @@ IN_BOCHS = {
     "linear": (KINDS, [name for name in CORE if name not in MULTIPLIERS], "fp", 2),
     "multipliers": (KINDS, MULTIPLIERS, "*", 2),
     "other multipliers": ([n for n in WHOLE_IN_BOCHS if n not in KINDS], MULTIPLIERS, "fp", 2),
+    "across": (FORMULAS, ACROSS, "*", 2),
     "looped": ([n for n in LARGE if n in up_to(2048) + DISTINCT], CORE, "fp", 1),
     "looped inverses": (up_to(2048, LARGE)[:1], ["inv", "is_square"], "fp", 1),
 }
@@ -98,7 +102,7 @@ def test_kernels_equal_the_scalar_ones_in_bochs(runner, primes):
         pytest.skip("the build's PRIMES have none of that size")
     ran = assert_equals_scalar(runner, glob(primes))
     if any(2 in PRIMES[prime].degrees for prime in primes):
-        assert ran | set(CORE) == set(KERNELS)
+        assert ran | set(CORE + ACROSS) == set(KERNELS)
 
 
 if EMU.skip_reason:
