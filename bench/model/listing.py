@@ -13,6 +13,7 @@ from pathlib import Path
 MAX_INSTRUCTIONS = 400_000
 POINTERS = ["rdi", "rsi", "rdx", "rcx", "r8", "r9", "rsp"]  # taken to be far apart
 VECTOR = re.compile(r"%[xyzk]m{0,2}\d")
+LOADED_AT = 2**49  # a linked file, whose constants have their offsets for addresses
 ITEM_COUNT = "r15"  # as in asm/base/abi.inc
 MEMORY = re.compile(r"(-?0x\w+)?\((?:%(\w+))?(?:,%(\w+),(\d))?\)")
 ARITHMETIC: dict[str, Callable[[int, int], int]] = {
@@ -51,7 +52,8 @@ def whole_register(name: str) -> str:
 class Counts:
     """The registers and stack slots whose values are known."""
 
-    def __init__(self) -> None:
+    def __init__(self, file: bytes) -> None:
+        self.file = file
         self.values: dict[str | int, int] = {name: (k + 1) << 32 for k, name in enumerate(POINTERS)}
         self.result: int | None = None
 
@@ -95,6 +97,11 @@ class Counts:
             self.write(operands[1], address if isinstance(address, int) else None)
         elif name == "mov":
             self.write(operands[1], self.read(operands[0]))
+        elif name == "movzwl":  # the windows of an exponent
+            place = self.place(operands[0])
+            offset = place - LOADED_AT if isinstance(place, int) else -1
+            word = int.from_bytes(self.file[offset : offset + 2], "little")
+            self.write(operands[1], word if 0 <= offset < len(self.file) else None)
         elif name == "xor" and operands[0] == operands[1]:
             self.write(operands[1], 0)
         elif name in ARITHMETIC:
@@ -111,15 +118,19 @@ class Disassembly:
     """The instructions of an object's .text section."""
 
     def __init__(self, path: Path) -> None:
+        self.file = path.read_bytes()
         self.lines: list[str] = []
         self.index_of: dict[int, int] = {}
         self.constants: dict[int, int] = {}  # by the index of a relocated instruction
         listing = run(["objdump", "-dr", "-j", ".text", "--no-show-raw-insn", str(path)])
-        for address, text in re.findall(r"^\s*([0-9a-f]+):\s+([^#\n]*)", listing, re.M):
+        rows = re.findall(r"^\s*([0-9a-f]+):\s+([^#\n]*)(?:# (\w+))?", listing, re.M)
+        for address, text, target in rows:
             if text.startswith("R_X86_64"):
                 addend = re.search(r"[+-]0x\w+", text)
                 self.constants[len(self.lines) - 1] = 2**48 + (int(addend[0], 16) if addend else 0)
             else:
+                if target and text.startswith("lea"):
+                    self.constants[len(self.lines)] = LOADED_AT + int(target, 16)
                 self.index_of[int(address, 16)] = len(self.lines)
                 self.lines.append(text.strip())
         # The listing shows only one of several names for an address; nm shows them all.
@@ -136,7 +147,7 @@ class Disassembly:
         """The same, cut at each call and return, and given the values of some registers."""
         flat: list[list[str]] = [[]]
         returns: list[int] = []
-        counts, index = Counts(), self.index_of[address]
+        counts, index = Counts(self.file), self.index_of[address]
         counts.values.update(known.items())
         for _ in range(most):
             if index == len(self.lines):

@@ -21,8 +21,8 @@ OPERATIONS = [
     *((f"SIKE{prime}_compressed", prime, (8,)) for prime in ("p434", "p610")),
     *((f"SQIsign_{prime}", prime, (8, 1)) for prime in ("p324", "p500", "p664")),
     ("ctidh512", "csidh512", (8, 1)),
-    ("ctidh1024", "ctidh1024", (8,)),
-    ("ctidh2048", "ctidh2048", (8,)),
+    ("ctidh1024", "ctidh1024", (8, 1)),
+    ("ctidh2048", "ctidh2048", (8, 1)),
     ("100057", "p_test", (1,)),
     ("321193", "p_test", (1,)),
 ]
@@ -49,10 +49,10 @@ class Predictor:
     def model_kernel(self, cpu: str, table: str, kernel: str, size: int) -> float:
         """Each routine is modelled on its own and cached, since formulas share a few routines.
         The pointer moves between calls are left out: they use ports that the routines do not."""
-        name = table.rpartition("_")[0]
+        name, _, layout = table.rpartition("_")
         code = disassemble(self.build / "linked" / f"{name}.so")
         body = table.removesuffix("x4") if name.endswith("_avx2") else table
-        known = {ITEM_COUNT: ITEMS if body == table else ITEMS // 2}
+        known = {ITEM_COUNT: ITEMS // 2 if "x" in layout else ITEMS}
         known |= {self.size_register[kernel]: size} if kernel in self.size_register else {}
         pieces = code.pieces(code.symbols[f"velu8_{body}_{kernel}.body"], known, 10**7)
         if pieces is None:

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from bench.model.listing import disassemble
 from tools.project import BUILD
 
 pytestmark = pytest.mark.needs("p434")
@@ -28,3 +29,12 @@ def test_eight_exchanges_share_each_call_of_the_wide_table(backend):
 
 def test_one_exchange_takes_the_narrow_tables():
     assert calls("ifma", 1)["p434_ifma_fp2x1", "isog3"][0] == 137
+
+
+@pytest.mark.parametrize("backend", ["fma", "ifma"])
+def test_the_model_follows_the_windows_of_an_exponent(backend):
+    """A root in Fp takes a squaring for each bit of (p - 3)/4, less those of the first window."""
+    code = disassemble(BUILD / "linked" / f"p434_{backend}.so")
+    pieces = code.pieces(code.symbols[f"velu8_p434_{backend}_fp_sqrt.body"], {}, 10**7)
+    (squaring,) = code.pieces(code.symbols[f"velu8_p434_{backend}_fp_sqr.body"], {}, 10**7)
+    assert 434 - 8 <= pieces.count(squaring) <= 434
