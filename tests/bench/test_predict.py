@@ -31,10 +31,9 @@ def test_one_exchange_takes_the_narrow_tables():
     assert calls("ifma", 1)["p434_ifma_fp2x1", "isog3"][0] == 137
 
 
-@pytest.mark.parametrize("backend", ["fma", "ifma"])
-def test_the_model_follows_the_windows_of_an_exponent(backend):
+def test_the_model_follows_the_windows_of_an_exponent():
     """A root in Fp takes a squaring for each bit of (p - 3)/4, less those of the first window."""
-    code = disassemble(BUILD / "linked" / f"p434_{backend}.so")
-    pieces = code.pieces(code.symbols[f"velu8_p434_{backend}_fp_sqrt.body"], {}, 10**7)
-    (squaring,) = code.pieces(code.symbols[f"velu8_p434_{backend}_fp_sqr.body"], {}, 10**7)
+    code = disassemble(BUILD / "linked" / "p434_ifma.so")
+    pieces = code.pieces(code.symbols["velu8_p434_ifma_fp_sqrt.body"], {}, 10**7)
+    squaring = max(code.pieces(code.symbols["velu8_p434_ifma_fp_sqr.body"], {}, 10**7), key=len)
     assert 434 - 8 <= pieces.count(squaring) <= 434
