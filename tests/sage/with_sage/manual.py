@@ -44,7 +44,8 @@ class Example(unittest.TestCase):
 
     @any_prime
     def test_the_tutorial_runs(self):
-        blocks = re.findall("```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)
+        page = (ROOT / "docs/getting-started.md").read_text()
+        blocks = re.findall("```python\n(.*?)```", page, re.S)
         self.assertGreater("".join(blocks).count("assert "), 8)
         exec("".join(blocks), {"EllipticCurve": EllipticCurve, "GF": GF})
 
