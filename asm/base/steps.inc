@@ -114,6 +114,9 @@
     %endif
 %endmacro
 
+; In the list that PACKED passes at rdi: the address of step t's result (0) or factor (1 or 2).
+%define LISTED(t, operand) [rdi + 8 * (3 * (t) + (operand))]
+
 ; PACKED r, a, b, r, a, b ...  One vector operation of a narrow layout, given a list of addresses.
 %macro PACKED 3-12
     %define %%routine sqr

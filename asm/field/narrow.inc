@@ -1,5 +1,10 @@
 ; The kernels that a narrow table cannot share with the wide ones.  Results have magnitude 1.
 
+; A packed product in Fp2 reduces a.re b.re + a.im (-b.im), where -b.im may be the multiple of p itself.
+%if DEGREE == 2 && COMPLEX_LIMIT * (2 * COMPLEX_LIMIT + 1) > MAX_PRODUCT
+    %fatal the magnitude of a product in Fp2 is too large to reduce
+%endif
+
 KERNEL mul, r, a, b
     MUL     r, a, b
 ENDKERNEL

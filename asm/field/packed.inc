@@ -28,7 +28,6 @@
 
 ; Selectors for vpermilpd.
 %assign BOTH_RE 0x00
-%assign BOTH_IM 0xff
 %assign IM_RE   0x55
 %assign RE_IM   0xaa
 
@@ -40,7 +39,6 @@
 %define factor_1_1 rcx
 %define factor_1_2 rdx
 %define factor_1_3 rsi
-%define LISTED(t, operand) [rdi + 8 * (3 * (t) + (operand))]
 
 ; Mask register t = the lanes of step t, and k4 = the given lanes.
 %macro PREPARE_FACTORS 2                ; factors per step, lanes
@@ -189,9 +187,6 @@ ENDKERNEL
 %macro PACKED_MUL_IN_FP2 0
 KERNEL packed_mul%[steps], list
     LOCALS  x, x_im, y, y_im            ; in this order, for the dot product
-    %if COMPLEX_LIMIT * (2 * COMPLEX_LIMIT + 1) > MAX_PRODUCT   ; -b.im may be the multiple of p itself
-        %fatal the magnitude of a product in Fp2 is too large to reduce
-    %endif
     %if SHARERS > 1
         %assign second PART_LANES(1, 2)
     %else

@@ -13,8 +13,6 @@
 %assign WORDS_OF_IM 0xcc
 %assign SECOND_STEP 0xf0
 
-%define LISTED(t, operand) [rdi + 8 * (3 * (t) + (operand))]
-
 ; Step 0 has its factors at rsi and rdx, and the last step at r8 and r9.
 %macro PREPARE_FACTORS 0
     mov     rsi, LISTED(0, 1)
@@ -90,9 +88,6 @@
 KERNEL packed_mul%[steps], list
     LOCALS  x, y
     WIDES   terms
-    %if COMPLEX_LIMIT * (2 * COMPLEX_LIMIT + 1) > MAX_PRODUCT   ; -b.im may be the multiple of p itself
-        %fatal the magnitude of a product in Fp2 is too large to reduce
-    %endif
     PREPARE_FACTORS
     EACH_LIMB LIMBS, MUL_FACTORS_STEP
     PASS    terms, x, y
