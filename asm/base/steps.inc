@@ -81,7 +81,7 @@
     mov     ecx, %4
     mov     r8d, VECTORS
     STEP    shuffle
-    WRITTEN %1, MAX(magnitude_of_%2, (%4 != 0xff) * magnitude_of_%1)
+    WRITTEN %1, MAX(magnitude_of_%2, ((%4) != 0xff) * magnitude_of_%1)
 %endmacro
 
 %macro DISTINCT 2-*                     ; the first is none of the others

@@ -3,8 +3,11 @@
 ; products in curve/points.inc is one multiplication, and no factor has to be gathered.
 ; A mask has both lanes of a point or neither.  Operands and results have magnitude 1.
 
-%define NEIGHBOURS   0x0607040502030001
-%define SECOND_LANES 0xaa
+; Permutations and masks for SHUFFLE.
+%define NEIGHBOURS 0x0607040502030001
+%define SAME_LANES 0x0706050403020100
+%define X_LANES    0x55
+%define Z_LANES    0xaa
 
 ; ADDSUB_ACROSS r, a.  Each (x, z) becomes (x + z, x - z).  r may be a.
 %macro ADDSUB_ACROSS 2
@@ -23,16 +26,16 @@ KERNEL xdbl_across, r, p, curve
     SQR     squares, squares                                ; (S, D)
     ADDSUB_ACROSS cross, squares                            ; (S + D, E)
     COPY    terms, squares
-    SHUFFLE terms, cross, NEIGHBOURS, 0xff ^ SECOND_LANES
+    SHUFFLE terms, cross, NEIGHBOURS, X_LANES               ; (E, D)
     MUL     terms, terms, curve                             ; (E a24, D c24)
     ADDSUB_ACROSS total, terms
     SHUFFLE total, total, NEIGHBOURS
-    SHUFFLE total, terms, NEIGHBOURS, 0xff ^ SECOND_LANES   ; (D c24, D c24 + E a24)
-    SHUFFLE squares, cross, 0x0706050403020100, SECOND_LANES
+    SHUFFLE total, terms, NEIGHBOURS, X_LANES               ; (D c24, D c24 + E a24)
+    SHUFFLE squares, cross, SAME_LANES, Z_LANES             ; (S, E)
     MUL     r, squares, total
 ENDKERNEL
 
-; As dac_step.  2M + 1S.
+; dac_step of addition_chains.inc, on the three elements of `chain`.  2M + 1S.
 KERNEL dac_step_across, chain, swap, active
     MEMBERS chain, ELEMENT, a, b, c
     LOCALS  next, t, difference
