@@ -3,9 +3,9 @@
 ; A body is what other kernels call.  It takes its arguments as C would, returns a mask in eax, and
 ; may clobber every register but rbp and rsp.  A C entry around it does what C expects.
 ;
-; On avx2 the tables for four and eight items share their bodies.  The entry puts its number of items
-; in `item_count`, or 4 for a narrow table, and every body keeps that.  So it does with the context of
-; base/context.inc.
+; On avx2 the wide and the half table share their bodies.  The entry sets `item_count` to the lanes that
+; a product takes: 8 in the wide table, and 4 in the others.  Every body returns with that unchanged,
+; and likewise with the context of base/context.inc.
 
 bits 64
 default rel

@@ -32,7 +32,7 @@
     FINISH_COORDINATE 3, v0, %1
 %endmacro
 
-; Within the lanes of one element, on lists of two or four.  mask_1 has all lanes but each list's first.
+; The transform within one element, on lists of two or four lanes.  mask_1 has all but each list's first.
 %macro ACROSS_STEP 2                    ; length of a list, distance of re or im
     %if %1 == 4
         MOVE    v0, LIMB_OF(rsi + %2)
@@ -49,7 +49,8 @@
     MOVE    LIMB_OF(rdi + %2), v0
 %endmacro
 
-; (a, b) in neighbouring lanes of Fp become (a + b, a - b).  rcx points at a multiple of p, as for lazy_sub.
+; The transform of length two, over Fp: (a, b) in neighbouring lanes become (a + b, a - b).  rcx points at
+; a multiple of p, as for lazy_sub, and the magnitude doubles.
 %macro ADDSUB_ACROSS_ROUTINE 0
     ROUTINE addsub_across
         PREPARE_CARRIES

@@ -1,4 +1,5 @@
-; Multiplication in the narrow layouts, where every item stands in several lanes (c/field/table.h).
+; Multiplication in the narrow layouts of AVX-512, where every item stands in several lanes
+; (c/field/table.h).  Those of avx2 are in fp/avx2/packed.inc.
 ;
 ; Sums work on all copies alike.  Only products tell the copies apart: each takes its factors from a
 ; different step of the formula, and the results are copied back to every lane.  Over Fp2, re and im

@@ -26,7 +26,10 @@ def modules(layout: Layout, degree: int) -> list[str]:
 
 
 def widths(layout: Layout, degree: int) -> dict[str, int]:
-    """The items of each lane layout, the widest first.  A looped core has no narrow ones."""
+    """The items of each lane layout, the widest first.
+
+    avx2 has narrow ones only over Fp2, and AVX-512 only with an unrolled core.
+    """
     if layout.radix == 64:
         return {"SCALAR": 1}
     if layout.lane_bits == 32:
@@ -35,7 +38,7 @@ def widths(layout: Layout, degree: int) -> dict[str, int]:
 
 
 def table(name: str, backend: str, layout: Layout, degree: int, kind: str) -> tuple[str, str]:
-    """Its symbol and its definition."""
+    """Its symbol and definition.  Its ground is Fp's table of that kind, or else the half one."""
     own, of_fp = widths(layout, degree), widths(layout, 1)
     width, lanes, narrow = own[kind], max(own.values()), "NARROW" in kind
     ground, symbol = (

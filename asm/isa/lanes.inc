@@ -13,11 +13,12 @@
 %define v3 vector(3)
 
 ; In a narrow table, item k stands in lanes 2k and 2k + 1, and again every 2 * WIDTH lanes.
+; avx2 has two items at most, and avoids pdep and pext: they need BMI2, and are not constant-time on Zen 2.
 %define FIRST_LANES (0x55 & ((1 << (2 * WIDTH)) - 1))
 
 ; mask_1 = the lanes of the items in the mask.
 %macro PREPARE_MASK 1
-    %if NARROW && HALVES                ; at most two items, and Zen 2's pdep takes a time that follows its data
+    %if NARROW && HALVES
         and     %1, (1 << WIDTH) - 1
         mov     eax, %1
         and     eax, 2

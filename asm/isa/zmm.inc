@@ -1,5 +1,5 @@
 ; The register layer for AVX-512: eight 64-bit lanes in a zmm register, with masks in k registers.
-; isa/ymm.inc has the same names for AVX2, and the rest of vector/ is written in them.
+; isa/ymm.inc has the same names for AVX2, and fp/vector/ is written in them.
 
 %define vector(=k) zmm %+ k
 %assign REGISTERS 32

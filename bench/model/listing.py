@@ -13,7 +13,7 @@ from pathlib import Path
 MAX_INSTRUCTIONS = 400_000
 POINTERS = ["rdi", "rsi", "rdx", "rcx", "r8", "r9", "rsp"]  # taken to be far apart
 VECTOR = re.compile(r"%[xyzk]m{0,2}\d")
-LOADED_AT = 2**49  # a linked file, whose constants have their offsets for addresses
+LOADED_AT = 2**49  # the base of a linked file, whose constants lie at their file offsets
 ITEM_COUNT = "r15"  # as in asm/base/abi.inc
 MEMORY = re.compile(r"(-?0x\w+)?\((?:%(\w+))?(?:,%(\w+),(\d))?\)")
 ARITHMETIC: dict[str, Callable[[int, int], int]] = {

@@ -1,7 +1,7 @@
 ; Between packed limbs and wide values.
 ;
 ; vpmuludq multiplies four lanes, so products and reductions run once for each half of the lanes, or
-; for the lower half alone in the four-item table.  A column of a wide value is eight unsigned 64-bit
+; for the lower half alone if item_count is 4.  A column of a wide value is eight unsigned 64-bit
 ; integers, in the order of the lanes, and is not carried.
 
 %assign HALF_ITEMS LANES / 2
@@ -75,7 +75,7 @@
 %endmacro
 
 ; PACK count, adds.  Carries that many columns at rsi, plus those at rcx if it adds, into limbs at rdi.
-; The value must fit them.  With four items, the upper lanes repeat the lower ones.
+; The value must fit them.  If item_count is 4, the upper lanes repeat the lower ones.
 %macro PACK 2
     mov     eax, item_count
     sub     eax, HALF_ITEMS

@@ -66,7 +66,7 @@
     MOVE    LIMB_OF(rdx), v1
 %endmacro
 
-; FINISH body.  Calls one of Fp whose other arguments are in place, and gives each step its result.
+; FINISH body.  Calls that body of Fp, with all but r already in place, and gives each step its result.
 %macro FINISH 1
     %if steps == 1
         mov     rdi, VARIABLE(list)

@@ -33,7 +33,7 @@ PRIME_CONSTANT reciprocal, dq DATA_RECIPROCAL       ; of the top two limbs of p
 %endmacro
 
 ; CARRY limb, stream, index.  Takes the carry of the limb before, and leaves its own, which does not
-; depend on that one.  So each of the two streams has two registers.
+; depend on that one.  So each stream has two registers.
 %macro CARRY 3
     %if %3 < last_limb
         SPLIT   vector(28 - 2 * (%2) + (%3) % 2), %1

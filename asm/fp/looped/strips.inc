@@ -1,4 +1,4 @@
-; Products and Montgomery reduction as loops, for every back end.
+; Products and Montgomery reduction as loops, for every back end but avx2.
 ;
 ; A strip is BLOCK limbs of one factor, at rsi.  A row adds the strip times one limb of the other
 ; factor to a window of columns in registers.  Its lowest column also takes the limb at rdi, and

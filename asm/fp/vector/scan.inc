@@ -1,4 +1,4 @@
-; The order in which a vector core visits the limb products of a wide product.
+; The order in which an AVX-512 core visits the limb products of a wide product.
 ;
 ; Columns are taken GROUP at a time, so that their accumulators fit the registers whatever the size
 ; of p.  Within a group the scan goes row by row, so that neighbouring products are independent.

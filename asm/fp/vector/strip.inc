@@ -1,4 +1,4 @@
-; The steps of fp/looped/ that both vector cores share.  A strip carries each column as it finishes.
+; The steps of fp/looped/ that ifma and fma share.  A strip carries each column as it finishes.
 
 %define ROWS_END    r8
 %define STRIPS_LEFT r9

@@ -12,7 +12,7 @@
 %endmacro
 
 ; CARRY limb, stream, index.  Takes the carry of the limb before, and leaves its own.  Two streams
-; may run at once.
+; may run beside the masks.  On avx2 a third and a fourth take the masks' registers.
 %macro CARRY 3
     %if %3
         LANE_ADD %1, %1, carry_of(%2)
