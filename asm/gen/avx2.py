@@ -24,7 +24,7 @@ FRIENDLY_ZEROS = 2  # at least, so that a quotient digit does not wait for the o
 
 
 @dataclass
-class Packed(Layout):
+class Avx2Layout(Layout):
     """asm/fp/avx2/reduce.inc explains the friendly multiple and the free digits."""
 
     lane_bits: int = 32
@@ -77,7 +77,7 @@ class Packed(Layout):
         return {"FRIENDLY": self.friendly}
 
 
-def prove(layout: Packed) -> None:
+def prove(layout: Avx2Layout) -> None:
     """Every limb that is stored has been carried, so it is below 2^radix whatever the magnitude."""
     prove_unsigned_sums(layout)
 
@@ -100,19 +100,19 @@ def prove(layout: Packed) -> None:
     require(max(columns) + carry < 1 << 64, "a column of two products and a reduction fits 64 bits")
 
 
-def fewest_limbs(p: int, radix: int, generic: bool) -> Packed:
+def fewest_limbs(p: int, radix: int, generic: bool) -> Avx2Layout:
     """An even number, so that an element is whole cache lines, and one that every level halves."""
     limbs = -(-p.bit_length() // radix)
-    if not Packed(p, radix, limbs, generic=generic).has_room():
+    if not Avx2Layout(p, radix, limbs, generic=generic).has_room():
         limbs += 1
     levels = 0
     while limbs > (MAX_LEAF << levels if levels else MAX_UNROLLED):
         levels += 1
     step = 1 << max(levels, 1)
-    return Packed(p, radix, -(-limbs // step) * step, levels=levels, generic=generic)
+    return Avx2Layout(p, radix, -(-limbs // step) * step, levels=levels, generic=generic)
 
 
-def limb_products(layout: Packed) -> int:
+def limb_products(layout: Avx2Layout) -> int:
     """Of a product and a reduction."""
     leaf = min(layout.limbs >> layout.levels, layout.factor_limbs)
     by_pairs = 2 * (-(-leaf // 2)) ** 2 + (leaf // 2) ** 2

@@ -6,6 +6,7 @@ import struct
 from collections.abc import Iterable
 
 from layout import Layout, unsigned_limbs
+from primality import jacobi, split_twos
 
 WINDOW_BITS = 4
 DIGIT_BITS = 30  # of asm/field/divsteps.inc
@@ -36,31 +37,16 @@ def windows(exponent: int) -> list[int]:
     return [len(steps) // 2, 0, *steps[1:]]
 
 
-def is_square(x: int, p: int) -> bool:
-    """By reciprocity, for x prime to p."""
-    sign = True
-    while x > 1:
-        if x % 2 == 0:
-            x, sign = x // 2, sign == (p % 8 in (1, 7))
-        else:
-            x, p, sign = p % x, x, sign != (x % 4 == p % 4 == 3)
-    return sign
-
-
 @functools.cache
 def root_of_unity(p: int, order_bits: int) -> int:
     if order_bits == 1:
         return p - 1
-    non_square = next(x for x in itertools.count(2) if not is_square(x, p))
+    non_square = next(x for x in itertools.count(2) if jacobi(x, p) == -1)
     return pow(non_square, p >> order_bits, p)
 
 
 def has_theta(p: int) -> bool:
     return (p + 1) % 2**8 == 0 and p.bit_length() <= 2048
-
-
-def two_adicity(p: int) -> int:
-    return ((p - 1) & (1 - p)).bit_length() - 1
 
 
 def digit_count(p: int) -> int:
@@ -102,7 +88,7 @@ def constants_of(layout: Layout) -> list[str]:
     def element(x: int) -> str:
         return encode(layout.split(x))
 
-    twos = two_adicity(p)
+    twos, odd = split_twos(p - 1)
     numbers = {
         "TOP_LIMB": layout.top_limb,
         "LEADING_BITS": layout.leading_bits,
@@ -126,7 +112,7 @@ def constants_of(layout: Layout) -> list[str]:
         "ROOT_OF_UNITY": element(layout.montgomery * root_of_unity(p, twos) % p),
         "P_DIGITS": words(unsigned_limbs(p, DIGIT_BITS, digit_count(p))),
         "P_DIGIT_INVERSE": words([pow(p, -1, 1 << DIGIT_BITS)]),
-        "WINDOWS": ", ".join(map(str, windows(p >> twos >> 1))),
+        "WINDOWS": ", ".join(map(str, windows(odd // 2))),
     } | {name: words(own) for name, own in layout.own_lists().items()}
     return assignments(numbers) + [f"%define DATA_{name} {value}" for name, value in lists.items()]
 
