@@ -15,11 +15,7 @@ void race_batches(subject about, void (*run)(void *batch), void *job,
     for (size_t k = 0; peers && k < MAX_PEERS; k++)
         all[k] = peers[k];
     batch batches[COUNT(shapes)];
-    velu8_pool *pool = NULL;
-    if (have_two_cpus()) {
-        require(velu8_pool_create(&pool, 2), "velu8_pool_create");
-        control_enter(&all[CONTROL], about.field);
-    }
+    velu8_pool *pool = pool_with_control(&all[CONTROL], about.field);
     for (size_t k = 0; k < COUNT(shapes); k++) {
         bool parallel = shapes[k].threads > 1;
         if ((shapes[k].large && !large) || (parallel && !pool))

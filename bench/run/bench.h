@@ -67,9 +67,9 @@ void report(const subject *about, const contender *contenders, size_t count);
 void report_end(void);
 
 /* control.c.  Two contenders that do the same independent multiplications, on one thread and on
- * each of two.  Their ratio is the most that a second thread could give during their race. */
-bool have_two_cpus(void);
-void control_enter(contender pair[2], const velu8_field *field);
+ * each of two.  Their ratio is the most that a second thread could give during their race.
+ * The first function fills in the pair and returns a pool of two threads, or NULL on one CPU. */
+velu8_pool *pool_with_control(contender pair[2], const velu8_field *field);
 double control_gain(const contender pair[2]);
 
 /* peer.c.  A peer's parameters are all pointers.  Both give NULL if the function is not there. */
@@ -81,6 +81,8 @@ peer_function *peer_wanted(const char *file, const char *name); /* and tells of 
 peer_function *peer_find(const velu8_prime *prime, const char *prefix, const char *suffix);
 
 /* kernels.c */
+#define LADDER_BITS 256
+#define LADDER_VARIANT "256 bits"
 void bench_kernels(const velu8_field *field);
 contender kernel_enter(const velu8_table *table, const char *name); /* free its context */
 void fill_elements(const velu8_table *table, void *buffer, size_t size);

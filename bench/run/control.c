@@ -8,7 +8,7 @@
 
 #define PRODUCTS 20000 /* milliseconds of work, which dwarfs the start of a thread */
 
-bool have_two_cpus(void)
+static bool have_two_cpus(void)
 {
     cpu_set_t cpus;
     return sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) > 1;
@@ -39,10 +39,15 @@ static void on_two_threads(void *table)
     pthread_join(thread, NULL);
 }
 
-void control_enter(contender pair[2], const velu8_field *field)
+velu8_pool *pool_with_control(contender pair[2], const velu8_field *field)
 {
+    if (!have_two_cpus())
+        return NULL;
+    velu8_pool *pool;
+    require(velu8_pool_create(&pool, 2), "velu8_pool_create");
     pair[0] = (contender){.run = on_one_thread, .context = (void *)field->table};
     pair[1] = (contender){.run = on_two_threads, .context = (void *)field->table};
+    return pool;
 }
 
 double control_gain(const contender pair[2])

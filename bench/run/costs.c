@@ -162,11 +162,7 @@ static cost_table measure(const velu8_field *field, velu8_layout layout, uint32_
 
     contender all[ENTRIES + 2] = {0};
     drill *drills = allocate(ENTRIES * sizeof *drills);
-    velu8_pool *pool = NULL;
-    if (table->width == 1 && have_two_cpus()) {
-        require(velu8_pool_create(&pool, 2), "velu8_pool_create");
-        control_enter(&all[ENTRIES], field);
-    }
+    velu8_pool *pool = table->width == 1 ? pool_with_control(&all[ENTRIES], field) : NULL;
     for (unsigned k = 0; k < ENTRIES; k++) {
         if (k < BARRIER ? k >= EVALUATE + costs.chain.ways : !pool)
             continue;

@@ -7,8 +7,6 @@
 
 #define DEGREE_BITS 9
 #define DEGREE_VARIANT "9 bits"
-#define LADDER_BITS 256
-#define LADDER_VARIANT "256 bits"
 #define PEER_OPERAND 1024 /* bytes; more than three elements of the largest field */
 
 typedef struct {

@@ -8,8 +8,6 @@
 #include "bench/model/kernels.h"
 #include "c/field/lane_groups.h"
 
-#define LADDER_BITS 256 /* as in kernels.c */
-
 typedef struct {
     const velu8_field *field;
     void *r, *a, *b; /* points, which start with vectors */

@@ -152,11 +152,7 @@ void bench_phases(const velu8_field *field)
 
     contender rows[2 * ROWS + 2] = {0}, *control = &rows[2 * (size_t)ROWS];
     sweep sweeps[2];
-    velu8_pool *pool = NULL;
-    if (have_two_cpus()) {
-        require(velu8_pool_create(&pool, 2), "velu8_pool_create");
-        control_enter(control, field);
-    }
+    velu8_pool *pool = pool_with_control(control, field);
     const size_t teams = pool ? 2 : 1;
     for (size_t team = 0; team < teams; team++) {
         sweeps[team] = (sweep){.all = &all, .pool = team ? pool : NULL};

@@ -28,12 +28,10 @@ void race_plans(const char *name, const chain *c, size_t points, const plan_entr
     velu8_pool *pool = NULL;
     for (size_t k = 0; k < count; k++) {
         const plan_entry *entry = &entries[k];
-        if (entry->threads > 1 && !have_two_cpus())
+        if (entry->threads > 1 && !pool)
+            pool = pool_with_control(control, c->field);
+        if (entry->threads > 1 && !pool)
             continue;
-        if (entry->threads > 1 && !pool) {
-            require(velu8_pool_create(&pool, 2), "velu8_pool_create");
-            control_enter(control, c->field);
-        }
         trial *t = &trials[k];
         *t = (trial){.chain = c, .pool = entry->threads > 1 ? pool : NULL};
         snprintf(t->variant, sizeof t->variant, "%u^%u %s", c->ell, c->e, entry->label);
