@@ -101,9 +101,9 @@ static void schedule_round(scheduler *s)
     bool multiplying = takes_multiplication(s);
     s->busy = multiplying;
     if (multiplying) {
-        uint32_t started = walk->started;
+        uint32_t branch = walk->next_branch;
         velu8_walk_multiply(walk, s->multiplied, 1);
-        s->multiplied = walk->started == started ? s->multiplied + 1 : 0;
+        s->multiplied = walk->next_branch == branch ? s->multiplied + 1 : 0;
     }
     uint32_t limit = velu8_walk_oldest(walk) + walk->window;
     evaluate_ready(s, group_size(s, multiplying));

@@ -20,17 +20,16 @@ void velu8_draft_per_curve(velu8_draft *draft, const velu8_grouping *grouping, u
 {
     const velu8_strategy *strategy = draft->strategy;
     uint16_t stack[VELU8_MAX_LIVE] = {0};
-    uint32_t live = 0, started = 0;
+    uint32_t live = 0, next = 0;
     for (uint32_t row = strategy->rows; row >= strategy->length; row--)
         stack[live++] = (uint16_t)(row - 1);
     if (strategy->shape->source != VELU8_KERNEL_GIVEN)
         velu8_draft_ladder(draft, 0, strategy->length - 1, 0);
 
     for (uint32_t t = 0; t < strategy->length; t++) {
-        for (; started < strategy->branch_count && strategy->branches[started].curve == t;
-             started++) {
-            velu8_draft_multiply(draft, 0, &strategy->branches[started]);
-            stack[live++] = (uint16_t)strategy->branches[started].row;
+        for (; next < strategy->branch_count && strategy->branches[next].curve == t; next++) {
+            velu8_draft_multiply(draft, 0, &strategy->branches[next]);
+            stack[live++] = (uint16_t)strategy->branches[next].row;
         }
         velu8_draft_generate(draft, 0, t);
         live -= velu8_leaf(strategy, t) == t;

@@ -43,8 +43,8 @@ typedef struct velu8_strategy {
 typedef struct velu8_objective {
     uint64_t multiply;
     uint64_t evaluate[VELU8_MAX_LIVE + 1]; /* n points through one isogeny */
-    bool by_step; /* in a mixed strategy: take each step's own costs, and a straight line for these
-                   */
+    /* In a mixed strategy: take each step's own costs, and a straight line for evaluate[]. */
+    bool by_step;
 } velu8_objective;
 
 /* The cheapest way for one worker to evaluate n points, and the size of its first group. */

@@ -39,7 +39,7 @@ void velu8_walk_start(velu8_walk *walk, velu8_draft *draft)
     }
     for (uint32_t i = 0; i < walk->live; i++)
         touch(walk, &walk->stack[i], worker); /* keeps worker 0 to its subtree */
-    const velu8_branch *first = &strategy->branches[walk->started++];
+    const velu8_branch *first = &strategy->branches[walk->next_branch++];
     velu8_draft_ladder(draft, 0, first->row, first->times);
     push(walk, first->row);
     while (walk->newest <= first->row)
@@ -58,14 +58,15 @@ void velu8_walk_next_round(velu8_walk *walk)
 
 const velu8_branch *velu8_walk_branch(const velu8_walk *walk)
 {
-    const velu8_branch *branch = &walk->strategy->branches[walk->started];
-    return walk->started < walk->strategy->branch_count && branch->curve == walk->newest ? branch
-                                                                                         : NULL;
+    const velu8_branch *branch = &walk->strategy->branches[walk->next_branch];
+    return walk->next_branch < walk->strategy->branch_count && branch->curve == walk->newest
+               ? branch
+               : NULL;
 }
 
 void velu8_walk_multiply(velu8_walk *walk, uint32_t done, uint32_t times)
 {
-    const velu8_branch *branch = &walk->strategy->branches[walk->started];
+    const velu8_branch *branch = &walk->strategy->branches[walk->next_branch];
     velu8_branch part = {branch->row, done ? branch->row : branch->parent, branch->curve,
                          branch->step - done, times};
     if (!done) {
@@ -74,7 +75,7 @@ void velu8_walk_multiply(velu8_walk *walk, uint32_t done, uint32_t times)
     }
     touch(walk, &walk->stack[walk->live - 1], 0);
     walk->clock[0] += velu8_draft_multiply(walk->draft, 0, &part);
-    walk->started += done + times == branch->times;
+    walk->next_branch += done + times == branch->times;
 }
 
 void velu8_walk_generate(velu8_walk *walk)

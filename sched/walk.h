@@ -14,10 +14,10 @@ typedef struct velu8_live {
 typedef struct velu8_walk {
     velu8_draft *draft;
     const velu8_strategy *strategy;
-    uint32_t round;   /* from 1 */
-    uint32_t newest;  /* curve */
-    uint32_t started; /* branches that are complete */
-    uint32_t window;  /* how far a row may lag: each curve in between holds a slot */
+    uint32_t round;       /* from 1 */
+    uint32_t newest;      /* curve */
+    uint32_t next_branch; /* the first that is not complete */
+    uint32_t window;      /* how far a row may lag: each curve in between holds a slot */
     uint64_t clock[VELU8_MAX_WORKERS]; /* within this round */
     uint32_t live;
     velu8_live stack[VELU8_MAX_LIVE]; /* the row that is needed soonest is on top */

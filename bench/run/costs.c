@@ -34,7 +34,7 @@ typedef struct {
     ec_basis *basis;
     velu8_pool *pool;
     char variant[VARIANT_BYTES];
-} drill;
+} timed_op;
 
 /* The costs of a chain whose steps are all alike. */
 typedef struct {
@@ -45,10 +45,10 @@ typedef struct {
 static void run_ladder(const void *context, void *point, uint32_t times)
 {
     static const uint8_t scalars[VELU8_LANES * 16];
-    const drill *d = context;
+    const timed_op *t = context;
     (void)point, (void)times;
-    ec_ladder3(d->chain.table, d->basis, scalars, ladders[d->ell].bits,
-               velu8_curve_slot(&d->state, 0));
+    ec_ladder3(t->chain.table, t->basis, scalars, ladders[t->ell].bits,
+               velu8_curve_slot(&t->state, 0));
 }
 
 static void run_share(void *state, const velu8_team *team)
@@ -56,13 +56,13 @@ static void run_share(void *state, const velu8_team *team)
     velu8_chain_run(state, team);
 }
 
-static void run_drill(void *context)
+static void run_timed_op(void *context)
 {
-    drill *d = context;
-    if (d->pool)
-        d->pool->run(d->pool, 2, run_share, &d->state);
+    timed_op *t = context;
+    if (t->pool)
+        t->pool->run(t->pool, 2, run_share, &t->state);
     else
-        run_share(&d->state, &(velu8_team){.size = 1});
+        run_share(&t->state, &(velu8_team){.size = 1});
 }
 
 static velu8_op operation(unsigned entry)
@@ -113,32 +113,32 @@ static uint32_t *cost_of(cost_table *costs, unsigned entry)
 }
 
 /* The caller has filled in the degree, a chain, a basis and the pool. */
-static contender drill_enter(drill *d, unsigned entry)
+static contender timed_op_enter(timed_op *t, unsigned entry)
 {
     static const char *const names[ENTRIES] = {[MULTIPLY] = "multiply",
                                                [GENERATE] = "generate",
                                                [LADDER] = "ladder",
                                                [BARRIER] = "barrier",
                                                [MOVED] = "transfer"};
-    const uint32_t ell = d->ell;
+    const uint32_t ell = t->ell;
     if (names[entry])
-        snprintf(d->variant, sizeof d->variant, "%u^e %s", ell, names[entry]);
+        snprintf(t->variant, sizeof t->variant, "%u^e %s", ell, names[entry]);
     else
-        snprintf(d->variant, sizeof d->variant, "%u^e evaluate %u", ell, entry - EVALUATE + 1);
+        snprintf(t->variant, sizeof t->variant, "%u^e evaluate %u", ell, entry - EVALUATE + 1);
     const unsigned repeats = entry == LADDER ? 1 : entry < BARRIER ? REPEATS : BARRIERS;
-    d->chain.schedule = repetition(entry, repeats);
-    d->state = (velu8_chain_state){&d->chain, .trusted = true, .ladder = run_ladder, .context = d};
+    t->chain.schedule = repetition(entry, repeats);
+    t->state = (velu8_chain_state){&t->chain, .trusted = true, .ladder = run_ladder, .context = t};
     velu8_arena arena = {0};
-    velu8_chain_lay_out(&d->state, &arena);
-    velu8_chain_lay_out(&d->state, &(velu8_arena){allocate(arena.used), .size = arena.used});
+    velu8_chain_lay_out(&t->state, &arena);
+    velu8_chain_lay_out(&t->state, &(velu8_arena){allocate(arena.used), .size = arena.used});
     for (size_t slot = 0; slot < VELU8_MAX_WAYS; slot++)
-        fill_elements(d->chain.table, velu8_point_slot(&d->state, slot),
-                      BYTES(d->chain.table, ec_point));
-    return (contender){.run = run_drill,
-                       .context = d,
-                       .variant = d->variant,
+        fill_elements(t->chain.table, velu8_point_slot(&t->state, slot),
+                      BYTES(t->chain.table, ec_point));
+    return (contender){.run = run_timed_op,
+                       .context = t,
+                       .variant = t->variant,
                        .items = entry == LADDER ? ladders[ell].factors : repeats,
-                       .threads = d->chain.schedule.shape.workers};
+                       .threads = t->chain.schedule.shape.workers};
 }
 
 static double excess(double a, double b)
@@ -161,13 +161,13 @@ static cost_table measure(const velu8_field *field, velu8_layout layout, uint32_
     fill_elements(table, basis, BYTES(table, ec_basis));
 
     contender all[ENTRIES + 2] = {0};
-    drill *drills = allocate(ENTRIES * sizeof *drills);
+    timed_op *timed = allocate(ENTRIES * sizeof *timed);
     velu8_pool *pool = table->width == 1 ? pool_with_control(&all[ENTRIES], field) : NULL;
     for (unsigned k = 0; k < ENTRIES; k++) {
         if (k < BARRIER ? k >= EVALUATE + costs.chain.ways : !pool)
             continue;
-        drills[k] = (drill){ell, *model, .basis = basis, .pool = k < BARRIER ? NULL : pool};
-        all[k] = drill_enter(&drills[k], k);
+        timed[k] = (timed_op){ell, *model, .basis = basis, .pool = k < BARRIER ? NULL : pool};
+        all[k] = timed_op_enter(&timed[k], k);
     }
     race(all, COUNT(all));
     all[MOVED].minimum = excess(all[MOVED].minimum, all[KEPT].minimum);
@@ -181,13 +181,13 @@ static cost_table measure(const velu8_field *field, velu8_layout layout, uint32_
             all[k].default_cost = *cost_of(&costs, k);
             *cost_of(&costs, k) = (uint32_t)(scale * all[k].minimum / all[k].items);
         }
-        free(drills[k].chain.schedule.ops);
-        free(drills[k].state.points);
+        free(timed[k].chain.schedule.ops);
+        free(timed[k].state.points);
     }
     const char *name = table->lanes < field->table->lanes ? "scalar" : kernel_field_name(table);
     report(&(subject){field, name, "costs", NULL, control_gain(&all[ENTRIES])}, all, ENTRIES);
     velu8_pool_destroy(pool);
-    free(drills);
+    free(timed);
     free(basis);
     velu8_plan_destroy(plan);
     return costs;

@@ -38,7 +38,7 @@ typedef struct {
     action *action;
     peer_function *function;
     size_t width; /* the items of one call */
-} rival;
+} peer_call;
 
 static void run_validate(void *context)
 {
@@ -77,7 +77,7 @@ static void run_vartime(void *context)
 /* The time of an action is random, so a peer always gets a whole batch in which to average. */
 static void run_peer_action(void *context)
 {
-    const rival *r = context;
+    const peer_call *r = context;
     action *a = r->action;
     for (size_t k = 0; k < VELU8_LANES; k += r->width)
         r->function(a->result + k * a->pk_bytes, a->pk + k * a->pk_bytes, a->sk + k * a->sk_bytes,
@@ -86,14 +86,14 @@ static void run_peer_action(void *context)
 
 static void run_peer_validate(void *context)
 {
-    const rival *r = context;
+    const peer_call *r = context;
     action *a = r->action;
     for (size_t k = 0; k < VELU8_LANES; k++)
         if (!(uint8_t)r->function(a->pk + k * a->pk_bytes, NULL, NULL, NULL, NULL, NULL))
             die("PEERS: highctidh and this library disagree on a public key");
 }
 
-static contender enter_peer(rival *r, const char *variant, void (*run)(void *))
+static contender enter_peer(peer_call *r, const char *variant, void (*run)(void *))
 {
     return (contender){.run = r->function ? run : NULL,
                        .context = r,
@@ -102,21 +102,21 @@ static contender enter_peer(rival *r, const char *variant, void (*run)(void *))
                        .threads = 1};
 }
 
-static rival find_highctidh(action *a, const char *number, const char *function)
+static peer_call find_highctidh(action *a, const char *number, const char *function)
 {
     char file[32], symbol[48];
     if (!number)
-        return (rival){0};
+        return (peer_call){0};
     snprintf(file, sizeof file, "libhighctidh_%s.so", number);
     snprintf(symbol, sizeof symbol, "highctidh_%s_%s", number, function);
-    return (rival){a, peer_wanted(file, symbol), 1};
+    return (peer_call){a, peer_wanted(file, symbol), 1};
 }
 
-static rival find_avx_csidh(action *a, const char *style, size_t width)
+static peer_call find_avx_csidh(action *a, const char *style, size_t width)
 {
     char file[48];
     snprintf(file, sizeof file, "libavxcsidh_%s_%s.so", width > 1 ? "ht" : "ll", style);
-    return (rival){a, peer_wanted(file, "peer_action"), width};
+    return (peer_call){a, peer_wanted(file, "peer_action"), width};
 }
 
 /* The curves are the keys' public ones.  A slow set keeps A = 0, which takes the same time. */
@@ -155,11 +155,11 @@ static void check_agreement(action *a, const contender *other, const char *who)
 static void race_action(const velu8_field *field, size_t set)
 {
     action *a = make_action(set);
-    rival rivals[] = {find_highctidh(a, sets[set].peer, "action"), {0}};
-    contender peers[MAX_PEERS] = {enter_peer(rivals, "highctidh", run_peer_action)};
+    peer_call peer_calls[] = {find_highctidh(a, sets[set].peer, "action"), {0}};
+    contender peers[MAX_PEERS] = {enter_peer(peer_calls, "highctidh", run_peer_action)};
     for (size_t k = 0; k < 2 && sets[set].style && field->backend == VELU8_IFMA; k++) {
-        rivals[k] = find_avx_csidh(a, sets[set].style, k ? 1 : VELU8_LANES);
-        peers[k] = enter_peer(&rivals[k], k ? "AVX-CSIDH-LL" : "AVX-CSIDH-HT", run_peer_action);
+        peer_calls[k] = find_avx_csidh(a, sets[set].style, k ? 1 : VELU8_LANES);
+        peers[k] = enter_peer(&peer_calls[k], k ? "AVX-CSIDH-LL" : "AVX-CSIDH-HT", run_peer_action);
     }
     for (size_t k = 0; k < MAX_PEERS; k++)
         if (peers[k].run)
@@ -199,7 +199,7 @@ static void race_methods(const velu8_field *field, size_t set)
 static void race_validation(const velu8_field *field, size_t set)
 {
     action *a = make_action(set);
-    rival r = find_highctidh(a, sets[set].peer, "validate");
+    peer_call r = find_highctidh(a, sets[set].peer, "validate");
     const contender peers[MAX_PEERS] = {enter_peer(&r, "highctidh", run_peer_validate)};
     race_batches((subject){field, "fp", "validate", NULL, 0}, run_validate, a, peers, false);
     free(a);

@@ -13,17 +13,17 @@ typedef struct {
     chain chain;
     peer_function *function;
     char variant[VARIANT_BYTES];
-} rival;
+} peer_call;
 
 /* Without outputs, the peer leaves its results projective. */
 static void run_peer(void *context)
 {
-    rival *r = context;
+    peer_call *r = context;
     r->function(NULL, NULL, r->chain.curves, r->chain.kernels, r->chain.xs, &r->chain.ell);
 }
 
 /* A time counts only if both sides reach the same curve and points. */
-static void check_agreement(rival *r)
+static void check_agreement(peer_call *r)
 {
     chain *c = &r->chain;
     const size_t bytes = velu8_field_bytes(c->field);
@@ -42,7 +42,7 @@ static void check_agreement(rival *r)
 static void race_degree(const velu8_field *field, const char *name, uint32_t ell,
                         const plan_entry *entries, size_t count, peer_function *peer)
 {
-    rival r = {.chain = chain_make(field, ell), .function = peer};
+    peer_call r = {.chain = chain_make(field, ell), .function = peer};
     snprintf(r.variant, sizeof r.variant, "%u^1 peer", ell);
     if (peer)
         check_agreement(&r);
@@ -67,13 +67,13 @@ static void race_papers_degrees(const velu8_field *field, const uint32_t *ells, 
                 race_degree(field, "sqrt_velu", papers[k], defaults, COUNT(defaults), peer);
 }
 
-static bool plans_a_grid(const velu8_field *field, uint32_t ell)
+static bool plans_sqrt_velu(const velu8_field *field, uint32_t ell)
 {
     velu8_plan *plan;
     require(velu8_plan_create(&plan, field, ell, 1, POINTS, 1), "velu8_plan_create");
-    const bool grid = plan->alone[plan->cheapest[1]].steps->type->shared;
+    const bool is_sqrt = plan->alone[plan->cheapest[1]].steps->type->shared;
     velu8_plan_destroy(plan);
-    return grid;
+    return is_sqrt;
 }
 
 /* Both formulas, at degrees that lie closer together where they cross.  A star marks the ones that
@@ -84,11 +84,11 @@ static void race_formulas(const velu8_field *field, const uint32_t *ells, size_t
         if (ells[k] < next && (k + 1 < count || ells[k] < 13))
             continue;
         next = ells[k] + (ells[k] < 1000 ? ells[k] / 4 : ells[k] * 3 / 4);
-        const bool grid = plans_a_grid(field, ells[k]);
+        const bool is_sqrt = plans_sqrt_velu(field, ells[k]);
         const plan_entry entries[] = {
-            {grid ? "Velu" : "Velu*", 1, {.formulas = VELU8_PLAIN_VELU}},
+            {is_sqrt ? "Velu" : "Velu*", 1, {.formulas = VELU8_PLAIN_VELU}},
             {"Velu", 2, {.formulas = VELU8_PLAIN_VELU}},
-            {grid ? "sqrt*" : "sqrt", 1, {.formulas = VELU8_SQRT_VELU}},
+            {is_sqrt ? "sqrt*" : "sqrt", 1, {.formulas = VELU8_SQRT_VELU}},
             {"sqrt", 2, {.formulas = VELU8_SQRT_VELU}},
         };
         race_degree(field, "crossover", ells[k], entries, COUNT(entries), NULL);

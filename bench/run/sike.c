@@ -19,7 +19,7 @@ typedef struct {
     const exchange *exchange;
     peer_function *keygen, *encaps, *decaps;
     bool has_status; /* AVXSIKE's batches return nothing */
-} rival;
+} peer_call;
 
 const velu8_sike *sike_of(const velu8_prime *prime, const char *suffix)
 {
@@ -44,7 +44,7 @@ static void run_ours(void *context)
 
 static void run_peer(void *context)
 {
-    const rival *r = context;
+    const peer_call *r = context;
     const exchange *x = r->exchange;
     int failed = 0;
     if (x->steps & KEYGEN)
@@ -57,7 +57,7 @@ static void run_peer(void *context)
         die("PEERS: a call to the peer failed");
 }
 
-static contender enter_peer(rival *r, exchange *x, const velu8_field *field, size_t which)
+static contender enter_peer(peer_call *r, exchange *x, const velu8_field *field, size_t which)
 {
     static const struct {
         const char *name, *file, *encaps;
@@ -68,7 +68,7 @@ static contender enter_peer(rival *r, exchange *x, const velu8_field *field, siz
                           {"AVXSIKE-LL", "avxsike_ll", "enc_opt", 1, true}};
     if (peers[which].ifma && (field->backend != VELU8_IFMA || *x->suffix))
         return (contender){0};
-    *r = (rival){.exchange = x, .has_status = peers[which].items == 1};
+    *r = (peer_call){.exchange = x, .has_status = peers[which].items == 1};
     const char *steps[] = {"keypair", peers[which].encaps, "dec"};
     peer_function **functions[] = {&r->keygen, &r->encaps, &r->decaps};
     char file[100], name[100];
@@ -107,8 +107,8 @@ static void exchange_free(const exchange *x)
 }
 
 /* One exchange for each item, in which the peer takes these steps of the first ones. */
-static void shake_hands(exchange *x, const contender *peer, unsigned theirs,
-                        const velu8_prime *prime)
+static void check_agreement(exchange *x, const contender *peer, unsigned theirs,
+                            const velu8_prime *prime)
 {
     const size_t secret = velu8_sike_ss_bytes(x->set);
     for (x->steps = KEYGEN; x->steps <= DECAPS; x->steps *= 2) {
@@ -128,21 +128,21 @@ static void bench_set(const velu8_field *field, const char *suffix, const char *
     /* Decapsulation comes before anything that replaces the keys. */
     static const unsigned steps[] = {ENCAPS, DECAPS, KEYGEN, KEYGEN | ENCAPS};
     exchange x = exchange_of(sike_of(field->prime, suffix), suffix);
-    rival rivals[MAX_PEERS];
+    peer_call peer_calls[MAX_PEERS];
     contender peers[MAX_PEERS];
     for (size_t k = 0; k < COUNT(steps); k++) {
         if (!passes(options.kernel, names[k]))
             continue;
-        /* A time counts only if both sides do the same work.  The first peer must also take ours.
-         */
+        /* A time counts only if both sides do the same work.  The first peer must also
+         * accept our keys and ciphertexts. */
         const bool first = x.steps == 0;
         for (size_t which = 0; first && which < MAX_PEERS; which++) {
-            peers[which] = enter_peer(&rivals[which], &x, field, which);
+            peers[which] = enter_peer(&peer_calls[which], &x, field, which);
             if (which == 0 || peers[which].run)
-                shake_hands(&x, &peers[which], KEYGEN | ENCAPS, field->prime);
+                check_agreement(&x, &peers[which], KEYGEN | ENCAPS, field->prime);
             if (which == 0 && peers[which].run) {
-                shake_hands(&x, &peers[which], ENCAPS, field->prime);
-                shake_hands(&x, &peers[which], KEYGEN | DECAPS, field->prime);
+                check_agreement(&x, &peers[which], ENCAPS, field->prime);
+                check_agreement(&x, &peers[which], KEYGEN | DECAPS, field->prime);
             }
         }
         x.steps = steps[k];

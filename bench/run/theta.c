@@ -14,8 +14,7 @@ typedef struct {
     uint8_t *inputs, *codomains, *images;
 } chain_job;
 
-/* The points are off their curves.  In constant time that takes the same work as any other input.
- */
+/* The points are off their curves, which in constant time takes as long as any other input. */
 static void run_chain(void *context)
 {
     const batch *b = context;
