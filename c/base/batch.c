@@ -97,8 +97,8 @@ static size_t threads_for(const velu8_batch *batch, const velu8_work *work)
         return threads;
     const size_t count = velu8_smaller(work->count, VELU8_MANY_ITEMS);
     const uint64_t share = velu8_cycles_of(work->cycles, velu8_shares(count, threads));
-    return velu8_worth_waking(batch->pool, share, velu8_cycles_of(work->cycles, count)) ? threads
-                                                                                        : 1;
+    const uint64_t all = velu8_cycles_of(work->cycles, count);
+    return velu8_worth_waking(batch->pool, share, all, work->blocks) ? threads : 1;
 }
 
 velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_work *work)

@@ -69,21 +69,25 @@ typedef struct velu8_work {
      * Otherwise each thread takes consecutive items. */
     size_t team;
 
-    /* [n]: the cycles of n items on one thread, up to 8.  They keep the items there unless shares
-     * would save time.  NULL if the caller has decided that. */
+    /* [n]: the cycles of n items on one thread, for n up to 8.  The items stay on one thread unless
+     * dividing them saves time.  NULL if the caller has decided that. */
     const uint64_t *cycles;
+    size_t blocks; /* of points, each of which takes those cycles; 0 counts as 1 */
 } velu8_work;
 
 /* No choice turns on more items than this, and sums of cycles stay far from overflow. */
 #define VELU8_MANY_ITEMS ((size_t)1 << 16)
 
-/* Of up to so many, from those of up to 8. */
+/* The cycles of count <= VELU8_MANY_ITEMS items, from a velu8_work's `cycles`. */
 uint64_t velu8_cycles_of(const uint64_t *cycles, size_t count);
 
-/* Whether a pool's threads, which take so many cycles, are faster than the caller's alone. */
-static inline bool velu8_worth_waking(const velu8_pool *pool, uint64_t with, uint64_t without)
+/* Whether a pool's threads are faster than the caller's alone.  The cycles are those of each of so
+ * many blocks, and one wake-up serves them all. */
+static inline bool velu8_worth_waking(const velu8_pool *pool, uint64_t with, uint64_t without,
+                                      size_t blocks)
 {
-    return pool && pool->threads > 1 && with + pool->wake_cycles <= without;
+    return pool && pool->threads > 1 &&
+           with + velu8_shares(pool->wake_cycles, velu8_larger(blocks, 1)) <= without;
 }
 
 /* Takes all memory at once, so that no run can fail as a whole.  One thread that needs no bytes

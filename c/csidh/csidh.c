@@ -22,8 +22,9 @@ static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
 
     uint64_t cycles[VELU8_LANES + 1];
     velu8_csidh_cycles(cycles, job);
-    const bool together = velu8_csidh_wants_workers(job) && /* who save about a quarter */
-                          velu8_worth_waking(pool, cycles[1] - cycles[1] / 4, cycles[1]);
+    /* Workers save about a quarter of an action. */
+    const bool together = velu8_csidh_wants_workers(job) &&
+                          velu8_worth_waking(pool, cycles[1] - cycles[1] / 4, cycles[1], 1);
     const size_t team = together ? VELU8_CSIDH_THREADS : 0;
     velu8_batch batch = {.pool = pool,
                          .threads = team ? team : job->count,
@@ -38,8 +39,8 @@ static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
         status = velu8_random_from(options->source, options->context, job->shared->stream.seed,
                                    sizeof job->shared->stream.seed);
     if (status == VELU8_OK)
-        status = velu8_batch_run(
-            &batch, &(velu8_work){velu8_csidh_group_run, job, job->count, job->each, team, cycles});
+        status = velu8_batch_run(&batch, &(velu8_work){velu8_csidh_group_run, job, job->count,
+                                                       job->each, team, .cycles = cycles});
     velu8_batch_close(&batch);
     return status;
 }

@@ -57,7 +57,8 @@ static size_t team_for(const velu8_pool *pool, const velu8_isogenies *lists, siz
         together += count * velu8_group_cost(&lists[k].plan->together, team);
     const size_t all = count * list_count;
     const bool best = together < cost_alone(lists->plan, velu8_shares(all, pool->threads)) &&
-                      velu8_worth_waking(pool, together, cost_alone(lists->plan, all));
+                      velu8_worth_waking(pool, together, cost_alone(lists->plan, all),
+                                         velu8_plan_blocks(lists->plan));
     return best ? team : 0;
 }
 
@@ -69,7 +70,8 @@ static velu8_work work_for(const velu8_pool *pool, const batch_items *items, siz
                         list_count * items->count,
                         each,
                         team_for(pool, items->lists, list_count, items->count),
-                        items->lists->plan->cost};
+                        items->lists->plan->cost,
+                        velu8_plan_blocks(items->lists->plan)};
 }
 
 velu8_status velu8_isogenies_run(const velu8_batch *batch, const velu8_isogenies *lists,

@@ -133,7 +133,9 @@ static size_t threads_for(const call *c, size_t groups, const velu8_pool *pool)
     const uint64_t one = velu8_chain_cost(c->alone, 1);
     const uint64_t with =
         groups == 1 ? velu8_chain_cost(c->shared, threads) : velu8_shares(groups, threads) * one;
-    return with < groups * one && velu8_worth_waking(pool, with, groups * one) ? threads : 1;
+    const bool pays = with < groups * one &&
+                      velu8_worth_waking(pool, with, groups * one, velu8_plan_blocks(c->plan));
+    return pays ? threads : 1;
 }
 
 VELU8_OWN_FRAME static void run(const velu8_batch *batch, call *c, size_t groups, size_t team,

@@ -21,6 +21,12 @@ struct velu8_plan {
     uint64_t cost[VELU8_LANES + 1];    /* [n]: of n items on one thread, a block of points each */
 };
 
+/* How often an item's chain runs. */
+static inline size_t velu8_plan_blocks(const velu8_plan *plan)
+{
+    return plan->points ? velu8_shares(plan->points, plan->block) : 1;
+}
+
 /* All zero gives velu8_plan_create's plan. */
 typedef struct velu8_plan_options {
     velu8_method method;

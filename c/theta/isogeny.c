@@ -179,6 +179,7 @@ velu8_status velu8_theta_isogeny(const velu8_theta_plan *plan, size_t count, uin
         lay_out(&(state){0}, &arena, plan, velu8_theta_way(plan, items));
         batch.thread_bytes = velu8_larger(batch.thread_bytes, arena.used);
     }
-    return velu8_batch_once(&batch,
-                            &(velu8_work){run_group, &c, count, each, .cycles = plan->cost});
+    const size_t blocks = plan->points ? velu8_shares(plan->points, (size_t)2 * plan->slots) : 1;
+    return velu8_batch_once(
+        &batch, &(velu8_work){run_group, &c, count, each, .cycles = plan->cost, blocks});
 }

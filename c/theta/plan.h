@@ -13,7 +13,7 @@ struct velu8_theta_plan {
     uint32_t slots; /* one run of a chain pushes twice so many points */
     velu8_theta_chain ways[VELU8_LAYOUTS];
     uint8_t cheapest[VELU8_LANES + 1]; /* [n]: the way of the first group of n items */
-    uint64_t cost[VELU8_LANES + 1];    /* [n]: of n items */
+    uint64_t cost[VELU8_LANES + 1];    /* [n]: of n items, a block of points each */
 };
 
 /* The cycles of what else a group takes. */
