@@ -33,6 +33,19 @@ static inline void velu8_integer_add_product(uint64_t *x, size_t words, const ui
 
 size_t velu8_integer_bits(const uint64_t *x, size_t words);
 
+/* x may be bytes or words, since both are little-endian. */
+static inline unsigned velu8_integer_bit(const void *x, size_t index)
+{
+    return ((const uint8_t *)x)[index / 8] >> index % 8 & 1;
+}
+
+/* x + 1 must fit. */
+static inline void velu8_integer_increment(uint64_t *x)
+{
+    while (!++*x)
+        x++;
+}
+
 /* Returns x mod d.  The quotient goes to q, which may be x or NULL. */
 uint64_t velu8_integer_divide(uint64_t *q, const uint64_t *x, size_t words, uint64_t d);
 

@@ -18,8 +18,7 @@ static void start_cofactor(velu8_csidh *set)
     const size_t words = words_of_p(set->field);
     uint64_t *odd = set->cofactor.odd;
     velu8_integer_divide(odd, set->field->prime->p, words, 2);
-    for (size_t k = 0; ++odd[k] == 0; k++)
-        continue;
+    velu8_integer_increment(odd);
     for (set->cofactor.doublings = 1; odd[0] % 2 == 0; set->cofactor.doublings++)
         velu8_integer_divide(odd, odd, words, 2);
 }

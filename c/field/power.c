@@ -1,12 +1,9 @@
 /* Sliding windows, from the top bit down. */
 #include "power.h"
 
-enum { WINDOW = 3, ODD_POWERS = 1 << (WINDOW - 1), WORTH_WINDOWS = 12 /* bits */ };
+#include "c/base/integer.h"
 
-static unsigned bit_of(const uint8_t *exponent, size_t index)
-{
-    return exponent[index / 8] >> index % 8 & 1;
-}
+enum { WINDOW = 3, ODD_POWERS = 1 << (WINDOW - 1), WORTH_WINDOWS = 12 /* bits */ };
 
 void velu8_power(const velu8_table *table, fe *r, const fe *a, const uint8_t *exponent, size_t bits,
                  velu8_squaring *square)
@@ -17,11 +14,12 @@ void velu8_power(const velu8_table *table, fe *r, const fe *a, const uint8_t *ex
     bool started = false;
     const size_t window = bits < WORTH_WINDOWS ? 1 : WINDOW;
     while (bits) {
-        size_t length = bit_of(exponent, bits - 1) ? velu8_smaller(window, bits) : 1, digit = 0;
-        while (length > 1 && !bit_of(exponent, bits - length))
+        size_t length = velu8_integer_bit(exponent, bits - 1) ? velu8_smaller(window, bits) : 1,
+               digit = 0;
+        while (length > 1 && !velu8_integer_bit(exponent, bits - length))
             length--;
         for (; length; length--) {
-            digit = 2 * digit + bit_of(exponent, --bits);
+            digit = 2 * digit + velu8_integer_bit(exponent, --bits);
             if (started)
                 square(table, r, r);
         }

@@ -109,7 +109,7 @@ static bool make_shortcut(velu8_fixed_basis *fixed, const velu8_chain *chain, co
     for (uint32_t step = 0; step < steps - times; step++)
         velu8_integer_scale(fixed->order, fixed->words, velu8_chain_step(chain, step)->degree);
     for (size_t bit = 0, ones = 0; bit < 64 * fixed->words; bit++)
-        if (fixed->order[bit / 64] >> bit % 64 & 1)
+        if (velu8_integer_bit(fixed->order, bit))
             fixed->bits = bit + (ones++ > 0);
     return true;
 }

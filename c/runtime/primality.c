@@ -4,11 +4,6 @@
 
 enum { TRIAL_LIMIT = 1024 };
 
-static unsigned bit_of(const uint64_t *x, size_t index)
-{
-    return x[index / 64] >> index % 64 & 1;
-}
-
 /* Makes an even x > 0 odd, and returns the halvings that it took. */
 static size_t halve_to_odd(uint64_t *x, size_t words)
 {
@@ -77,8 +72,7 @@ static bool passes_lucas(const velu8_table *table, const uint64_t *n, uint64_t d
 {
     uint64_t odd[table->words];
     velu8_integer_divide(odd, n, table->words, 2);
-    for (size_t k = 0; ++odd[k] == 0; k++)
-        continue;
+    velu8_integer_increment(odd);
     size_t twos = 1 + halve_to_odd(odd, table->words);
 
     /* V(k), V(k + 1) and Q^k, for the leading bits k of the odd part of n + 1. */
@@ -92,7 +86,7 @@ static bool passes_lucas(const velu8_table *table, const uint64_t *n, uint64_t d
     if (d % 4 == 1)
         fe_neg(table, q, q);
     for (size_t index = velu8_integer_bits(odd, table->words); index-- > 0;) {
-        const unsigned bit = bit_of(odd, index);
+        const unsigned bit = velu8_integer_bit(odd, index);
         fe *doubled = bit ? next : v, *other = bit ? v : next;
         COPY(table, scaled, power, 1);
         if (bit)

@@ -6,6 +6,7 @@
  * order 2 between (0, 0) and [N/2]P, and masks put it in.  The Tate pairing is its (-h)th power,
  * for the cofactor h. */
 #include "pairings.h"
+#include "c/base/integer.h"
 #include "c/field/divide.h"
 #include "c/field/power.h"
 
@@ -37,11 +38,6 @@ static const ec_point *base_of(const ladders *l, size_t run)
     return point_of(&l->list[run % l->count], run / l->count);
 }
 
-static unsigned bit_of(const velu8_number *n, size_t index)
-{
-    return n->words[index / 64] >> index % 64 & 1;
-}
-
 /* Takes all runs that have the base of this one. */
 static void climb(velu8_curves on, const velu8_order *order, ladders *l, size_t first)
 {
@@ -61,10 +57,10 @@ static void climb(velu8_curves on, const velu8_order *order, ladders *l, size_t 
              /* NOLINTNEXTLINE(*DivideZero): a run belongs to a pairing */
              point_of(&l->list[runs[k] % l->count], 1 - runs[k] / l->count), 1);
 
-    while (!bit_of(&order->ladder, last_one))
+    while (!velu8_integer_bit(order->ladder.words, last_one))
         last_one++;
     for (size_t index = order->ladder.bits; index-- > 0;) {
-        const unsigned bit = bit_of(&order->ladder, index);
+        const unsigned bit = velu8_integer_bit(order->ladder.words, index);
         ec_point *twice = bit ? high : low, *other = bit ? low : high;
         for (size_t k = 0; k < count; k++)
             ec_cubical_add(

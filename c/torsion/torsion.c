@@ -58,12 +58,6 @@ static void set_multiplier(const velu8_torsion *t, velu8_multiplier *r, uint64_t
         memcpy(r->rest + lane * bytes, x, bytes);
 }
 
-static void increment(uint64_t *x)
-{
-    while (!++*x)
-        x++;
-}
-
 /* The order has its primes. */
 static void set_order(const velu8_torsion *t, velu8_order *order)
 {
@@ -71,7 +65,7 @@ static void set_order(const velu8_torsion *t, velu8_order *order)
     velu8_factors_product(n, words_of(t), order->primes);
     order->even = n[0] % 2 == 0;
     set_number(t, &order->ladder, n, order->even ? 2 : 1);
-    increment(n);
+    velu8_integer_increment(n);
     set_number(t, &order->root, n, 2);
 }
 
@@ -94,7 +88,7 @@ static velu8_status complete(velu8_torsion *t)
     uint64_t x[words];
     memcpy(x, p, (words - 1) * sizeof *x);
     x[words - 1] = 0;
-    increment(x);
+    velu8_integer_increment(x);
     if (!divide_by(t, x, primes) || !primes.count ||
         (primes.at[primes.count - 1].ell == 2 && primes.at->e == 1))
         return VELU8_ERR_TORSION_ORDER;
