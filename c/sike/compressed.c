@@ -3,7 +3,7 @@
  */
 #include "c/base/compare.h"
 #include "c/base/integer.h"
-#include "c/torsion/calls.h"
+#include "c/torsion/group.h"
 #include "compression.h"
 
 static void sizes(velu8_sike_sizes *bytes, const velu8_sike *set, size_t element)

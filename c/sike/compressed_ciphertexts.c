@@ -2,7 +2,7 @@
  * basis is the entangled one of Zanon, Simplicio, Pereira, Doliskani and Barreto. */
 #include "c/base/integer.h"
 #include "c/field/encode.h"
-#include "c/torsion/calls.h"
+#include "c/torsion/group.h"
 #include "c/torsion/logs.h"
 #include "c/torsion/points.h"
 #include "c/torsion/scalars.h"

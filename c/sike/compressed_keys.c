@@ -1,7 +1,7 @@
 /* A compressed public key: three residues mod 3^b, A, and the bytes k0 + 128 flag, k1 and the
  * flips. */
 #include "c/field/encode.h"
-#include "c/torsion/calls.h"
+#include "c/torsion/group.h"
 #include "c/torsion/logs.h"
 #include "c/torsion/points.h"
 #include "c/torsion/scalars.h"

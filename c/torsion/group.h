@@ -1,4 +1,4 @@
-/* What a protocol needs to run the work of this folder in its own batches. */
+/* Running this folder's work on the batch driver, for its public calls and for protocols. */
 #pragma once
 
 #include "c/base/batch.h"
