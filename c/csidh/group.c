@@ -75,7 +75,8 @@ static velu8_layout layout_for(const velu8_field *field, size_t items)
 }
 
 /* Validation takes about nine products for each bit of p, and an action at least two more for each
- * bit and prime.  A table's further items count half, whether it is full or not. */
+ * bit and prime.  Each lane of a table after the first adds half of that, whether or not it is
+ * used. */
 void velu8_csidh_cycles(uint64_t *cycles, const velu8_csidh_job *job)
 {
     const velu8_field *field = job->options.field;

@@ -24,7 +24,7 @@ typedef struct velu8_csidh_lanes {
     const velu8_field *field;
     const velu8_table *table;
     const velu8_table *doubled; /* one that takes two points of each item at once, or NULL */
-    velu8_csidh_chains chains[VELU8_CSIDH_AT_ONCE + 1];
+    velu8_csidh_chains chains[VELU8_CSIDH_AT_ONCE + 1]; /* [n]: for n points */
     const velu8_table *wide; /* where a single item spreads Velu's products, or NULL */
     uint32_t spread_from;    /* the least degree that is worth spreading */
     uint32_t wide_cost;      /* of a multiplication there, in eighths of one on `table` */
@@ -72,8 +72,9 @@ typedef struct velu8_csidh_multiples {
 void velu8_csidh_multiply(const velu8_csidh_lanes *lanes, const ec_curve *curve,
                           const velu8_csidh_multiples *multiples);
 
-/* Two of those without cofactors, for lanes whose chains take all their points across.  The last
- * factors of each run side by side, and so on backwards. */
+/* Two of those side by side, with their last factors aligned.  lanes->chains must have a table
+ * `across` for all their points together.  Of the cofactors, this takes only the doublings of the
+ * first, and applies them to every point. */
 void velu8_csidh_multiply_both(const velu8_csidh_lanes *lanes, const ec_curve *curve,
                                const velu8_csidh_multiples *both);
 

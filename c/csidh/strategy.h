@@ -32,7 +32,7 @@ static inline uint32_t velu8_csidh_points_for(size_t first, size_t last)
     return first == last ? 1 : 2;
 }
 
-/* Whether that is cheaper for batches `first` to `last`, split before `second`. */
+/* Whether side by side is cheaper for batches `first` to `last`, split before `second`. */
 bool velu8_csidh_side_by_side(const velu8_csidh_strategy *strategy, size_t first, size_t second,
                               size_t last);
 

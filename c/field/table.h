@@ -46,7 +46,7 @@ typedef struct velu8_table {
     uint32_t stack_limbs;   /* those for which the formulas state their stack */
 
     const void *context;              /* of a field made at run time: see asm/base/context.inc */
-    const struct velu8_table *ground; /* that of Fp in the same layout, or else the half one */
+    const struct velu8_table *ground; /* Fp in this layout; the half table if Fp lacks it */
     const struct velu8_field_module *field;
     const struct velu8_curve_module *curve;
     const struct velu8_poly_module *poly;
@@ -66,9 +66,9 @@ typedef struct velu8_table {
  * lanes, and leaves any there.
  *
  * An AVX-512 core that does not loop adds narrow tables for 1, 2 and 4 items.  avx2 has the first
- * two, over Fp2.  There an element is one vector: lane l holds item
- * (l / 2) mod width, its re if l is even and its im if l is odd.  So an item stands in several
- * lanes, and all its copies are equal. */
+ * two, over Fp2.  In a narrow table an element is one vector: lane l holds item (l / 2) mod width,
+ * its re if l is even and its im if l is odd.  So an item stands in several lanes, and all its
+ * copies are equal. */
 typedef enum {
     VELU8_SCALAR,
     VELU8_NARROW1,

@@ -4,8 +4,8 @@
  * multiples below 4bg.  For K of order ell, the odd ones that are left are, up to sign, the even
  * ones [2]K, [4]K ... [ell - 1 - 4bg]K.  docs/sqrt-velu.md has the method.
  *
- * Time and addresses depend on the grid and the counts
- * alone, and any kernel point is safe: one of another order gives products that mean nothing. */
+ * Time and addresses depend on the grid and the counts alone, and any kernel point is safe: one of
+ * another order gives products that mean nothing. */
 #pragma once
 
 #include "grid.h"

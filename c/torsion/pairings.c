@@ -39,7 +39,7 @@ static const ec_point *base_of(const ladders *l, size_t run)
 }
 
 /* Takes all runs that have the base of this one. */
-static void climb(velu8_curves on, const velu8_order *order, ladders *l, size_t first)
+static void run_ladder(velu8_curves on, const velu8_order *order, ladders *l, size_t first)
 {
     const velu8_table *table = on.table;
     const ec_point *base = base_of(l, first);
@@ -84,8 +84,8 @@ static void climb(velu8_curves on, const velu8_order *order, ladders *l, size_t 
     l->wrong |= regular & ~ec_is_infinity(table, low);
 }
 
-static ladders climb_all(velu8_curves *on, const velu8_order *order, const velu8_pairing *list,
-                         size_t count, size_t sides)
+static ladders run_ladders(velu8_curves *on, const velu8_order *order, const velu8_pairing *list,
+                           size_t count, size_t sides)
 {
     const velu8_table *table = on->table;
     ladders l = {list, count, sides,
@@ -99,7 +99,7 @@ static ladders climb_all(velu8_curves *on, const velu8_order *order, const velu8
         while (base_of(&l, first) != base_of(&l, run))
             first++;
         if (first == run)
-            climb(*on, order, &l, run);
+            run_ladder(*on, order, &l, run);
     }
     return l;
 }
@@ -137,7 +137,7 @@ velu8_mask velu8_weil(velu8_curves on, const velu8_order *order, fe *values,
                       const velu8_pairing *list, size_t count)
 {
     const velu8_table *table = on.table;
-    const ladders l = climb_all(&on, order, list, count, SIDES);
+    const ladders l = run_ladders(&on, order, list, count, SIDES);
     for (size_t k = 0; k < count; k++) {
         fe_fraction *top = NTH(table, l.monodromies, k), *bottom = NTH(table, top, count);
         fe_cswap(table, PART(table, bottom, num), PART(table, bottom, den), 0xff);
@@ -150,7 +150,7 @@ velu8_mask velu8_weil(velu8_curves on, const velu8_order *order, fe *values,
 velu8_mask velu8_tate(velu8_curves on, fe *values, const velu8_pairing *list, size_t count)
 {
     const velu8_torsion *t = on.torsion;
-    const ladders l = climb_all(&on, &t->order, list, count, 1);
+    const ladders l = run_ladders(&on, &t->order, list, count, 1);
     for (size_t k = 0; k < count; k++)
         ec_to_unit(on.table, NTH(on.table, l.monodromies, k));
     return finish(on, &t->order, &l, values, &t->tate_power, !t->by_cofactor.twos);
