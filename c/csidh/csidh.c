@@ -38,9 +38,15 @@ static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
     if (job->results)
         status = velu8_random_from(options->source, options->context, job->shared->stream.seed,
                                    sizeof job->shared->stream.seed);
+    /* Public exponents have no bound, so those actions may be long over any field. */
+    const velu8_work work = {velu8_csidh_group_run,
+                             job,
+                             job->count,
+                             job->each,
+                             team,
+                             .cycles = job->exponents ? NULL : cycles};
     if (status == VELU8_OK)
-        status = velu8_batch_run(&batch, &(velu8_work){velu8_csidh_group_run, job, job->count,
-                                                       job->each, team, .cycles = cycles});
+        status = velu8_batch_run(&batch, &work);
     velu8_batch_close(&batch);
     return status;
 }
