@@ -6,6 +6,7 @@
 #pragma once
 
 #include "request.h"
+#include "sched/team.h"
 
 /* isogenies.c, torsion.c and theta.c.  False if the operation is not theirs. */
 bool serve_isogeny(const velu8_field *field, const request *q);
@@ -24,10 +25,12 @@ static inline const velu8_factor *factors_of(bytes operand)
     return (const void *)operand.data;
 }
 
-/* NULL for one thread. */
+/* NULL for one thread.  Its threads wake for any work, as the vectors' chains are short. */
 static inline velu8_pool *pool_of(unsigned threads)
 {
     velu8_pool *pool = NULL;
     require(threads == 1 || velu8_pool_create(&pool, threads) == VELU8_OK, "no thread pool");
+    if (pool)
+        pool->wake_cycles = 0;
     return pool;
 }
