@@ -236,6 +236,8 @@ LONG_TEST(the_kernel_and_infinity_and_zero_have_the_right_images_in_every_layout
             const velu8_grid grid = {.leaves = 2, .trees = 1, .siblings = siblings};
             assert_true(check_alone(lanes, VELU8_SCALAR, &one, &grid));
             assert_true(check_alone(lanes, narrowest(lanes), &one, &grid));
+            if (lanes->layouts[VELU8_HALF] && narrowest(lanes) != VELU8_HALF)
+                assert_true(check_alone(lanes, VELU8_HALF, &one, &grid));
         }
     }
 }
