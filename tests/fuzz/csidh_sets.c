@@ -46,7 +46,7 @@ static void check_action(const velu8_csidh *set, unsigned long p)
     INSIST(velu8_csidh_keygen_from(set, 1, sk, from_input, NULL) == VELU8_OK);
     for (size_t k = 0; k < velu8_csidh_sk_bytes(set); k++)
         exponents[k] = (int32_t)sk[k];
-    encode(pk, mul(small((long)a), key_factor()));
+    encode_key(pk, small((long)a));
     INSIST(velu8_csidh_action(set, 1, found, pk, sk, NULL, NULL) == status);
     INSIST(status || equal(decode(found), mul(act(set, small((long)a), exponents), key_factor())));
     INSIST(velu8_csidh_action_vartime(set, 1, pk, pk, exponents, NULL, NULL) == status);

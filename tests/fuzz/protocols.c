@@ -200,7 +200,7 @@ static uint8_t *take_public_key(void)
     uint8_t *pk = buffer(element_bytes);
     take_element(pk);
     if (take_below(2) && is_in_range(pk))
-        encode(pk, mul(decode(pk), key_factor()));
+        encode_key(pk, decode(pk));
     return pk;
 }
 

@@ -20,11 +20,6 @@ static void choose_set(const char *name)
     assert_int_equal(velu8_csidh_find(&set, name), VELU8_OK);
 }
 
-static void encode_key(uint8_t *pk, number a)
-{
-    encode(pk, mul(a, key_factor()));
-}
-
 /* Fails once its calls have run out.  Unless `byte` is negative, it gives nothing else. */
 typedef struct {
     size_t calls;

@@ -46,11 +46,6 @@ static velu8_status create(const uint32_t *ells, size_t count, const velu8_csidh
     return status;
 }
 
-static void encode_key(uint8_t *pk, number a)
-{
-    encode(pk, mul(a, key_factor()));
-}
-
 /* ---- Making and freeing ---- */
 
 TEST(bad_parameters_get_their_own_status)

@@ -18,7 +18,7 @@ static size_t reveals_of(const velu8_csidh *set, number a, int8_t exponent)
 {
     const velu8_csidh_options options = {.source = draw_for_tests};
     uint8_t pk, result;
-    encode(&pk, mul(a, key_factor()));
+    encode_key(&pk, a);
     reveals = 0;
     for (size_t k = 0; k < ACTIONS; k++)
         assert_int_equal(

@@ -229,6 +229,11 @@ number key_factor(void)
     return factor;
 }
 
+void encode_key(uint8_t *pk, number a)
+{
+    encode(pk, mul(a, key_factor()));
+}
+
 void spoil(uint8_t *bytes, unsigned way)
 {
     size_t size = element_bytes / field_degree;

@@ -70,6 +70,7 @@ ratio decode_x(const uint8_t *bytes);
 
 /* 2^(8 bytes), by which a CSIDH public key differs from A. */
 number key_factor(void);
+void encode_key(uint8_t *pk, number a);
 
 /* Puts an element out of range in one of SPOILS ways, none of which encodes infinity. */
 #define SPOILS 4

@@ -112,7 +112,7 @@ number plus(number a, long k)
     return add(a, small(k));
 }
 
-static number conjugate(number a)
+number conjugate(number a)
 {
     mpz_neg(scratch, IM(a));
     set_part(&a, 1, scratch);

@@ -34,6 +34,7 @@ number gaussian_integer(long re, long im); /* over Fp2 */
 number add(number a, number b);
 number sub(number a, number b);
 number neg(number a);
+number conjugate(number a);
 number mul(number a, number b);
 number sqr(number a);
 number times(long k, number a);

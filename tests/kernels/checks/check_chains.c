@@ -100,11 +100,6 @@ CHECK(dac_step_across, ONLY_CSIDH | NOT_SCALAR | NOT_NARROW)
 
 /* ---- Elligator */
 
-static number cubic(number a, number x)
-{
-    return mul(x, plus(mul(x, add(x, a)), 1));
-}
-
 /* One curve in four has A = 0. */
 CHECK(elligator, ONLY_CSIDH)
 {
@@ -128,9 +123,9 @@ CHECK(elligator, ONLY_CSIDH)
         number other = neg(add(x, a[item])), side = get(out(1), item);
         expect_same(get_ratio(out(0), item), item, whole(x));
         expect_same(get_ratio(nth(out(0), 2), item), item, whole(other));
-        expect(is_zero(side) == is_zero(cubic(a[item], x)) &&
-                   is_square(mul(side, cubic(a[item], x))) &&
-                   is_square(neg(mul(side, cubic(a[item], other)))),
+        expect(is_zero(side) == is_zero(y_squared(a[item], x)) &&
+                   is_square(mul(side, y_squared(a[item], x))) &&
+                   is_square(neg(mul(side, y_squared(a[item], other)))),
                item, "the side is wrong");
     }
 }

@@ -26,8 +26,7 @@ static bool is_isomorphism(unsigned operand, unsigned item, number b, number fro
     const number x = random_number(),
                  u = sub(apply(operand, item, small(1)), apply(operand, item, small(0)));
     return !is_zero(u) && is_square(mul(u, b)) &&
-           equal(curve_value(to, apply(operand, item, x)),
-                 mul(mul(u, sqr(u)), curve_value(from, x)));
+           equal(y_squared(to, apply(operand, item, x)), mul(mul(u, sqr(u)), y_squared(from, x)));
 }
 
 /* A curve with a point (t, 0), at which the cubic's slope is s^2.  Moving that to the origin, by

@@ -138,7 +138,7 @@ typedef struct {
 static triple draw_triple(void *curve, unsigned item)
 {
     const point g = {random_number(), random_number(), false}, origin = {small(0), small(0), false};
-    triple t = {.e = {over(sub(sqr(g.y), curve_value(small(0), g.x)), sqr(g.x)), small(1)}};
+    triple t = {.e = {over(sub(sqr(g.y), y_squared(small(0), g.x)), sqr(g.x)), small(1)}};
     for (point *p = &t.p; p; p = p == &t.p ? &t.q : NULL) {
         *p =
             multiple(t.e, random_below(2) ? g : negate(g), &(uint8_t){(uint8_t)random_below(3)}, 2);

@@ -40,12 +40,6 @@ static number imaginary_part(number a)
     return r;
 }
 
-number conjugate(number a)
-{
-    memcpy(a.part[1], neg(a).part[1], sizeof a.part[1]);
-    return a;
-}
-
 CHECK_BY(half, NOT_NARROW, check_function(half_of))
 CHECK_BY(conj, NOT_NARROW, check_function(conjugate))
 CHECK_BY(re, NOT_NARROW, check_function(real_part))
@@ -76,17 +70,12 @@ CHECK(point_equal, NOT_NARROW)
         expect_bit(mask, item, same[item]);
 }
 
-number curve_value(number a, number x)
-{
-    return mul(x, plus(mul(x, add(x, a)), 1));
-}
-
 CHECK(on_curve, NOT_NARROW | SLOW)
 {
     bool on[VELU8_LANES] = {false};
     for (unsigned item = 0; item < table->width; item++) {
         const number a = draw_curve(in(1), item);
-        on[item] = is_square(curve_value(a, value_of(draw_x(in(0), item, whole(small(1))))));
+        on[item] = is_square(y_squared(a, value_of(draw_x(in(0), item, whole(small(1))))));
     }
     const unsigned mask = run();
     for (unsigned item = 0; item < table->width; item++)
@@ -101,13 +90,13 @@ static bool find_difference(ratio *r, number a, ratio x_p, ratio x_q)
     *r = is_zero(x_p.bottom) ? x_q : is_zero(x_q.bottom) ? x_p : x_infinity();
     if (is_zero(x_p.bottom) || is_zero(x_q.bottom) || equal(u, v))
         return true;
-    affine_curve e = {a, curve_value(a, u)};
-    e.b = is_zero(e.b) ? curve_value(a, v) : e.b;
+    affine_curve e = {a, y_squared(a, u)};
+    e.b = is_zero(e.b) ? y_squared(a, v) : e.b;
     e.b = is_zero(e.b) ? small(1) : e.b;
-    if (!is_square(over(curve_value(a, v), e.b)))
+    if (!is_square(over(y_squared(a, v), e.b)))
         return false;
-    const point p = {u, root(over(curve_value(a, u), e.b)), false},
-                q = {v, root(over(curve_value(a, v), e.b)), false};
+    const point p = {u, root(over(y_squared(a, u), e.b)), false},
+                q = {v, root(over(y_squared(a, v), e.b)), false};
     const number sum = chord(e, p, q).x, difference = chord(e, p, negate(q)).x;
     *r = whole(is_even(mul(sub(sum, difference), sqr(sub(u, v)))) ? sum : difference);
     return true;

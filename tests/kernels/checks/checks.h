@@ -54,11 +54,6 @@ void put_ratio(void *pair, unsigned item, ratio r);
 /* (0 : 0) is a result too. */
 void expect_same(ratio found, unsigned item, ratio expected);
 
-number conjugate(number a);
-
-/* x^3 + ax^2 + x */
-number curve_value(number a, number x);
-
 /* From x to (x + 1 : x - 1), and back. */
 ratio as_pair(ratio x);
 
