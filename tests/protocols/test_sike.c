@@ -167,25 +167,12 @@ static velu8_status damage_key(uint8_t *pk, unsigned way)
 static void check_bad_keys(const exchange *good, size_t count, unsigned bad, unsigned way)
 {
     exchange x = same_coins(good, count);
-    velu8_status *each = buffer(count * sizeof *each), expected[16] = {VELU8_OK};
+    velu8_status expected[16] = {VELU8_OK};
     memcpy(x.pk.bytes, good->pk.bytes, x.pk.size);
     for (size_t k = 0; k < count; k++)
         if (bad >> k & 1)
             expected[k] = damage_key(item_of(&x.pk, k), way++);
-    assert_int_equal(velu8_sike_encaps(x.set, count, x.ct.bytes, x.sent.bytes, x.pk.bytes,
-                                       x.encaps_coins.bytes, each, NULL),
-                     expected[__builtin_ctz(bad)]);
-    for (size_t k = 0; k < count; k++) {
-        const uint8_t *ss = item_of(&x.sent, k);
-        assert_int_equal(each[k], expected[k]);
-        if (expected[k] == VELU8_OK) {
-            assert_memory_equal(item_of(&x.ct, k), item_of(&good->ct, k), x.ct.each);
-            assert_memory_equal(ss, item_of(&good->sent, k), x.sent.each);
-        } else {
-            assert_true(is_filled(item_of(&x.ct, k), x.ct.each, 0xff));
-            assert_false(is_filled(ss, x.sent.each, ss[0]));
-        }
-    }
+    check_encaps(&x, good, expected);
 }
 
 TEST(a_bad_public_key_fails_alone)

@@ -78,3 +78,23 @@ void check_prefix(const exchange *x, const exchange *longer)
     assert_memory_equal(x->ct.bytes, longer->ct.bytes, x->ct.size);
     assert_memory_equal(x->sent.bytes, longer->sent.bytes, x->sent.size);
 }
+
+void check_encaps(const exchange *x, const exchange *good, const velu8_status *expected)
+{
+    velu8_status *each = buffer(x->count * sizeof *each), first = VELU8_OK;
+    const velu8_status status = velu8_sike_encaps(x->set, x->count, x->ct.bytes, x->sent.bytes,
+                                                  x->pk.bytes, x->encaps_coins.bytes, each, NULL);
+    for (size_t k = 0; k < x->count; k++) {
+        const uint8_t *ct = item_of(&x->ct, k), *ss = item_of(&x->sent, k);
+        assert_int_equal(each[k], expected[k]);
+        if (expected[k] == VELU8_OK) {
+            assert_memory_equal(ct, item_of(&good->ct, k), x->ct.each);
+            assert_memory_equal(ss, item_of(&good->sent, k), x->sent.each);
+        } else {
+            assert_true(is_filled(ct, x->ct.each, 0xff));
+            assert_false(is_filled(ss, x->sent.each, ss[0]));
+        }
+        first = first ? first : expected[k];
+    }
+    assert_int_equal(status, first);
+}

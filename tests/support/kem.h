@@ -33,3 +33,7 @@ void run_exchange(const exchange *x, velu8_pool *pool);
 
 /* x's outputs equal the first of the other's. */
 void check_prefix(const exchange *x, const exchange *longer);
+
+/* Encapsulates to x's keys, which must get these statuses.  A valid key gives the outputs of
+ * `good`, and a bad one an all-ones ciphertext and a random secret. */
+void check_encaps(const exchange *x, const exchange *good, const velu8_status *expected);
