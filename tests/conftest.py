@@ -9,6 +9,8 @@ from tests.support.runners import BEST, EMU, RUNNERS, SKIPPED_CASES, Runner
 from tools.project import BUILD, build_lacks
 from tools.runners import NOT_INSTALLED, cpu_lacks
 
+pytest.register_assert_rewrite("tests.protocols.csidh_checks")
+
 ESSENTIAL = ("test_kernels", "test_vectors")
 
 

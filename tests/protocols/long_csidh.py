@@ -2,30 +2,27 @@
 
 import pytest
 
-from tests.protocols.test_csidh import (
-    BEST,
+from tests.protocols.csidh_checks import (
     CIRCL,
+    CTIDH,
     FILES,
+    LARGE,
     METHODS,
     SETS,
+    SQALE,
     VECTOR,
     assert_acts,
     assert_circl,
     assert_exchanges,
     exchanges_of,
     layouts_of,
-    succeeded,
-    vectors_of,
-)
-from tests.protocols.test_csidh_large import (
-    CTIDH,
-    LARGE,
-    SQALE,
     noted,
     sqale_answers,
+    succeeded,
+    vectors_of,
     with_inverses,
 )
-from tests.support.runners import AVX2, FAST, SLOW
+from tests.support.runners import AVX2, BEST, FAST, SLOW
 from tools.csidh_replay import call, check, secret_key, wrong_actions
 
 BATCH = 8

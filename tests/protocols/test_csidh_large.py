@@ -3,27 +3,30 @@
 import pytest
 
 from formats.csidh_file import PRIMES, SHORT
-from tests.protocols.test_csidh import (
-    BEST,
+from tests.protocols.csidh_checks import (
+    CTIDH,
+    LARGE,
+    SQALE,
     VECTOR,
     assert_acts,
     assert_bounds_hold,
     assert_exchanges,
     assert_uniform,
     exchanges_of,
-    shared_file,
+    noted,
+    sqale_answers,
     succeeded,
     vectors_of,
+    with_inverses,
 )
 from tests.support.cases import case, each_prime
-from tests.support.runners import AVX2, FAST, SLOW, assert_passes
+from tests.support.runners import AVX2, BEST, FAST, SLOW, assert_passes
 from tools.csidh_replay import (
     OK,
     ORDINARY,
     RANGE,
     SINGULAR,
     call,
-    inverse,
     planted,
     public_key,
     secret_key,
@@ -32,26 +35,10 @@ from tools.csidh_replay import (
     wrong_statuses,
 )
 
-CTIDH = each_prime(["ctidh1024", "ctidh2048"], usual=PRIMES)
-SQALE = each_prime(["sqale4096", "sqale9216"], usual=PRIMES)
-LARGE = [*CTIDH, *SQALE]
-
 # Within each family, a larger set differs only in its constants.
 FIRST_CTIDH = each_prime(["ctidh1024", "ctidh2048"], usual=["ctidh1024"])
 FIRST_OF_EACH = [*FIRST_CTIDH, *each_prime(["sqale4096", "sqale9216"], usual=["sqale4096"])]
 REPEATED_SQALE = case("sqale4096", needs=["sqale4096"], repeated=True)
-
-
-def noted(name, note):
-    actions = [action for action in vectors_of(name).actions if action.note == note]
-    assert actions
-    return actions
-
-
-def with_inverses(name, note, count):
-    """That many, no two neighbours alike."""
-    actions = noted(name, note)
-    return ([*actions, *map(inverse, actions)] * count)[:count]
 
 
 # ---- Sage ----
@@ -91,10 +78,6 @@ def test_a_whole_key_agrees_with_sage(name):
 def test_large_degrees_agree_with_sage_in_bochs(runner, count):
     actions = with_inverses("ctidh1024", "large degrees", count)
     assert not wrong_actions(runner, ["ctidh1024", "vartime"], actions)
-
-
-def sqale_answers(name):
-    return shared_file("vectors/csidh/sqale.json")[name]
 
 
 @pytest.mark.needs("sqale4096")

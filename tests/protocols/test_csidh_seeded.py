@@ -12,8 +12,8 @@ from functools import cache
 import pytest
 
 from formats.csidh_file import KEY_SPACES, PRIMES, KeySpace, prime_of
-from tests.protocols.test_csidh import keys_within as count_keys
-from tests.protocols.test_csidh import shared_file
+from tests.protocols.csidh_checks import keys_within as count_keys
+from tests.protocols.csidh_checks import shared_file
 from tests.support.cases import case
 from tools.csidh_replay import OK, secret_key
 from tools.project import BUILD
