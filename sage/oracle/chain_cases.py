@@ -15,15 +15,10 @@ ORDINARY = {2: 3, 3: 2}
 
 def chain_case(ell: int, e: int, a: Sage, kernel: Sage, xs: list[Sage]) -> Case:
     """A value out of range is given as the tuple of its coordinates."""
-    codomain = images = None
-    if any(isinstance(value, tuple) for value in (a, kernel, *xs)):
-        status = "range"
-    elif a**2 == 4:
-        status = "singular"
-    elif not reference.has_order(a, kernel, ell, e):
+    status, codomain, images = reference.input_status([a], [kernel, *xs]), None, None
+    if status == "ok" and not reference.has_order(a, kernel, ell, e):
         status = "kernel_order"
-    else:
-        status = "ok"
+    if status == "ok":
         codomain, images = reference.isogeny(a, kernel, ell, e, xs)
     inputs = {"kind": "chain", "ell": ell, "e": e, "curve": a, "kernel": kernel, "xs": xs}
     return inputs | {"status": status, "codomain": codomain, "images": images}

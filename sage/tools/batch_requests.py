@@ -6,7 +6,16 @@ from dataclasses import dataclass, replace
 
 from formats.vector_file import LANES, Case, Factors, scalar_bytes
 from formats.vector_kinds import STATUSES
-from tools.request import Request, Writer, cycle, fill_lanes, first_error, grouped, number
+from tools.request import (
+    Request,
+    Writer,
+    cycle,
+    fill_lanes,
+    first_error,
+    grouped,
+    number,
+    status_bytes,
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ class BatchScript(Writer):
         self, operation: str, items: list[Case], operands: list[str], results: list[str], title: str
     ) -> Request:
         statuses = [item["status"] for item in items]
-        each = bytes(STATUSES[status] for status in statuses).hex() or "-"
+        each = status_bytes(statuses)
         status = first_error(statuses)
         request = self.request(operation, items, operands, [each, *results], status, quick=False)
         return replace(request, title=f"{title}, {len(items)} items")

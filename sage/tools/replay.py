@@ -19,6 +19,7 @@ from tools.request import (
     grouped,
     mask,
     number,
+    status_bytes,
 )
 from tools.runners import Runner
 from tools.small_requests import SmallScript
@@ -147,7 +148,7 @@ class Script(Writer):
         operands += [self.column(items, "curve"), self.column(items, "kernel")]
         operands.append(self.padded(items, "xs", points))
         statuses = [item["status"] for item in items]
-        each = bytes(STATUSES[status] for status in statuses).hex() or "-"
+        each = status_bytes(statuses)
         results = [each, self.column(items, "codomain"), self.padded(items, "images", points)]
         return self.request("isogeny", items, operands, results, first_error(statuses), False)
 

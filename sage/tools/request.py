@@ -57,6 +57,11 @@ def first_error(statuses: Iterable[str]) -> int:
     return next((STATUSES[status] for status in statuses if status != "ok"), 0)
 
 
+def status_bytes(statuses: Iterable[str]) -> str:
+    """As the driver prints those of a batch."""
+    return bytes(STATUSES[status] for status in statuses).hex() or "-"
+
+
 def cycle(items: list[Any], count: int, start: int = 0) -> list[Any]:
     return [items[(start + i) % len(items)] for i in range(count)]
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from formats.vector_file import INFINITY, LANES, Case
-from formats.vector_kinds import STATUSES
 from tools.batch_requests import Shape
-from tools.request import Request, Writer, cycle, first_error, grouped, number
+from tools.request import Request, Writer, cycle, first_error, grouped, number, status_bytes
 
 # Each case runs alone, and each group of one n at its own size.  These counts reach other layouts.
 FULL = Shape(LANES)
@@ -32,7 +31,7 @@ class ThetaScript(Writer):
         operands.append(self.encode(flat(flat(item["kernel"]) for item in items)))
         operands.append(self.encode(flat(_fitted([*flat(i["points"])], 4 * points) for i in items)))
         statuses = [item["status"] for item in items]
-        each = bytes(STATUSES[status] for status in statuses).hex() or "-"
+        each = status_bytes(statuses)
         choices = tuple(self.images(item, points) for item in items if points)
         images = "".join(choice[0] for choice in choices) or "-"
         results = [each, self.padded(items, "codomain", 2), images]
