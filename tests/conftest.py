@@ -15,9 +15,7 @@ ESSENTIAL = ("test_kernels", "test_vectors")
 
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--everything", "--every-runner", action="store_true", help="leave out no test to save time"
-    )
+    parser.addoption("--everything", action="store_true", help="leave out no test to save time")
     parser.addoption(
         "--only-left-out", action="store_true", help="run only what is left out otherwise"
     )

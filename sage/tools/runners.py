@@ -53,17 +53,12 @@ class Runner:
         return BUILD / ("emu/tools" if self.emulated else "tools") / program
 
     def run(
-        self,
-        program: str,
-        args: Sequence[object] = (),
-        stdin: bytes = b"",
-        files: Sequence[Path | str] = (),
+        self, program: str, args: Sequence[object] = (), stdin: bytes = b""
     ) -> subprocess.CompletedProcess[bytes]:
         command = [str(self.path(program)), *map(str, args)]
         if self.slow:
             cpu = "tigerlake" if self.id == "ifma-bochs" else "corei7_skylake_x"
             options = ["--cpu", cpu, "--env", f"VELU8_BACKEND={self.backend}"]
-            options += [word for file in files for word in ("--file", str(file))]
             command = [*self.emulator, *options, *command]
         env = os.environ | {"VELU8_BACKEND": self.backend, "VELU8_BUILD": str(BUILD)}
         return subprocess.run(command, input=stdin, capture_output=True, env=env, check=False)

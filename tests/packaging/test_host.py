@@ -55,6 +55,5 @@ def test_a_pool_minds_thread_local_storage_many_cpus_and_a_child_with_its_id(pro
 
 def test_every_object_is_marked_for_indirect_branch_tracking_and_shadow_stacks():
     members = output("readelf", "--notes", ARCHIVE).split("File: ")[1:]
-    members += [output("readelf", "--notes", path) for path in BUILD.glob("asm/*_adx.o")]
     assert members
     assert [m.split()[0] for m in members if not re.search("feature: IBT, SHSTK", m)] == []

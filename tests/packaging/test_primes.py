@@ -178,7 +178,7 @@ def test_a_build_folder_keeps_its_size_classes_likewise_and_refuses_another_valu
         return "Class374" in (tmp_path / "gen/primes.mk").read_text()
 
     assert [has_classes(), has_classes(RUNTIME_PRIMES=0), has_classes()] == [True, False, False]
-    result = run(*make_command(BUILD=tmp_path, RUNTIME_PRIMES="no"), check=False)
+    result = run(*make_command(BUILD=tmp_path, RUNTIME_PRIMES="no"))
     assert result.returncode != 0
     assert "RUNTIME_PRIMES: it must be 0 or 1" in result.stderr
     assert [has_classes(), has_classes(RUNTIME_PRIMES=1)] == [False, True]
