@@ -106,7 +106,7 @@ TEST_EACH_DEGREE(results_depend_on_neither_plan_nor_team)
     const unsigned teams[] = {2, 3, 16};
     for (size_t n = 0; n < (short_run ? 1 : LENGTH(teams)); n++) {
         velu8_plan *plan = make_smooth_plan(degree, all.points, teams[n]);
-        /* Single items seem dear, so that the team takes even a short chain. */
+        /* Single items seem costly, so that the team takes even a short chain. */
         for (size_t count = 1; count <= VELU8_LANES; count++)
             plan->cost[count] = UINT32_MAX;
         for (unsigned way = 0; way < 3; way++) {

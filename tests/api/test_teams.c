@@ -76,7 +76,7 @@ TEST(a_batch_is_shared_by_a_team)
     assert_int_equal(fake.largest, 4);
 }
 
-/* The largest team that the items get from a pool whose threads are so dear to wake. */
+/* The largest team that the items get from a pool whose threads take so long to wake. */
 static unsigned team_at(const batch *all, size_t count, unsigned wake_cycles)
 {
     const batch b = slice(all, 0, count);

@@ -94,7 +94,7 @@ def test_only_declassified_values_steer_any_set(tables, subject):
         ]
     ),
 )
-def test_the_large_fields(runner, program, subject):
+def test_a_large_field_is_wiped_and_keeps_to_its_buffers(runner, program, subject):
     assert_passes(runner.run(f"constant_time/{program}", subject.split()))
 
 
@@ -127,7 +127,7 @@ def test_chains_fit_the_stack_in_every_small_field(runner):
         ]
     ),
 )
-def test_the_vector_back_ends(runner, program, subject):
+def test_a_call_in_bochs_is_wiped_and_keeps_to_its_buffers(runner, program, subject):
     assert_passes(runner.run(f"constant_time/{program}", subject.split()))
 
 

@@ -43,7 +43,7 @@ def test_an_expression_has_its_usual_value(text, value):
         f"p434 = 2^216*3^137-1\na={P128:#X}\nb_2=-19+2^255",
     ],
 )
-def test_spaces_and_commas_part_entries_but_not_expressions(text):
+def test_spaces_and_commas_separate_entries_but_not_expressions(text):
     expected = [("p434", 2**216 * 3**137 - 1), ("a", P128), ("b_2", 2**255 - 19)]
     assert list(primes.choose(text).items()) == expected
 

@@ -1,1 +1,1 @@
-"""SIKE and CSIDH."""
+"""SIKE, CSIDH and SQIsign."""

@@ -112,8 +112,8 @@ static void compare(uint32_t primes, uint32_t longest, uint32_t least, uint32_t 
     }
 }
 
-/* With lanes the recurrence is not exact, and a rare chain is dearer by up to a thousandth. */
-TEST(one_strategy_is_never_dearer_than_one_prime_at_a_time)
+/* With lanes the recurrence is not exact, and a rare chain is costlier by up to a thousandth. */
+TEST(one_strategy_is_never_costlier_than_one_prime_at_a_time)
 {
     const uint32_t kinds[][2] = {{3, 3}, {2, 250}, {4, 40}, {MOST_PRIMES, 1}, {20, 6}};
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++)
@@ -121,7 +121,7 @@ TEST(one_strategy_is_never_dearer_than_one_prime_at_a_time)
             compare(kinds[k][0], kinds[k][1], 0, ways, ways > 1);
 }
 
-TEST(past_the_limit_on_steps_it_is_at_most_a_tenth_dearer)
+TEST(past_the_limit_on_steps_it_is_at_most_a_tenth_costlier)
 {
     for (uint32_t ways = 1; ways <= VELU8_MAX_WAYS; ways *= 2)
         compare(3, 900, VELU8_MAX_MIXED_STEPS, ways, 100);
@@ -145,8 +145,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_split_is_as_cheap_as_a_search_of_all_of_them),
-        cmocka_unit_test(one_strategy_is_never_dearer_than_one_prime_at_a_time),
-        cmocka_unit_test(past_the_limit_on_steps_it_is_at_most_a_tenth_dearer),
+        cmocka_unit_test(one_strategy_is_never_costlier_than_one_prime_at_a_time),
+        cmocka_unit_test(past_the_limit_on_steps_it_is_at_most_a_tenth_costlier),
         cmocka_unit_test(mixed_schedules_are_sound_on_both_sides_of_the_limit_on_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

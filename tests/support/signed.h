@@ -16,7 +16,7 @@ typedef struct {
     velu8_status *each; /* UNTOUCHED at first */
 } signed_batch;
 
-/* The set's signatures from number `first` on, round and round.  Chooses its Fp2 as the field.
+/* The set's signatures from number `first` on, cyclically.  Chooses its Fp2 as the field.
  * Number 0 has a short message, 1 an empty one and 2 one of 300 bytes.  The hints of 3 and 4 need a
  * search, and the key of 5 has A = 0. */
 signed_batch make_signed(const char *set, size_t first, size_t count);

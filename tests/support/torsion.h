@@ -27,7 +27,7 @@ torsion_batch allocate_torsion_batch(velu8_factors order, size_t count);
  * scalars are 0, 1, N/2 or N - 1, so that points are dependent, of order 2 or infinity. */
 torsion_batch make_torsion_batch(velu8_factors order, size_t count);
 
-/* A copy of `count` items, round and round.  It shares the torsion object. */
+/* A copy of `count` items, taken cyclically.  It shares the torsion object. */
 torsion_batch torsion_slice(const torsion_batch *b, size_t first, size_t count);
 
 /* Expects an item to fail in the calls that read this input, unless an earlier status applies. */

@@ -1,6 +1,6 @@
 /* The driver's operation of <velu8/theta.h>, and its operands:
  *
- *   theta   N POINTS THREADS PRODUCTS KERNELS POINTS
+ *   theta   N POINTS THREADS PRODUCTS KERNELS PUSHED
  *
  * With any @K, the codomains overwrite the products. */
 #include "field_batches.h"

@@ -1,7 +1,8 @@
 /* Addition chains, with an item in each lane or across the lanes, and Elligator. */
 #include "checks.h"
 
-/* Crafts one item of a chain's three points, and gives what a step makes of them. */
+/* Crafts one item of a chain's three points, and gives the three that a step must leave.  Now and
+ * then the summand that the step drops is infinity, and the new sum is (0 : 0). */
 static void draw_chain(void *chain, unsigned item, unsigned swaps, bool active, ratio *expected)
 {
     affine_curve e;

@@ -51,7 +51,7 @@ number draw_curve(void *pair, unsigned item);
 /* Writes a given ratio, at a scale that makes one of the two a crafted element. */
 void put_ratio(void *pair, unsigned item, ratio r);
 
-/* (0 : 0) is a result too. */
+/* The two are equal as ratios, or are both (0 : 0). */
 void expect_same(ratio found, unsigned item, ratio expected);
 
 /* From x to (x + 1 : x - 1), and back. */
