@@ -3,14 +3,11 @@
 #include "tests/support/on_lanes.h"
 #include "tests/support/pairs.h"
 
-#define EACH_LANE(k) for (unsigned(k) = 0; (k) < lane_count; (k)++)
-
 /* -1, 0 and 1 are among eight values, and take turns with random ones among fewer. */
 static velu8_vec *some_vector(number *values)
 {
     static unsigned turn;
-    EACH_LANE(k)
-    {
+    for (unsigned k = 0; k < lane_count; k++) {
         const unsigned kind = turn++ % 7;
         values[k] = kind < 3 ? small((long)kind - 1) : random_number();
     }
@@ -42,13 +39,13 @@ LANES_TEST(set_int_and_mul_int_take_every_integer_of_their_type)
     for (size_t n = 0; n < LENGTH(values); n++) {
         velu8_vec *r = buffer(velu8_vec_size(field)), *v = some_vector(a);
         velu8_set_int(field, r, values[n]);
-        EACH_LANE(k)
-        check_lane(r, k, integer(values[n]));
+        for (unsigned k = 0; k < lane_count; k++)
+            check_lane(r, k, integer(values[n]));
         if (values[n] < INT32_MIN || values[n] > INT32_MAX)
             continue;
         velu8_mul_int(field, v, v, (int32_t)values[n]);
-        EACH_LANE(k)
-        check_lane(v, k, mul(a[k], integer(values[n])));
+        for (unsigned k = 0; k < lane_count; k++)
+            check_lane(v, k, mul(a[k], integer(values[n])));
     }
 }
 
@@ -61,8 +58,7 @@ LANES_TEST(halves_conjugates_and_parts_are_those_of_the_reference)
     for (size_t n = 0; n < LENGTH(calls); n++) {
         velu8_vec *r = copy_of(v, velu8_vec_size(field));
         calls[n](field, r, r);
-        EACH_LANE(k)
-        {
+        for (unsigned k = 0; k < lane_count; k++) {
             number re = {0}, im = {0};
             memcpy(re.part[0], a[k].part[0], sizeof re.part[0]);
             memcpy(im.part[0], a[k].part[1], sizeof im.part[0]);
@@ -88,8 +84,8 @@ LANES_TEST(a_power_takes_just_the_low_bits_and_0_to_the_0_is_1)
         mpz_fdiv_r_2exp(exponent, exponent, bits);
         velu8_vec *r = some_vector(a);
         velu8_pow(field, r, r, bytes, bits);
-        EACH_LANE(k)
-        check_lane(r, k, long_power(a[k], exponent));
+        for (unsigned k = 0; k < lane_count; k++)
+            check_lane(r, k, long_power(a[k], exponent));
     }
     mpz_clear(exponent);
 }
@@ -99,12 +95,12 @@ LANES_TEST(a_zero_in_any_lanes_spoils_no_other_inverse)
     const uint8_t masks[] = {0, 0xff, 1, 0x80, 0x7f, 0xfe, 0x55, 0x18};
     for (size_t n = 0; n < LENGTH(masks); n++) {
         number a[VELU8_LANES];
-        EACH_LANE(k)
-        a[k] = masks[n] >> k & 1 ? small(0) : random_number();
+        for (unsigned k = 0; k < lane_count; k++)
+            a[k] = masks[n] >> k & 1 ? small(0) : random_number();
         velu8_vec *r = vector_of(a);
         velu8_inv(field, r, r);
-        EACH_LANE(k)
-        check_lane(r, k, inv(a[k]));
+        for (unsigned k = 0; k < lane_count; k++)
+            check_lane(r, k, inv(a[k]));
     }
 }
 
@@ -133,8 +129,7 @@ static curves *make_curves(void)
 {
     curves *c = buffer(sizeof *c);
     ratio coefficients[VELU8_LANES];
-    EACH_LANE(k)
-    {
+    for (unsigned k = 0; k < lane_count; k++) {
         const number t = random_number();
         c->a[k] = curve_with_kernel(ISOGENY_2, t);
         coefficients[k] = curve_ratio(c->a[k]);
@@ -155,8 +150,8 @@ static curves *make_curves(void)
 /* Lane k has the kind k + shift. */
 static velu8_point *points_of(const curves *c, unsigned shift, ratio *xs)
 {
-    EACH_LANE(k)
-    xs[k] = c->xs[k][(k + shift) % KINDS];
+    for (unsigned k = 0; k < lane_count; k++)
+        xs[k] = c->xs[k][(k + shift) % KINDS];
     return projective(xs);
 }
 
@@ -168,8 +163,7 @@ LANES_TEST(repeated_doubling_takes_every_point_and_no_doubling_at_all)
         ratio xs[VELU8_LANES];
         velu8_point *p = points_of(c, n, xs), *r = n % 2 ? p : buffer(velu8_point_size(field));
         velu8_xdbl_n(field, r, p, counts[n], c->curve);
-        EACH_LANE(k)
-        {
+        for (unsigned k = 0; k < lane_count; k++) {
             affine_curve twist;
             point q = lift(&twist, c->a[k], xs[k]);
             for (size_t j = 0; j < counts[n]; j++)
@@ -186,9 +180,9 @@ LANES_TEST(infinity_and_order_2_are_on_the_curve_and_the_twist_is_not)
         ratio xs[VELU8_LANES];
         const unsigned found = velu8_on_curve(field, points_of(c, shift, xs), c->curve);
         assert_int_equal(found & ~ALL_LANES, 0);
-        EACH_LANE(k)
-        assert_int_equal(found >> k & 1,
-                         is_zero(xs[k].bottom) || is_square(y_squared(c->a[k], xs[k].top)));
+        for (unsigned k = 0; k < lane_count; k++)
+            assert_int_equal(found >> k & 1,
+                             is_zero(xs[k].bottom) || is_square(y_squared(c->a[k], xs[k].top)));
     }
 }
 
@@ -203,8 +197,7 @@ LANES_TEST(every_two_kinds_of_point_have_the_stated_equality_and_difference)
         assert_int_equal(velu8_point_equal(field, p, q), shift ? 0 : ALL_LANES);
         const unsigned found = velu8_xdifference(field, r, p, q, c->curve);
         assert_int_equal(found & ~ALL_LANES, 0);
-        EACH_LANE(k)
-        {
+        for (unsigned k = 0; k < lane_count; k++) {
             assert_int_equal(found >> k & 1, x_difference(&expected, c->a[k], us[k], vs[k]));
             assert_true(same_ratio(ratio_in(r, k), expected));
         }

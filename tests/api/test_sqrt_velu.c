@@ -51,7 +51,7 @@ static uint8_t *find_kernels(const uint32_t *ells, size_t count)
             if (is_filled(element(kernels, j), element_bytes, 0xff))
                 mpz_mul_ui(order, order, ells[j]);
         const number start = random_number();
-        if (field_degree == 2 && !is_square(mul(start, plus(mul(start, plus(start, 6)), 1))))
+        if (field_degree == 2 && !is_square(y_squared(small(6), start)))
             continue;
         encode(x, start);
         mpz_add_ui(k, modulus, 1);
