@@ -1,7 +1,7 @@
 # `make bench` measures and `make model` models.  Both take the comma lists PRIME, BACKEND, FIELD
 # and KERNEL, and JSON=1 (with make -s, so that nothing else is printed).  `make bench` also
 # takes ROUNDS, and KERNEL may name an operation there; run/options.c lists them.  With PEERS, a folder,
-# it ends with the table of docs/performance.md, and draws its chart.  With CSIDH, it times that set.
+# it ends with the table against the peers, and draws its chart.  With CSIDH, it times that set.
 
 # The values reach the programs through the environment, so no shell reads them as code.
 $(foreach name,PRIME BACKEND FIELD KERNEL PEERS ROUNDS CSIDH, \

@@ -1,4 +1,4 @@
-# The commands of docs/vectors.md.  SAGE is a `sage` launcher or a Python that has Sage; without it,
+# The commands of docs/internals/vectors.md.  SAGE is a `sage` launcher or a Python that has Sage; without it,
 # one is installed.
 
 SAGE_VENV  := $(BUILD)/sage-venv

@@ -1,1 +1,1 @@
-"""docs/testing.md says what each folder checks."""
+"""docs/internals/testing.md says what each folder checks."""

@@ -6,6 +6,7 @@ Usage: generate.py FOLDER [LIST]
     NAME_fp.c              its tables over Fp
     NAME_fields.c          those over Fp2, and its direct accessor
     classes.c              the tables of the size classes, which have include files too
+    numbers.h              this folder's parameters, for c/runtime
     primes.h, backends.h   what the build has, for C
     primes.mk              the same, for make
     primes.txt             the names and values, for the tests and the Sage scripts
@@ -42,7 +43,7 @@ def files_of(name: str, p: int, wanted: list[str]) -> dict[str, str]:
 
 
 def files_of_classes(classes: dict[str, dict[str, Layout]]) -> dict[str, str]:
-    files = {"classes.c": tables.classes_file(classes)}
+    files = {"classes.c": tables.classes_file(classes), "numbers.h": size_classes.context_header()}
     for name, layouts in classes.items():
         for backend, layout in layouts.items():
             files[f"{name}_{backend}.inc"] = include_file(layout)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from layout import Layout, unsigned_limbs
 from primality import jacobi, split_twos
 
+THETA_BITS, THETA_TWOS = 2048, 8  # the most bits of p, and the fewest twos in p + 1
 WINDOW_BITS = 4
 DIGIT_BITS = 30  # of asm/field/divsteps.inc
 
@@ -46,7 +47,7 @@ def root_of_unity(p: int, order_bits: int) -> int:
 
 
 def has_theta(p: int) -> bool:
-    return (p + 1) % 2**8 == 0 and p.bit_length() <= 2048
+    return (p + 1) % 2**THETA_TWOS == 0 and p.bit_length() <= THETA_BITS
 
 
 def digit_count(p: int) -> int:

@@ -6,8 +6,10 @@ Their names start with a capital, which no prime's does.
 from dataclasses import replace
 from functools import cache
 
+from avx2 import FRIENDLY_ZEROS
 from backends import BACKENDS
-from layout import Layout, require
+from include_file import DIGIT_BITS, THETA_BITS, THETA_TWOS, WINDOW_BITS
+from layout import LEADING_BITS, Layout, require
 
 # The most bits of each.  Up to 2,048 bits, a class has at most about 1.4 times the limbs of its
 # least prime.  Each leaves the ten bits to spare that the formulas want in 64-bit words.  519 and
@@ -40,3 +42,16 @@ def choose(request: str, backends: list[str]) -> dict[str, dict[str, Layout]]:
 def formulas(backend: str) -> Layout:
     """They have every lane layout that a class may have."""
     return replace(layout(NOMINAL_BITS, backend), block=0, levels=0)
+
+
+def context_header() -> str:
+    """What c/runtime must know to give a prime the constants that a build would."""
+    numbers = {
+        "DIGIT_BITS": DIGIT_BITS,
+        "FRIENDLY_ZEROS": FRIENDLY_ZEROS,
+        "LEADING_BITS": LEADING_BITS,
+        "THETA_BITS": THETA_BITS,
+        "THETA_TWOS": THETA_TWOS,
+        "WINDOW_BITS": WINDOW_BITS,
+    }
+    return "".join(f"#define {name} {value}\n" for name, value in numbers.items())

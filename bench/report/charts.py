@@ -97,7 +97,7 @@ def crossover(panels: dict[str, Series]) -> Figure:
 def schedule(plan: Plan, barriers: list[int]) -> Figure:
     """Above, the strategy: curves run to the right and multiples downwards, with the pushed points
     over the kernel.  Below, what each core does when."""
-    # Fixed margins, in inches, so that the bytes of docs/plan.svg depend on no layout solver.
+    # Fixed margins, in inches, so that the bytes of the docs' plan.svg depend on no layout solver.
     lanes = 0.3 * plan.workers
     height = 5.4 + lanes
     figure = Figure(figsize=(8, height))

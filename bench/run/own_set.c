@@ -1,4 +1,4 @@
-/* The CSIDH set of CSIDH=PRIME/ELLS/BOUNDS, as docs/csidh.md describes it. */
+/* The CSIDH set of CSIDH=PRIME/ELLS/BOUNDS, as docs/internals/benchmarks.md describes it. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>

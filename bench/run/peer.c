@@ -1,4 +1,4 @@
-/* Loads peers from the user's folder.  docs/performance.md lists their files and functions. */
+/* Loads peers from the user's folder.  docs/internals/benchmarks.md lists them. */
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>

@@ -87,9 +87,9 @@ uint64_t velu8_cycles_of(const uint64_t *cycles, size_t count)
     return count / VELU8_LANES * cycles[VELU8_LANES] + cycles[count % VELU8_LANES];
 }
 
-static size_t threads_for(const velu8_batch *batch, const velu8_work *work)
+size_t velu8_threads_for(const velu8_pool *pool, const velu8_work *work)
 {
-    const size_t most = velu8_smaller(batch->threads, batch->pool ? batch->pool->threads : 1);
+    const size_t most = pool ? pool->threads : 1;
     if (work->team > 1)
         return velu8_smaller(most, work->team);
     const size_t threads = velu8_smaller(most, work->count);
@@ -98,12 +98,12 @@ static size_t threads_for(const velu8_batch *batch, const velu8_work *work)
     const size_t count = velu8_smaller(work->count, VELU8_MANY_ITEMS);
     const uint64_t share = velu8_cycles_of(work->cycles, velu8_shares(count, threads));
     const uint64_t all = velu8_cycles_of(work->cycles, count);
-    return velu8_worth_waking(batch->pool, share, all, work->blocks) ? threads : 1;
+    return velu8_worth_waking(pool, share, all, work->blocks) ? threads : 1;
 }
 
 velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_work *work)
 {
-    const size_t threads = threads_for(batch, work);
+    const size_t threads = velu8_smaller(batch->threads, velu8_threads_for(batch->pool, work));
     velu8_status error = VELU8_OK;
     if (threads < 2) {
         run_share(&(task){batch, work, &error}, &alone);
@@ -120,7 +120,7 @@ velu8_status velu8_batch_run(const velu8_batch *batch, const velu8_work *work)
 
 velu8_status velu8_batch_once(velu8_batch *batch, const velu8_work *work)
 {
-    batch->threads = threads_for(batch, work); /* unused scratch would be wiped too */
+    batch->threads = velu8_smaller(batch->threads, velu8_threads_for(batch->pool, work));
     velu8_status status = velu8_batch_open(batch);
     if (status != VELU8_OK)
         return status;

@@ -90,6 +90,9 @@ static inline bool velu8_worth_waking(const velu8_pool *pool, uint64_t with, uin
            with + velu8_shares(pool->wake_cycles, velu8_larger(blocks, 1)) <= without;
 }
 
+/* Those that the work will run on.  Scratch for any more would cost time to wipe. */
+size_t velu8_threads_for(const velu8_pool *pool, const velu8_work *work);
+
 /* Takes all memory at once, so that no run can fail as a whole.  One thread that needs no bytes
  * allocates nothing. */
 velu8_status velu8_batch_open(velu8_batch *batch);

@@ -26,8 +26,10 @@ static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
     const bool together = velu8_csidh_wants_workers(job) &&
                           velu8_worth_waking(pool, cycles[1] - cycles[1] / 4, cycles[1], 1);
     const size_t team = together ? VELU8_CSIDH_THREADS : 0;
+    const velu8_work work = {velu8_csidh_group_run, job, job->count, job->each, team,
+                             .cycles = cycles};
     velu8_batch batch = {.pool = pool,
-                         .threads = team ? team : job->count,
+                         .threads = velu8_threads_for(pool, &work),
                          .thread_bytes = velu8_csidh_group_bytes(job),
                          .shared_bytes = sizeof *job->shared,
                          .stack_bytes = velu8_secret_stack_bytes(options->field)};
@@ -38,13 +40,6 @@ static velu8_status run(velu8_csidh_job *job, bool complete, velu8_pool *pool)
     if (job->results)
         status = velu8_random_from(options->source, options->context, job->shared->stream.seed,
                                    sizeof job->shared->stream.seed);
-    /* Public exponents have no bound, so those actions may be long over any field. */
-    const velu8_work work = {velu8_csidh_group_run,
-                             job,
-                             job->count,
-                             job->each,
-                             team,
-                             .cycles = job->exponents ? NULL : cycles};
     if (status == VELU8_OK)
         status = velu8_batch_run(&batch, &work);
     velu8_batch_close(&batch);

@@ -3,6 +3,8 @@
 #include "c/field/costs.h"
 #include "c/field/divide.h"
 
+#include <stdlib.h>
+
 typedef struct {
     size_t count;
     velu8_csidh_item items[VELU8_LANES];
@@ -74,15 +76,31 @@ static velu8_layout layout_for(const velu8_field *field, size_t items)
     return best;
 }
 
-/* Validation takes about nine products for each bit of p, and an action at least two more for each
- * bit and prime.  Each lane of a table after the first adds half of that, whether or not it is
- * used. */
+/* The isogenies of an action, up to many.  With public exponents, the most of the first items. */
+static uint64_t steps_of(const velu8_csidh_job *job)
+{
+    enum { MANY = 1 << 16, SAMPLE = 64 };
+    const velu8_csidh *set = job->set;
+    uint64_t most = 0;
+    for (size_t r = 0; job->sk && r < set->key_space.count; r++)
+        most += set->key_space.at[r].bound;
+    for (size_t item = 0; job->exponents && item < velu8_smaller(job->count, SAMPLE); item++) {
+        uint64_t steps = 0;
+        for (size_t k = 0; k < set->prime_count; k++)
+            steps += (uint64_t)llabs(job->exponents[item * set->prime_count + k]);
+        most = velu8_larger(most, steps);
+    }
+    return velu8_smaller(most, MANY);
+}
+
+/* For each bit of p, validation takes about nine products and an isogeny two.  Each lane of a table
+ * after the first adds half of that, whether or not it is used. */
 void velu8_csidh_cycles(uint64_t *cycles, const velu8_csidh_job *job)
 {
+    enum { LEAST_BITS = 128 }; /* a smaller field saves little */
     const velu8_field *field = job->options.field;
-    const uint64_t per_bit = 9 + (job->results ? 2 * job->set->prime_count : 0);
-    const uint64_t one =
-        per_bit * field->table->bits * velu8_rates_of(field->layouts[VELU8_SCALAR]).mul;
+    const uint64_t one = (9 + 2 * steps_of(job)) * velu8_larger(field->table->bits, LEAST_BITS) *
+                         velu8_rates_of(field->layouts[VELU8_SCALAR]).mul;
     cycles[0] = 0;
     for (size_t n = 1; n <= VELU8_LANES; n++) {
         const size_t width = field->layouts[layout_for(field, n)]->width;

@@ -6,7 +6,7 @@
 
 #include <velu8/csidh.h>
 
-/* What the lanes do when some of them find no kernel.  docs/csidh.md describes each. */
+/* What the lanes do when some of them find no kernel.  See docs/internals/csidh.md. */
 typedef enum {
     VELU8_CSIDH_LOCKSTEP, /* the default */
     VELU8_CSIDH_EXTRA_DUMMY,

@@ -1,5 +1,5 @@
-/* Uniform secret keys without rejection, in constant time.  docs/csidh.md states the mapping, which
- * never changes.
+/* Uniform secret keys without rejection, in constant time.  docs/formats.md states the mapping,
+ * which never changes.
  *
  * Random words are a fraction in [0, 1).  Times the number of a batch's keys, its whole part picks
  * one, and the rest goes on to the next batch. */

@@ -2,7 +2,7 @@
  *
  * With b baby steps [2j + 1]K and g giant steps [2b(2i + 1)]K, the sums and differences are the odd
  * multiples below 4bg.  For K of order ell, the odd ones that are left are, up to sign, the even
- * ones [2]K, [4]K ... [ell - 1 - 4bg]K.  docs/sqrt-velu.md has the method.
+ * ones [2]K, [4]K ... [ell - 1 - 4bg]K.  docs/internals/sqrt-velu.md has the method.
  *
  * Time and addresses depend on the grid and the counts alone, and any kernel point is safe: one of
  * another order gives products that mean nothing. */

@@ -1,6 +1,7 @@
 /* asm/gen/include_file.py computes the same for a prime of the build.  All of it is public. */
 #include "context.h"
 #include "c/base/integer.h"
+#include "numbers.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define CONTEXT_WORDS(name, count) uint64_t name[count];
@@ -24,8 +25,7 @@ enum {
 
 _Static_assert(offsetof(velu8_context, rows) == 192, "FIRST_ROW_OFFSET in asm/base/context.inc");
 
-/* As in asm/gen. */
-enum { DIGIT_BITS = 30, WINDOW_BITS = 4, LEADING_BITS = 12, FRIENDLY_ZEROS = 2, HALF_LANES = 4 };
+enum { HALF_LANES = VELU8_LANES / 2 };
 
 /* Every value is below p times 2 to this. */
 enum { SPARE_BITS = 6 };

@@ -2,11 +2,10 @@
 #include "c/base/integer.h"
 #include "classes.h"
 #include "context.h"
+#include "numbers.h"
 #include "primality.h"
 
 #include <stdlib.h>
-
-enum { THETA_BITS = 2048, THETA_TWOS = 8 }; /* as has_theta in asm/gen/include_file.py */
 
 /* The start of a field's one block of memory. */
 typedef struct {

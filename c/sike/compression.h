@@ -1,5 +1,5 @@
-/* Compressed public keys and ciphertexts, as docs/sike.md describes them.  Each holds a curve, what
- * finds a basis on it, and the images P' and Q' in that basis, once it has lost its cofactor:
+/* Compressed public keys and ciphertexts, as docs/formats.md describes them.  Each holds a curve,
+ * what finds a basis on it, and the images P' and Q' in that basis, once it has lost its cofactor:
  *
  *     P' = [a0]B0 + [b0]B1        Q' = [a1]B0 + [b1]B1 */
 #pragma once

@@ -1,4 +1,4 @@
-"""Reads and writes vector files, as docs/vectors.md describes them.  Needs no Sage."""
+"""Reads and writes vector files, as docs/formats.md describes them.  Needs no Sage."""
 
 import codecs
 import json

@@ -101,6 +101,8 @@ LONG_TEST(threads_wake_only_for_work_that_pays_for_it)
     assert_int_equal(team_at(&step, 2, wake_cycles), 1);
     assert_int_equal(team_at(&step, 16, 0), 2);
     assert_int_equal(team_at(&step, 1000, wake_cycles), 2);
+    const batch many_points = make_batch(3, 1, 1, 1000);
+    assert_int_equal(team_at(&many_points, 16, wake_cycles), 2);
     assert_int_equal(team_at(&chain, 1, 1), 2);
     assert_int_equal(team_at(&chain, 1, UINT_MAX), 1);
 }

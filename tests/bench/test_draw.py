@@ -52,7 +52,9 @@ def test_docs_show_what_the_planner_makes(tmp_path):
     table = draw("table").stdout.decode()
     assert table.count("\n") == 18 and table in (ROOT / "docs/internals/scheduling.md").read_text()
     draw_svg(tmp_path / "plan.svg")
-    fresh, kept = ((folder / "plan.svg").read_text() for folder in (tmp_path, ROOT / "docs/internals"))
+    fresh, kept = (
+        (folder / "plan.svg").read_text() for folder in (tmp_path, ROOT / "docs/internals")
+    )
     if f"Matplotlib v{require_module('matplotlib').__version__}," not in kept:
         pytest.skip("another release of matplotlib drew docs/internals/plan.svg")
     assert fresh == kept

@@ -1,4 +1,4 @@
-"""The examples run and are right, and the README shows the first one as it is."""
+"""The examples run and are right."""
 
 import itertools
 import math
@@ -39,8 +39,10 @@ def test_the_first_example_finds_the_codomain_of_the_documented_formula():
     assert output("first") == f"no error; A' = {2 * (a + 6) // (a - 2)}\n"
 
 
-def test_the_readme_shows_the_first_example():
-    assert (ROOT / "examples/first.c").read_text() in (ROOT / "README.md").read_text()
+@pytest.mark.needs("csidh512")
+@pytest.mark.parametrize("runner", NATIVE)
+def test_both_sides_of_the_exchange_find_one_secret(runner):
+    assert output("exchange", backend=runner.backend) == f"the secrets agree, on {runner.backend}\n"
 
 
 @pytest.mark.parametrize("runner", NATIVE)

@@ -13,7 +13,7 @@ from tests.support.runners import require, require_module
 from tests.support.signed import stored
 from tools.project import ROOT
 
-# The 4-isogeny of the README, where p is 3 mod 4, and the refusal of Fp2 where it is not.
+# The 4-isogeny of examples/first.c, where p is 3 mod 4, and the refusal of Fp2 where it is not.
 USE = """
 import velu8
 print(velu8.__file__, velu8.__version__, velu8.primes())

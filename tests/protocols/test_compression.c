@@ -1,5 +1,5 @@
 /* Compressed SIKE: counts and pools, bad public keys, and the bases that no known answer reaches.
- * Those are found by the rules of docs/sike.md, on the reference. */
+ * Those are found by the rules of docs/formats.md, on the reference. */
 #include "c/base/shake.h"
 #include "sage/tools/filters/fake_pool.h"
 #include "tests/support/kem.h"

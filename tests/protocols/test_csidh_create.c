@@ -46,6 +46,26 @@ static velu8_status create(const uint32_t *ells, size_t count, const velu8_csidh
     return status;
 }
 
+TEST(threads_wake_for_long_public_exponents_and_not_for_short_ones)
+{
+    enum { ITEMS = 16 };
+    choose_small(419);
+    assert_int_equal(create(ELLS(3, 5, 7), BOUNDS({3, 1})), VELU8_OK);
+    for (int32_t size = 0; size <= 100; size += 100) {
+        int32_t exponents[ITEMS][3] = {{0}};
+        for (size_t k = 0; k < ITEMS; k++)
+            exponents[k][k % 3] = -size;
+        uint8_t curves[ITEMS][2] = {{0}};
+        fake_pool fake = make_fake_pool(2);
+        fake.pool.wake_cycles = 5000000;
+        assert_int_equal(velu8_csidh_action_vartime(set, ITEMS, curves[0], curves[0], exponents[0],
+                                                    NULL, &fake.pool),
+                         VELU8_OK);
+        assert_int_equal(fake.largest == 2, size > 0);
+    }
+    velu8_csidh_destroy(set);
+}
+
 /* ---- Making and freeing ---- */
 
 TEST(bad_parameters_get_their_own_status)

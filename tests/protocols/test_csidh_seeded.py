@@ -1,4 +1,4 @@
-"""Keys from a caller's source, against the mappings that docs/csidh.md states."""
+"""Keys from a caller's source, against the mappings that docs/formats.md states."""
 
 import ctypes
 import hashlib

@@ -92,7 +92,7 @@ def test_integers_and_bytes_give_sages_answers_in_their_own_kind(name):
 @pytest.mark.parametrize("threads", [1, 3])
 def test_lists_are_batches_and_other_arguments_serve_every_item(threads):
     codomain, images = answer(GOOD)
-    assert isogeny([A] * 19, K, 3, XS, threads=threads) == [(codomain, images)] * 19
+    assert isogeny([A] * 499, K, 3, XS, threads=threads) == [(codomain, images)] * 499
     assert isogeny(A, [K], 3, threads=threads) == [(codomain, [])]
     rows = [XS, [], XS[:1], XS[::-1]]
     expected = [(codomain, row) for row in (images, [], images[:1], images[::-1])]

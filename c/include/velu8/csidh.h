@@ -1,9 +1,10 @@
 /* The CSIDH group action, and key exchange by CSIDH and CTIDH.
  *
  * The quantum security of CSIDH is disputed, most of all below 4,096 bits.  Every set but the
- * dummy-free ones computes dummy isogenies, which fault attacks can find.  docs/csidh.md says more,
- * and lists what the running time reveals.  The umbrella header's rules for batches and threads
- * hold.  A pool also speeds up a single action, except on 511 bits with the back end "ifma".
+ * dummy-free ones computes dummy isogenies, which fault attacks can find.  docs/security.md says
+ * more, and lists what the running time reveals.  The umbrella header's rules for batches and
+ * threads hold.  A pool also speeds up a single action, except on 511 bits with the back end
+ * "ifma".
  *
  * Keys.  A set has odd primes that divide p + 1, and a secret key is one int8_t exponent per prime,
  * ascending.  A positive one walks isogenies whose kernel lies on the curve, a negative one those
@@ -100,7 +101,7 @@ VELU8_API velu8_status velu8_csidh_keygen(const velu8_csidh *set, size_t count, 
 
 /* The same from the caller's source, which fills `bytes` and returns 0, or else fails.  It is
  * called on the calling thread, once for each key.  Given bytes make the same key in every release
- * and on every back end: docs/csidh.md states the mapping. */
+ * and on every back end: docs/formats.md states the mapping. */
 typedef int velu8_random_source(void *context, uint8_t *bytes, size_t count);
 VELU8_API velu8_status velu8_csidh_keygen_from(const velu8_csidh *set, size_t count, int8_t *sk,
                                                velu8_random_source *source, void *context);
