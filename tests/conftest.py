@@ -22,6 +22,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    if any(" 0\n" in path.read_text() for path in BUILD.glob("gen/backends.h")):
+        raise pytest.UsageError("the tests need every back end: build with BACKENDS=all")
     # Child processes get the module path of pyproject.toml, and the build folder's full name.
     os.environ["PYTHONPATH"] = os.pathsep.join(map(str, config.getini("pythonpath")))
     os.environ["VELU8_BUILD"] = str(BUILD)

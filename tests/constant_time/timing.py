@@ -60,8 +60,9 @@ def main(program: str) -> int:
     planted = timed(program, f"field {primes[0]} 1", "mul", "--plant")
     caught = [verdict(line, cpu_varies) for line in planted] == ["LEAKS"]
     print(f"A planted branch on a secret was {'caught' if caught else 'NOT caught'}.")
-    print(f"cpu: up to {CPU_TICKS} ticks on a CPU that varies by itself; see docs/security.md.")
+    print(f"cpu: up to {CPU_TICKS} ticks on a CPU that varies by itself.")
     print("NOISE: two classes of random inputs differ too, so the run shows nothing.")
+    print("docs/internals/constant-time.md explains each verdict.")
     return int(failed or not caught)
 
 

@@ -60,8 +60,6 @@ def test_its_functions_are_all_exported(release):
 
 
 def test_its_recipe_links_one_prime_from_objects_without_threads(release, tmp_path):
-    if not (BUILD / "c/glue.o").exists():
-        pytest.skip("the build's BACKENDS lack some of the recipe's")
     name, program = list(PRIMES)[-1], tmp_path / "user"
     recipe = re.search(
         r"^objects=.*?^cc .*?$", (release / "docs/building.md").read_text(), re.M | re.S

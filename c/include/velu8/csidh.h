@@ -2,9 +2,9 @@
  *
  * The quantum security of CSIDH is disputed, most of all below 4,096 bits.  Every set but the
  * dummy-free ones computes dummy isogenies, which fault attacks can find.  docs/security.md says
- * more, and lists what the running time reveals.  The umbrella header's rules for batches and
- * threads hold.  A pool also speeds up a single action, except on 511 bits with the back end
- * "ifma".
+ * more, and docs/internals/csidh.md what the running time reveals.  The umbrella header's rules for
+ * batches and threads hold.  A pool also speeds up a single action, except on 511 bits with the
+ * back end "ifma".
  *
  * Keys.  A set has odd primes that divide p + 1, and a secret key is one int8_t exponent per prime,
  * ascending.  A positive one walks isogenies whose kernel lies on the curve, a negative one those
